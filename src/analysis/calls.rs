@@ -1,0 +1,118 @@
+//! Who calls whom.
+
+use petgraph::graph::{DiGraph, NodeIndex};
+use rayon::prelude::*;
+use slotmap::SecondaryMap;
+
+use super::Analyses;
+use crate::ir::{Entity, Graph, Node, Op, Program};
+
+/// The direct calls between the defined functions of a program.
+#[derive(Debug)]
+pub struct CallGraph {
+    graph: DiGraph<Entity, u32>,
+    vertices: SecondaryMap<Entity, NodeIndex>,
+    components: Vec<Vec<Entity>>,
+    component_of: SecondaryMap<Entity, usize>,
+}
+
+impl CallGraph {
+    /// The call graph of a program as it is now.
+    pub fn of(program: &Program) -> CallGraph {
+        let graphs: Vec<_> = program.graphs().collect();
+        let callees = |g: &Graph| g.nodes_of(Op::Call).into_iter().filter_map(|call| g.callee(call)).collect();
+        CallGraph::from_calls(graphs.par_iter().map(|g| (g.entity(), callees(g))).collect())
+    }
+
+    /// The call graph of these functions, each with the callee of each of its direct calls.
+    pub fn from_calls(functions: Vec<(Entity, Vec<Entity>)>) -> CallGraph {
+        let mut graph = DiGraph::new();
+        let vertices: SecondaryMap<_, _> = functions.iter().map(|row| (row.0, graph.add_node(row.0))).collect();
+        for (caller, mut callees) in functions {
+            callees.sort_unstable();
+            for calls in callees.chunk_by(PartialEq::eq) {
+                if let Some(&callee) = vertices.get(calls[0]) {
+                    graph.add_edge(vertices[caller], callee, calls.len() as u32);
+                }
+            }
+        }
+        // Kosaraju's algorithm is the one of petgraph's two that does not recurse.
+        let entities = |component: Vec<NodeIndex>| component.into_iter().map(|vertex| graph[vertex]).collect();
+        let components: Vec<Vec<Entity>> = petgraph::algo::kosaraju_scc(&graph).into_iter().map(entities).collect();
+        let numbered = components.iter().enumerate();
+        let component_of = numbered.flat_map(|(number, all)| all.iter().map(move |&member| (member, number))).collect();
+        CallGraph { graph, vertices, components, component_of }
+    }
+
+    /// The graph itself, for petgraph's algorithms. An edge's weight is its number of calls.
+    pub fn petgraph(&self) -> &DiGraph<Entity, u32> {
+        &self.graph
+    }
+
+    /// The defined functions that a function calls directly, each once.
+    pub fn callees(&self, function: Entity) -> impl Iterator<Item = Entity> + '_ {
+        let neighbours = self.vertices.get(function).into_iter().flat_map(|&vertex| self.graph.neighbors(vertex));
+        neighbours.map(|vertex| self.graph[vertex])
+    }
+
+    /// The strongly connected components, callees before callers.
+    pub fn components(&self) -> &[Vec<Entity>] {
+        &self.components
+    }
+
+    /// Can each of two functions reach the other through direct calls? A function reaches itself.
+    pub fn in_one_component(&self, a: Entity, b: Entity) -> bool {
+        self.component_of.get(a).is_some_and(|component| Some(component) == self.component_of.get(b))
+    }
+
+    /// Does the function call itself by way of another?
+    pub fn is_mutually_recursive(&self, function: Entity) -> bool {
+        self.component_of.get(function).is_some_and(|&component| self.components[component].len() > 1)
+    }
+
+    /// The functions in groups, such that none calls another of its group. Each is in a later group than its callees,
+    /// except for one call of each cycle.
+    pub fn bottom_up(&self) -> Vec<Vec<Entity>> {
+        let mut levels = vec![None::<usize>; self.graph.node_count()];
+        let mut search = petgraph::visit::DfsPostOrder::empty(&self.graph);
+        let mut groups: Vec<Vec<Entity>> = Vec::new();
+        for root in self.graph.node_indices() {
+            search.move_to(root);
+            while let Some(vertex) = search.next(&self.graph) {
+                // A callee without a level is still being searched, so it is a caller too and will come later.
+                let below = self.graph.neighbors(vertex).filter_map(|callee| levels[callee.index()]).max();
+                let level = below.map_or(0, |level| level + 1);
+                levels[vertex.index()] = Some(level);
+                groups.resize_with(groups.len().max(level + 1), Vec::new);
+                groups[level].push(self.graph[vertex]);
+            }
+        }
+        groups
+    }
+}
+
+/// The calls of one function, and libFirm's flags on them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CallProfile {
+    /// The callee of each Call that names one with an Address.
+    pub direct: Vec<Entity>,
+    /// The number of the other Calls.
+    pub indirect: usize,
+    /// It calls itself directly.
+    pub recursive: bool,
+    /// It calls, but not itself, and the block of every Call dominates the end block.
+    pub chain_call: bool,
+}
+
+impl CallProfile {
+    /// The profile of a graph, given its Calls.
+    pub fn of(g: &Graph, calls: &[Node]) -> CallProfile {
+        let direct: Vec<Entity> = calls.iter().filter_map(|&call| g.callee(call)).collect();
+        let recursive = direct.contains(&g.entity());
+        let chain_call = !calls.is_empty() && !recursive && {
+            let dom = g.dominators();
+            calls.iter().all(|&call| dom.dominates(g.block(call), g.end_block()))
+        };
+        CallProfile { indirect: calls.len() - direct.len(), direct, recursive, chain_call }
+    }
+}

@@ -1,0 +1,61 @@
+//! The writer. A node's value is named after the node, so `%n12` is `n12` in a dump.
+
+mod function;
+mod module;
+mod operations;
+mod printer;
+
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use rayon::prelude::*;
+
+use self::printer::Printer;
+use crate::Result;
+use crate::ir::{Definition, Entity, Map, Program, View};
+
+/// The nodes of the functions that are printed together, on one thread.
+const BATCH: usize = 8_000;
+
+/// Writes a program as LLVM assembly with opaque pointers. The text does not depend on the number of threads.
+pub fn write(program: &Program, mut out: impl Write + Send) -> Result<()> {
+    let mut labels: Map<Entity, Vec<Entity>> = Map::default();
+    for (label, global) in program.globals() {
+        if let Definition::Label(function) = global.definition {
+            labels.entry(function).or_default().push(label);
+        }
+    }
+    let graphs: Vec<View<'_>> = program.graphs().collect();
+    let mut size = 0;
+    let batches: Vec<_> = graphs
+        .split_inclusive(|g| {
+            size = if size >= BATCH { 0 } else { size } + g.node_count();
+            size >= BATCH
+        })
+        .collect();
+    let print = |batch: &&[View<'_>]| {
+        let mut printer = Printer::new(program);
+        printer.out.reserve(batch.iter().map(|g| g.node_count() * 32).sum());
+        batch
+            .iter()
+            .try_for_each(|&g| function::write(&mut printer, g, labels.get(&g.entity()).map_or(&[], Vec::as_slice)))?;
+        Ok((printer.out, printer.intrinsics))
+    };
+
+    // One round is printed while the one before it is written.
+    let (mut intrinsics, mut printed) = (BTreeSet::new(), vec![module::head(program)]);
+    for round in batches.chunks(8 * rayon::current_num_threads()).chain([&[][..]]) {
+        let (next, written) = rayon::join(
+            || round.par_iter().with_max_len(1).map(print).collect::<Vec<Result<_>>>(),
+            || printed.drain(..).try_for_each(|text| out.write_all(&text)),
+        );
+        written?;
+        for batch in next {
+            let (text, used) = batch?;
+            printed.push(text);
+            intrinsics.extend(used);
+        }
+    }
+    out.write_all(&module::tail(program, &intrinsics))?;
+    Ok(out.flush()?)
+}

@@ -1,0 +1,131 @@
+//! Reading and writing programs: LLVM's `.ll`, libFirm's `.ir` and our own `.fir`.
+
+pub mod firm;
+pub mod llvm;
+mod scan;
+pub mod text;
+
+use std::path::Path;
+
+use crate::Result;
+use crate::ir::{Edit, Entity, Hooks, Phase, Program};
+
+/// The name of the pass in which graphs are read.
+pub const READ: &str = "read";
+
+/// How deep types, constants and metadata may be nested in an input.
+pub const NESTING_LIMIT: usize = 200;
+
+/// A format of programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// LLVM assembly, `.ll`.
+    Llvm,
+    /// libFirm's export format, `.ir`.
+    Firm,
+    /// Our text format, `.fir`.
+    Text,
+}
+
+impl Format {
+    /// The format that a file's extension names.
+    pub fn of_path(path: &Path) -> Option<Format> {
+        match path.extension()?.to_str()? {
+            "ll" => Some(Format::Llvm),
+            "ir" => Some(Format::Firm),
+            "fir" => Some(Format::Text),
+            _ => None,
+        }
+    }
+
+    /// The format that a text begins like.
+    pub fn of_text(text: &[u8]) -> Format {
+        let mut first = scan::Scanner::new(text);
+        match first.word() {
+            b"fir" => Format::Text,
+            b"modes" => Format::Firm,
+            b"" if first.peek() == b'#' => Format::Firm,
+            _ => Format::Llvm,
+        }
+    }
+
+    /// Reads all of `text` but the bodies of its functions. `file` names it in errors.
+    pub fn open<'t>(self, file: &str, text: &'t [u8], mut hooks: impl Hooks) -> Result<Source<'t>> {
+        let phase = Phase { name: READ, is_pass: false, graph: None };
+        hooks.phase_begun(phase);
+        let source = match self {
+            Format::Llvm => llvm::open(text),
+            Format::Firm => firm::open(text),
+            Format::Text => text::open(text, Program::default(), &mut hooks),
+        };
+        hooks.phase_ended(phase);
+        Source::new(file, text, source)
+    }
+
+    /// Reads a program. `file` names it in errors.
+    pub fn read(self, file: &str, text: impl AsRef<[u8]>, mut hooks: impl Hooks) -> Result<Program> {
+        self.open(file, text.as_ref(), &mut hooks)?.finish(hooks)
+    }
+}
+
+/// Reads the program in a file, in the format that its extension or else its first word names.
+pub fn load(path: impl AsRef<Path>, hooks: impl Hooks) -> Result<Program> {
+    let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+    let text = std::fs::read(path).map_err(|error| std::io::Error::new(error.kind(), format!("{name}: {error}")))?;
+    Format::of_path(path).unwrap_or_else(|| Format::of_text(&text)).read(&name, text, hooks)
+}
+
+/// Builds the graph of the function of some index.
+type ReadBody<'t> = Box<dyn Fn(&mut Edit<'_>, usize) -> scan::Parsed<()> + Send + Sync + 't>;
+
+/// What a reader makes of everything outside of function bodies.
+struct Opened<'t> {
+    program: Program,
+    functions: Vec<Entity>,
+    read_body: ReadBody<'t>,
+}
+
+/// A program whose function bodies are still text.
+///
+/// [`Pipeline::read_and_run`](crate::pass::Pipeline::read_and_run) takes each function through its first passes as
+/// soon as it is read, while it is in the cache, which is faster than reading all first.
+pub struct Source<'t> {
+    /// The program so far: every entity, and no graph.
+    pub program: Program,
+    /// The bodies.
+    pub bodies: Bodies<'t>,
+}
+
+/// The unread bodies of a [`Source`].
+pub struct Bodies<'t> {
+    file: String,
+    text: &'t [u8],
+    functions: Vec<Entity>,
+    read_body: ReadBody<'t>,
+}
+
+impl<'t> Source<'t> {
+    fn new(file: &str, text: &'t [u8], opened: scan::Parsed<Opened<'t>>) -> Result<Source<'t>> {
+        let Opened { program, functions, read_body } = opened.map_err(|fault| fault.locate(file, text))?;
+        Ok(Source { program, bodies: Bodies { file: file.to_owned(), text, functions, read_body } })
+    }
+
+    /// Reads the bodies, in parallel if the observer allows.
+    pub fn finish(self, mut hooks: impl Hooks) -> Result<Program> {
+        let Source { mut program, bodies } = self;
+        program.edit_each(bodies.functions(), &mut hooks, &bodies, |g, index, bodies| bodies.read(g, index))?;
+        Ok(program)
+    }
+}
+
+impl Bodies<'_> {
+    /// The functions that have a body.
+    pub fn functions(&self) -> &[Entity] {
+        &self.functions
+    }
+
+    /// Builds the body of `functions()[index]` in its empty graph, as the pass [`READ`].
+    pub fn read(&self, g: &mut Edit<'_>, index: usize) -> Result<()> {
+        g.run_pass(READ, 0, None, |g| (self.read_body)(g, index).map_err(|fault| fault.locate(&self.file, self.text)))
+    }
+}

@@ -1,0 +1,215 @@
+//! How nodes are stored, and the raw changes that keep operands, use-lists and block rings in step.
+//!
+//! Nothing here checks or reports anything; [`Edit`](super::Edit) does both.
+
+use std::ops::Range;
+
+use super::{Graph, Mode, Node, Op};
+
+/// The end of a use-list.
+pub(super) const NO_USE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(super) struct NodeData {
+    pub attr: u64,
+    pub op: Op,
+    pub mode: Mode,
+    /// In a deleted node, its replacement or `Node::NONE`.
+    pub block: Node,
+    pub first_input: u32,
+    pub arity: u32,
+    pub first_use: u32,
+    /// One more than the number of the interned position; 0 for none.
+    pub position: u32,
+}
+
+impl NodeData {
+    #[inline]
+    pub fn inputs(&self) -> Range<usize> {
+        self.first_input as usize..self.first_input as usize + self.arity as usize
+    }
+}
+
+/// A link in the doubly linked list of a node's uses.
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    pub user: Node,
+    pub previous: u32,
+    pub next: u32,
+}
+
+/// A link in the ring that a Block forms with its members.
+#[derive(Clone, Copy)]
+pub(super) struct Siblings {
+    pub previous: Node,
+    pub next: Node,
+}
+
+impl Graph {
+    #[inline]
+    pub(super) fn data_mut(&mut self, n: Node) -> &mut NodeData {
+        &mut self.nodes[n.index()]
+    }
+
+    pub(super) fn reserve(&mut self, nodes: usize) {
+        self.nodes.reserve(nodes);
+        self.siblings.reserve(nodes);
+        self.inputs.reserve(nodes * 3 / 2);
+        self.uses.reserve(nodes * 3 / 2);
+    }
+
+    #[inline]
+    pub(super) fn push_node(
+        &mut self,
+        op: Op,
+        mode: Mode,
+        block: Node,
+        inputs: &[Node],
+        attr: u64,
+        position: u32,
+    ) -> Node {
+        assert!(self.nodes.len() < Graph::NODE_LIMIT, "a function has more than {} nodes", Graph::NODE_LIMIT);
+        let n = self.handle(self.nodes.len());
+        let (first_input, arity) = (self.inputs.len() as u32, inputs.len() as u32);
+        self.nodes.push(NodeData { attr, op, mode, block: n, first_input, arity, first_use: NO_USE, position });
+        self.siblings.push(Siblings { previous: n, next: n });
+        if op != Op::Block {
+            self.enter(n, block);
+        }
+        for &input in inputs {
+            self.push_use(n, input);
+        }
+        self.live += 1;
+        n
+    }
+
+    #[inline]
+    pub(super) fn push_use(&mut self, user: Node, input: Node) {
+        let at = self.inputs.len() as u32;
+        let next = self.make_first_use(input, at);
+        self.inputs.push(input);
+        self.uses.push(Use { user, previous: NO_USE, next });
+    }
+
+    /// Returns the use that was first before.
+    #[inline]
+    fn make_first_use(&mut self, input: Node, at: u32) -> u32 {
+        let next = std::mem::replace(&mut self.data_mut(input).first_use, at);
+        if let Some(link) = self.uses.get_mut(next as usize) {
+            link.previous = at;
+        }
+        next
+    }
+
+    /// Makes `input` the operand at place `at` of the pool.
+    #[inline]
+    pub(super) fn link(&mut self, at: usize, input: Node) {
+        let next = self.make_first_use(input, at as u32);
+        self.inputs[at] = input;
+        self.uses[at] = Use { previous: NO_USE, next, ..self.uses[at] };
+    }
+
+    /// Takes the operand at place `at` of the pool out of its use-list, and returns it.
+    #[inline]
+    pub(super) fn unlink(&mut self, at: usize) -> Node {
+        let (Use { previous, next, .. }, input) = (self.uses[at], self.inputs[at]);
+        match self.uses.get_mut(previous as usize) {
+            Some(link) => link.next = next,
+            None => self.data_mut(input).first_use = next,
+        }
+        if let Some(link) = self.uses.get_mut(next as usize) {
+            link.previous = previous;
+        }
+        input
+    }
+
+    /// Gives `n` one more operand. A full range moves to the end of the pool and doubles.
+    pub(super) fn append_input(&mut self, n: Node, input: Node) {
+        let range = self.data(n).inputs();
+        let has_room = self.inputs.get(range.end) == Some(&Node::NONE) && self.uses[range.end].user == n;
+        if has_room {
+            self.link(range.end, input);
+        } else if range.end == self.inputs.len() {
+            self.push_use(n, input);
+        } else {
+            let first = self.inputs.len();
+            for at in range.clone() {
+                let moved = self.unlink(at);
+                self.push_use(n, moved);
+            }
+            self.push_use(n, input);
+            self.inputs.resize(self.inputs.len() + range.len(), Node::NONE);
+            self.uses.resize(self.inputs.len(), Use { user: n, previous: NO_USE, next: NO_USE });
+            self.data_mut(n).first_input = first as u32;
+        }
+        self.data_mut(n).arity += 1;
+    }
+
+    /// Takes the last operand from `n`, and returns it.
+    pub(super) fn pop_input(&mut self, n: Node) -> Node {
+        self.data_mut(n).arity -= 1;
+        let at = self.data(n).inputs().end;
+        let input = self.unlink(at);
+        self.inputs[at] = Node::NONE;
+        input
+    }
+
+    /// Hands every use of `old` to `new`, and says whether a user is a Block or yields control.
+    #[inline]
+    pub(super) fn move_uses(&mut self, old: Node, new: Node) -> bool {
+        let first = std::mem::replace(&mut self.data_mut(old).first_use, NO_USE);
+        if first == NO_USE {
+            return false;
+        }
+        let mut last = first as usize;
+        let may_steer = matches!(self.mode(old), Mode::X | Mode::T | Mode::BB);
+        let mut steers = false;
+        loop {
+            self.inputs[last] = new;
+            let link = self.uses[last];
+            steers |= may_steer && matches!(self.mode(link.user), Mode::X | Mode::BB);
+            if link.next == NO_USE {
+                break;
+            }
+            last = link.next as usize;
+        }
+        let next = std::mem::replace(&mut self.data_mut(new).first_use, first);
+        self.uses[last].next = next;
+        if let Some(link) = self.uses.get_mut(next as usize) {
+            link.previous = last as u32;
+        }
+        steers
+    }
+
+    /// Puts `n` into the ring of `block`: a Phi first, anything else last.
+    #[inline]
+    pub(super) fn enter(&mut self, n: Node, block: Node) {
+        let ring = self.siblings[block.index()];
+        let data = self.data_mut(n);
+        data.block = block;
+        let (previous, next) = if data.op == Op::Phi { (block, ring.next) } else { (ring.previous, block) };
+        self.siblings[n.index()] = Siblings { previous, next };
+        self.siblings[previous.index()].next = n;
+        self.siblings[next.index()].previous = n;
+    }
+
+    #[inline]
+    pub(super) fn leave(&mut self, n: Node) {
+        let Siblings { previous, next } = self.siblings[n.index()];
+        self.siblings[previous.index()].next = next;
+        self.siblings[next.index()].previous = previous;
+    }
+
+    /// Deletes `n`, and passes each operand that it had to `released`.
+    #[inline]
+    pub(super) fn delete(&mut self, n: Node, replacement: Node, mut released: impl FnMut(&Graph, Node)) {
+        for at in self.data(n).inputs() {
+            let input = self.unlink(at);
+            released(self, input);
+        }
+        self.leave(n);
+        let data = self.data_mut(n);
+        *data = NodeData { op: Op::Deleted, block: replacement, arity: 0, ..*data };
+        self.live -= 1;
+    }
+}

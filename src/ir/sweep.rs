@@ -1,0 +1,135 @@
+//! Dropping dead nodes, and closing the gaps that they leave.
+
+use super::graph::ANCHORS;
+use super::storage::{NO_USE, NodeData, Siblings};
+use super::{Cause, Edit, Graph, Kind, Node, NodeMap, NodeSet, Op, ValueNumbers};
+
+impl Graph {
+    /// The nodes that End reaches through operands and blocks, and Start.
+    pub fn reachable(&self) -> NodeSet {
+        self.mark().0
+    }
+
+    fn mark(&self) -> (NodeSet, usize) {
+        let mut reached = NodeSet::new(self);
+        (0..ANCHORS.len()).for_each(|index| _ = reached.insert(self.handle(index)));
+        self.inputs(self.end()).iter().chain(self.inputs(self.end_block())).for_each(|&n| _ = reached.insert(n));
+        // Operands mostly come before their users, so one scan downwards finds nearly all. Only what lies above the
+        // scan needs a stack.
+        let (mut count, mut above) = (0, Vec::new());
+        for index in (0..self.id_bound()).rev() {
+            let mut next = Some(self.handle(index)).filter(|&n| reached.contains(n));
+            while let Some(n) = next {
+                count += 1;
+                let data = &self.nodes[n.index()];
+                let mut reach = |other: Node| {
+                    if reached.insert(other) && other.index() > index {
+                        above.push(other);
+                    }
+                };
+                reach(data.block);
+                self.inputs[data.inputs()].iter().copied().for_each(reach);
+                next = above.pop();
+            }
+        }
+        (reached, count)
+    }
+
+    fn compacted(&self) -> (Graph, NodeMap<Option<Node>>) {
+        let mut to = Graph {
+            cx: self.cx.clone(),
+            tag: Graph::tag_after(self.tag >> Node::INDEX_BITS),
+            nodes: Vec::new(),
+            siblings: Vec::new(),
+            inputs: Vec::new(),
+            uses: Vec::new(),
+            frame: self.frame.clone(),
+            leaves: ValueNumbers::default(),
+            cache: self.cache.clone(),
+            ..*self
+        };
+        to.reserve(self.live + self.live / 8);
+        let mut new = NodeMap::new(self);
+        for n in self.nodes() {
+            new[n] = Some(to.handle(to.nodes.len()));
+            to.nodes.push(NodeData { first_use: NO_USE, ..*self.data(n) });
+        }
+        let map = |n: Node| new[n].unwrap_or(Node::NONE);
+        for n in self.nodes() {
+            let (copy, first_input) = (map(n), to.inputs.len() as u32);
+            let Siblings { previous, next } = self.siblings[n.index()];
+            to.siblings.push(Siblings { previous: map(previous), next: map(next) });
+            let data = to.data_mut(copy);
+            (data.block, data.first_input) = (map(data.block), first_input);
+            self.inputs(n).iter().for_each(|&input| to.push_use(copy, map(input)));
+            if self.inputs(n).is_empty() && self.is_leaf(n) {
+                to.remember_leaf(copy);
+            }
+        }
+        to.cache.note_edit(true);
+        to.cache.swept = to.cache.edits;
+        (to, new)
+    }
+}
+
+impl Edit<'_> {
+    fn tell_dropped(&mut self, n: Node) {
+        self.tell(|hooks, g, cause| {
+            hooks.node_dropped(g, n, if cause.rule.is_empty() { Cause { kind: Kind::Dead, ..cause } } else { cause });
+        });
+    }
+
+    /// Drops `n`, which must have no users.
+    pub fn drop_node(&mut self, n: Node) {
+        if !self.check_live(n) {
+            return;
+        }
+        if self.is_used(n) || n.index() < ANCHORS.len() || self.members(n).next().is_some() {
+            return self.fail(n, "a node is dropped only when nothing uses it or lies in it");
+        }
+        self.tell_dropped(n);
+        self.delete(n, Node::NONE);
+    }
+
+    /// Drops the nodes that have no users any more, and in turn their operands. It takes time only for those, but
+    /// leaves dead cycles and blocks to [`drop_unreachable`](Self::drop_unreachable).
+    ///
+    /// `weakened` hears of each operand of a dropped node, just before that node goes.
+    pub fn drop_unused(&mut self, mut weakened: impl FnMut(&Graph, Node)) {
+        let fresh = std::mem::replace(&mut self.first_fresh, self.graph.id_bound())..self.graph.id_bound();
+        self.orphans.extend(fresh.map(|index| self.graph.handle(index)));
+        while let Some(n) = self.orphans.pop() {
+            if !matches!(self.op(n), Op::Deleted | Op::Block | Op::Start) && !self.is_used(n) {
+                self.inputs(n).iter().for_each(|&input| weakened(self, input));
+                self.tell_dropped(n);
+                self.delete(n, Node::NONE);
+            }
+        }
+    }
+
+    /// Drops every node that End does not reach. This happens by itself after every pass.
+    pub fn drop_unreachable(&mut self) {
+        if self.cache.swept != self.cache.edits {
+            let (reached, count) = self.mark();
+            if count < self.node_count() {
+                let dead: Vec<Node> = self.nodes().filter(|&n| !reached.contains(n)).collect();
+                // All are reported first, so that an observer finds each with its operands intact.
+                dead.iter().for_each(|&n| self.tell_dropped(n));
+                dead.iter().for_each(|&n| self.delete(n, Node::NONE));
+            }
+            self.graph.cache.swept = self.cache.edits;
+        }
+        self.orphans.clear();
+        self.first_fresh = self.id_bound();
+    }
+
+    /// Drops what is unreachable and renumbers the rest, in the same order. Every older handle becomes stale.
+    pub fn compact(&mut self) {
+        self.drop_unreachable();
+        let (compacted, new) = self.compacted();
+        *self.graph = compacted;
+        (self.first_fresh, self.cursor) = (self.id_bound(), self.start_block());
+        self.merged = Default::default();
+        self.tell(|hooks, g, cause| hooks.graph_compacted(g, &new, cause));
+    }
+}

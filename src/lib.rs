@@ -1,0 +1,30 @@
+#![doc = include_str!("../README.md")]
+
+pub mod analysis;
+pub mod build;
+pub mod dump;
+mod error;
+pub mod format;
+pub mod ir;
+pub mod pass;
+pub mod rules;
+pub mod stats;
+
+pub use error::{Error, InputError, Result, Violation};
+
+/// What most experiments need: `use irscope::prelude::*`.
+pub mod prelude {
+    pub use crate::analysis::Analyses;
+    pub use crate::build::Builder;
+    pub use crate::dump::{Dumper, Subject};
+    pub use crate::format::{Format, load};
+    pub use crate::ir::{
+        Attr, Cause, Comparison, Edit, Entity, Fork, Graph, Hooks, Kind, Make, Mode, Node, NodeMap, NodeSet, Op, Order,
+        Program, Signature, Type, Value, View,
+    };
+    pub use crate::pass::{Pass, Pipeline};
+    pub use crate::rules::check_rules;
+    pub use crate::stats::{Report, Stats};
+    #[doc(no_inline)]
+    pub use crate::{pass, rules};
+}

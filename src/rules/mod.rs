@@ -1,0 +1,21 @@
+//! Constant folding and the named rewrite rules.
+//!
+//! A rule is its equation: see [`rules!`](crate::rules!). [`RuleSet`] applies rules to a node, together with the
+//! rewrites that are ordinary functions because they look at more than operands. [`check_rules`] tests rules.
+
+mod algebra;
+mod check;
+mod macros;
+mod matcher;
+mod pattern;
+mod set;
+mod structural;
+mod term;
+
+pub use algebra::{ARITHMETIC, BITWISE, COMPARISONS, CONVERSIONS, FLOATS, SELECTIONS, SHIFTS};
+pub use check::{RuleFailure, check_rule, check_rules};
+pub use matcher::{Bindings, Operand};
+pub use pattern::{Domain, Form, Pattern, Rule};
+pub use set::RuleSet;
+pub use structural::{CSE, PHI_OF_ONE_VALUE, is_mergeable, merge_equal, sole_operand};
+pub use term::Term;

@@ -1,0 +1,26 @@
+//! Observers, and the [`Report`] that they yield.
+//!
+//! [`Stats`] counts events, and takes a census of each graph when it is asked for a report. The two are independent,
+//! so that the books can be checked: created less removed is alive.
+
+mod census;
+mod counter;
+mod counts;
+mod names;
+mod opcode;
+mod report;
+mod shapes;
+mod timers;
+
+pub use counter::Stats;
+pub use counts::{Counts, Key};
+pub use names::demangle;
+pub use opcode::opcode_name;
+pub use report::{
+    Attempts, BlockReport, Changes, FunctionReport, Inlining, KindReport, Numbers, PassReport, Remark, Report,
+};
+pub use shapes::{Dags, Shapes};
+pub use timers::{FunctionTime, Timer, TimerReport, Timers};
+
+/// Chooses functions by name.
+pub type FunctionFilter = std::sync::Arc<dyn Fn(&crate::ir::Name) -> bool + Send + Sync>;
