@@ -5,8 +5,11 @@ pub mod build;
 pub mod dump;
 mod error;
 pub mod format;
+pub mod interp;
 pub mod ir;
 pub mod pass;
+#[cfg(feature = "proptest")]
+pub mod random;
 pub mod rules;
 pub mod stats;
 
@@ -18,6 +21,7 @@ pub mod prelude {
     pub use crate::build::Builder;
     pub use crate::dump::{Dumper, Subject};
     pub use crate::format::{Format, load};
+    pub use crate::interp::Interpreter;
     pub use crate::ir::{
         Attr, Cause, Comparison, Edit, Entity, Fork, Graph, Hooks, Kind, Make, Mode, Node, NodeMap, NodeSet, Op, Order,
         Program, Signature, Type, Value, View,

@@ -1,8 +1,12 @@
 //! Dumpers: reports as text, CSV and JSON, and graphs as DOT, SVG and VCG.
 
+mod after;
 mod csv;
+mod diff;
 mod dot;
 mod drawing;
+mod explain;
+mod html;
 mod json;
 mod simple;
 mod table;
@@ -11,8 +15,12 @@ mod vcg;
 use std::io::Write;
 
 pub use self::csv::Csv;
+pub use after::{AfterPasses, Fir, Snapshot, file_name};
+pub use diff::Diff;
 pub use dot::{Dot, Svg};
 pub use drawing::{NodeStyle, Styler, default_style};
+pub use explain::Explanation;
+pub use html::Html;
 pub use json::Json;
 pub use simple::Simple;
 pub use vcg::Vcg;

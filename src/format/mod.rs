@@ -56,7 +56,7 @@ impl Format {
         let source = match self {
             Format::Llvm => llvm::open(text),
             Format::Firm => firm::open(text),
-            Format::Text => text::open(text, Program::default(), &mut hooks),
+            Format::Text => text::open(text, None, &mut hooks),
         };
         hooks.phase_ended(phase);
         Source::new(file, text, source)
@@ -81,7 +81,8 @@ type ReadBody<'t> = Box<dyn Fn(&mut Edit<'_>, usize) -> scan::Parsed<()> + Send 
 /// What a reader makes of everything outside of function bodies.
 struct Opened<'t> {
     program: Program,
-    functions: Vec<Entity>,
+    /// Each function that has a body, with the bytes of its text.
+    functions: Vec<(Entity, usize)>,
     read_body: ReadBody<'t>,
 }
 
@@ -101,13 +102,15 @@ pub struct Bodies<'t> {
     file: String,
     text: &'t [u8],
     functions: Vec<Entity>,
+    lengths: Vec<usize>,
     read_body: ReadBody<'t>,
 }
 
 impl<'t> Source<'t> {
     fn new(file: &str, text: &'t [u8], opened: scan::Parsed<Opened<'t>>) -> Result<Source<'t>> {
         let Opened { program, functions, read_body } = opened.map_err(|fault| fault.locate(file, text))?;
-        Ok(Source { program, bodies: Bodies { file: file.to_owned(), text, functions, read_body } })
+        let (functions, lengths) = functions.into_iter().unzip();
+        Ok(Source { program, bodies: Bodies { file: file.to_owned(), text, functions, lengths, read_body } })
     }
 
     /// Reads the bodies, in parallel if the observer allows.
@@ -122,6 +125,11 @@ impl Bodies<'_> {
     /// The functions that have a body.
     pub fn functions(&self) -> &[Entity] {
         &self.functions
+    }
+
+    /// For each of them, the bytes of its text.
+    pub fn lengths(&self) -> &[usize] {
+        &self.lengths
     }
 
     /// Builds the body of `functions()[index]` in its empty graph, as the pass [`READ`].

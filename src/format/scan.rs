@@ -35,6 +35,15 @@ impl Fault {
             None => Ok(()),
         }
     }
+
+    /// Verifies a finished graph, and blames the text of the node that breaks a rule.
+    pub fn check_whole_graph(g: &mut Edit<'_>, place: impl Fn(crate::ir::Node) -> usize) -> Parsed<()> {
+        g.drop_unreachable();
+        crate::analysis::verify(g.view()).map_err(|violation| {
+            let at = place(g.node(violation.index).unwrap_or(g.end()));
+            Fault::new(at, format!("{} breaks the rule \"{}\"", violation.node, violation.rule))
+        })
+    }
 }
 
 /// Shows input in a message.
@@ -205,6 +214,17 @@ impl<'t> Scanner<'t> {
         } else {
             self.known_word("a name", |w| (!w.is_empty()).then(|| w.into()))
         }
+    }
+
+    /// Parses items between two brackets, with commas between them.
+    pub fn list<T>(&mut self, brackets: &[u8; 2], mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.expect(brackets[0]).and_then(|()| self.enter())?;
+        let (mut items, mut is_first) = (Vec::new(), true);
+        while self.next_item(brackets[1], &mut is_first)? {
+            items.push(item(self)?);
+        }
+        self.leave();
+        Ok(items)
     }
 
     /// Does another item of a list come? It takes the comma before it, or else the `close`.

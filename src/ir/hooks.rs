@@ -126,7 +126,7 @@ events! {
     fn graph_created(g: View<'_>);
     /// A graph is about to be freed.
     fn graph_freed(g: View<'_>, cause: Cause);
-    /// The nodes were renumbered; `new` is indexed by the old handles.
+    /// The nodes were renumbered, in the same order; `new` is indexed by the old handles.
     fn graph_compacted(g: View<'_>, new: &NodeMap<Option<Node>>, cause: Cause);
     /// A frame slot was added or changed.
     fn slot_changed(g: View<'_>, slot: Slot, cause: Cause);

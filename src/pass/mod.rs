@@ -3,6 +3,7 @@
 //! A pass is a function of an [`Edit`]. The driver times it, counts what it does, drops what it leaves unreachable,
 //! and verifies the result on request. The built-in passes use nothing that yours cannot.
 
+mod bisect;
 mod bytes;
 mod constant_operations;
 mod control_flow;
@@ -25,6 +26,7 @@ mod unused;
 
 use std::sync::Arc;
 
+pub use bisect::{Culprit, Finding, bisect};
 pub use constant_operations::Costs;
 pub use driver::{Outcome, Run};
 pub use pipeline::{Pipeline, Settings};

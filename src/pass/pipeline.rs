@@ -110,6 +110,12 @@ impl Pipeline {
         self
     }
 
+    /// Adds the passes of another pipeline at the start.
+    pub fn preceded_by(mut self, other: &Pipeline) -> Pipeline {
+        self.passes.splice(..0, other.passes.iter().cloned());
+        self
+    }
+
     /// Adds a pass before the first one called `name`.
     pub fn before(self, name: &str, pass: Pass) -> Result<Pipeline> {
         self.insert(name, 0, pass)

@@ -194,7 +194,7 @@ pub struct FunctionReport {
     /// The author's name, if that is another.
     #[serde(skip_serializing_if = "is_default")]
     pub demangled: Option<String>,
-    /// The input that it is from; see [`Report::set_file`].
+    /// The input that it is from; see [`Report::of_file`].
     #[serde(skip_serializing_if = "is_default")]
     pub file: String,
     /// Its graph was freed. The row has its last census.
@@ -329,8 +329,9 @@ impl Report {
     }
 
     /// Says of each function that it is from this input, which tells equal names apart after a merge.
-    pub fn set_file(&mut self, file: &str) {
+    pub fn of_file(mut self, file: &str) -> Report {
         self.functions.iter_mut().for_each(|function| file.clone_into(&mut function.file));
+        self
     }
 
     /// A copy without the rows of the functions.

@@ -37,6 +37,29 @@ pub enum Command {
     /// Draw functions
     #[command(after_help = "Example:\n  irscope dump a.ll -p none -f main -o main.svg")]
     Dump(DumpArguments),
+    /// Interpret a program, and count what it executes
+    #[command(
+        after_help = "Examples:\n  irscope run a.c -p none --stats before.json\n  irscope run a.fir --entry gcd 12 18"
+    )]
+    Run(RunArguments),
+    /// Write one HTML page that shows what the optimiser did
+    #[command(after_help = "Example:\n  irscope report a.ll -f 'parse*' -o report.html")]
+    Report(ReportArguments),
+    /// Tell the rewrites behind a function, a node or a source line, and why its calls were not inlined
+    #[command(
+        after_help = "Examples:\n  irscope explain a.ll -f main --node 42\n  irscope explain a.c -f main --line 12"
+    )]
+    Explain(ExplainArguments),
+    /// Show what differs between two JSON reports, the largest changes first
+    #[command(
+        after_help = "Example:\n  irscope stats a.ll -o with.json\n  irscope stats a.ll --disable gvn -o without.json\n  irscope diff with.json without.json"
+    )]
+    Diff(DiffArguments),
+    /// Find the first rewrite that breaks a program
+    #[command(
+        after_help = "Example:\n  irscope bisect a.ll --test 'clang -w {} -o a.out && ./a.out | cmp -s - expected'"
+    )]
+    Bisect(BisectArguments),
     /// List the passes, rules or ops
     List {
         /// What to list
@@ -83,6 +106,27 @@ pub struct Common {
     /// The functions to look at, by the linker's or the author's name; `*` and `?` are wildcards
     #[arg(short, long, value_name = "GLOB", help_heading = "Options")]
     pub function: Vec<String>,
+    /// Dump a function after each of these passes that changes it; `read` and `all` are passes too
+    #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = "Watching")]
+    pub dump_after: Vec<String>,
+    /// Write those dumps into this folder, a file each [default: standard error]
+    #[arg(long, value_name = "FOLDER", requires = "dump_after", help_heading = "Watching")]
+    pub dump_dir: Option<PathBuf>,
+    /// Their format
+    #[arg(long, value_name = "FORMAT", default_value = "fir", help_heading = "Watching")]
+    pub dump_format: GraphFormat,
+    /// Write every event as a line of JSON
+    #[arg(long, value_name = "FILE", help_heading = "Watching")]
+    pub trace: Option<PathBuf>,
+    /// Trace only these passes
+    #[arg(long, value_name = "PASS", value_delimiter = ',', requires = "trace", help_heading = "Watching")]
+    pub trace_pass: Vec<String>,
+    /// Trace only these events, kinds of optimisation or rules
+    #[arg(long, value_name = "KIND", value_delimiter = ',', requires = "trace", help_heading = "Watching")]
+    pub trace_kind: Vec<String>,
+    /// Write the phases in Chrome's trace format
+    #[arg(long, value_name = "FILE", help_heading = "Watching")]
+    pub timeline: Option<PathBuf>,
     /// Flags for the compiler of a source
     #[arg(last = true, value_name = "FLAG")]
     pub flags: Vec<OsString>,
@@ -146,6 +190,105 @@ pub struct DumpArguments {
     /// The format [default: by the file's extension, or dot]
     #[arg(long)]
     pub format: Option<GraphFormat>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// How to interpret a program.
+#[derive(Args)]
+pub struct Execution {
+    /// The arguments: words for `main`, and numbers for any other function
+    #[arg(value_name = "ARG", allow_negative_numbers = true)]
+    pub arguments: Vec<OsString>,
+    /// The function to call. The results of any but `main` are printed
+    #[arg(long, value_name = "NAME", default_value = "main")]
+    pub entry: String,
+    /// Stop after so many nodes
+    #[arg(long, value_name = "NODES", default_value_t = 1 << 32)]
+    pub fuel: u64,
+    /// Stop at so many open calls
+    #[arg(long, value_name = "CALLS", default_value_t = 100_000)]
+    pub depth: usize,
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// The program
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    #[command(flatten)]
+    pub execution: Execution,
+    /// Write the statistics with what was executed, in the format that the extension names
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct ReportArguments {
+    /// Programs, saved JSON reports, or folders of either
+    #[arg(required = true, value_name = "IN")]
+    pub inputs: Vec<PathBuf>,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(mut_arg("function", |function| function.required(true)))]
+pub struct ExplainArguments {
+    /// The program
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// A node of the optimised function, as `dump` and `opt` number them
+    #[arg(long, value_name = "N", value_parser = |text: &str| text.trim_start_matches(['%', 'n']).parse::<usize>())]
+    pub node: Option<usize>,
+    /// A line of the source code; the input needs debug information
+    #[arg(long, value_name = "LINE", conflicts_with = "node")]
+    pub line: Option<u32>,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct DiffArguments {
+    /// The earlier report
+    #[arg(value_name = "A.json")]
+    pub before: PathBuf,
+    /// The later report
+    #[arg(value_name = "B.json")]
+    pub after: PathBuf,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The format; CSV and JSON hold B less A [default: by the file's extension, or simple]
+    #[arg(long)]
+    pub format: Option<ReportFormat>,
+    /// Show every row
+    #[arg(long)]
+    pub full: bool,
+}
+
+#[derive(Args)]
+pub struct BisectArguments {
+    /// The program
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// A shell command that succeeds if the `.ll` file `{}`, or else its last argument, is good [default: the
+    /// interpreter must print and return what it did at first]
+    #[arg(long, value_name = "COMMAND")]
+    pub test: Option<String>,
+    #[command(flatten)]
+    pub execution: Execution,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,
 }

@@ -5,6 +5,7 @@ mod commands;
 mod input;
 mod output;
 mod session;
+mod watch;
 
 use std::io::{ErrorKind, IsTerminal};
 use std::process::ExitCode;

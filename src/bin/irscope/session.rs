@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use irscope::format::Source;
 use irscope::ir::Name;
 use irscope::pass::inline::Budgets;
 use irscope::prelude::*;
@@ -57,6 +58,7 @@ impl Session {
     pub fn new(common: Common) -> Result<Session> {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(common.jobs.map_or(0, |jobs| jobs.get().min(256)));
         threads.use_current_thread().build_global().map_err(std::io::Error::other)?;
+        common.check_watched_names()?;
         let budgets = Budgets {
             caller: common.inline_caller,
             callee: common.inline_callee,
@@ -74,21 +76,32 @@ impl Session {
         Input::read(path, &self.common.flags)
     }
 
-    /// Reads a program and runs the pipeline. It also gives the names of the functions that were read.
-    pub fn optimise(&self, input: &Input, mut hooks: impl Hooks) -> Result<(Program, Vec<String>)> {
+    pub fn open<'t>(&self, input: &'t Input, hooks: impl Hooks) -> Result<Source<'t>> {
         let format = input
             .format
             .ok_or_else(|| Error::Misuse(format!("{}: this is a report, and not a program", input.name)))?;
-        let source = format.open(&input.name, &input.text, &mut hooks)?;
+        format.open(&input.name, &input.text, hooks)
+    }
+
+    /// Reads a program and runs the pipeline. With `--function`, it also gives the names of the functions as read.
+    pub fn optimise(&self, input: &Input, mut hooks: impl Hooks) -> Result<(Program, Vec<String>)> {
+        let source = self.open(input, &mut hooks)?;
         let functions = source.bodies.functions().iter().filter(|_| self.choice.is_given());
         let names = functions.map(|&function| source.program[function].name.to_string()).collect();
-        let (program, outcome) = self.pipeline.read_and_run(source, hooks)?;
+        Ok((self.optimise_source(input, source, hooks)?, names))
+    }
+
+    pub fn optimise_source(&self, input: &Input, source: Source<'_>, hooks: impl Hooks) -> Result<Program> {
+        let (program, outcome) = match self.common.is_watched() {
+            true => crate::watch::watched(self, |watchers| self.pipeline.read_and_run(source, (hooks, watchers))),
+            false => self.pipeline.read_and_run(source, hooks),
+        }?;
         if outcome.unmarked > 0 {
             let (name, count) = (&input.name, outcome.unmarked);
             crate::note(format_args!(
                 "note: {name}: removed `optnone` and `noinline`, which clang adds at -O0, from {count} functions"
             ));
         }
-        Ok((program, names))
+        Ok(program)
     }
 }

@@ -121,7 +121,7 @@ fn unsupported(at: usize, what: &str) -> Fault {
 
 pub(in crate::format) fn open(text: &[u8]) -> Parsed<Opened<'_>> {
     let (module, program, definitions) = globals::read(text, &items::split(text)?)?;
-    let functions = definitions.iter().map(|definition| definition.function).collect();
+    let functions = definitions.iter().map(|definition| (definition.function, definition.body.len())).collect();
     let read_body = Box::new(move |g: &mut crate::ir::Edit<'_>, index: usize| {
         let (definition, constants) = (&definitions[index], typed_arena::Arena::with_capacity(1));
         let parser = Parser::new(&module, g.program(), definition.body.start);
