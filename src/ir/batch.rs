@@ -32,6 +32,7 @@ impl Job {
         }
         let result = work(&mut g)?;
         g.finish()?;
+        g.drop_unreachable();
         g.cache.drop_expired();
         Ok(result)
     }

@@ -28,6 +28,8 @@ pub struct Edit<'a> {
     pub(super) orphans: Vec<Node>,
     /// The nodes from this index on were made since `drop_unused` ran.
     pub(super) first_fresh: usize,
+    /// A block was left without a way on, so it and those before it may be dead.
+    pub(super) has_lost_control: bool,
     pub(super) cursor: Node,
     position: u32,
     fault: Option<Violation>,
@@ -55,6 +57,7 @@ impl<'a> Edit<'a> {
             cause: Cause::default(),
             merged: Default::default(),
             orphans: Vec::new(),
+            has_lost_control: false,
             position: 0,
             fault: None,
         }
@@ -140,7 +143,7 @@ impl<'a> Edit<'a> {
         self.in_phase(name, true, |g| {
             work(g);
             if g.fault.is_none() {
-                g.drop_unreachable();
+                g.clean_up();
             }
         });
         self.cause.pass = outer;
@@ -149,7 +152,7 @@ impl<'a> Edit<'a> {
     pub(super) fn finish(&mut self) -> Result<()> {
         match &self.fault {
             Some(fault) => return Err(fault.clone().into()),
-            None => self.drop_unreachable(),
+            None => self.clean_up(),
         }
         Ok(())
     }

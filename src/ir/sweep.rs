@@ -1,8 +1,10 @@
 //! Dropping dead nodes, and closing the gaps that they leave.
 
+use smallvec::SmallVec;
+
 use super::graph::ANCHORS;
 use super::storage::{NO_USE, NodeData, Siblings};
-use super::{Cause, Edit, Graph, Kind, Node, NodeMap, NodeSet, Op, ValueNumbers};
+use super::{Cause, Edit, Graph, Kind, Mode, Node, NodeMap, NodeSet, Op, ValueNumbers};
 
 impl Graph {
     /// The nodes that End reaches through operands and blocks, and Start.
@@ -35,6 +37,22 @@ impl Graph {
         (reached, count)
     }
 
+    /// Does a short search along users lead from `root` to memory or control?
+    fn feeds_effect(&self, root: Node) -> bool {
+        let mut seen: SmallVec<[Node; 32]> = smallvec::smallvec![root];
+        for next in 0.. {
+            let Some(&n) = seen.get(next) else { break };
+            for user in self.users(n).take(seen.inline_size()) {
+                if !self.mode(user).is_data() && !self.floats(user) && !self.op(user).is_division() {
+                    return true;
+                } else if seen.len() < seen.inline_size() && !seen.contains(&user) {
+                    seen.push(user);
+                }
+            }
+        }
+        false
+    }
+
     fn compacted(&self) -> (Graph, NodeMap<Option<Node>>) {
         let mut to = Graph {
             cx: self.cx.clone(),
@@ -44,11 +62,11 @@ impl Graph {
             inputs: Vec::new(),
             uses: Vec::new(),
             frame: self.frame.clone(),
-            leaves: ValueNumbers::default(),
+            leaves: ValueNumbers::with_capacity(self.live / 8),
             cache: self.cache.clone(),
             ..*self
         };
-        to.reserve(self.live + self.live / 8);
+        to.reserve(self.live + self.live / 4);
         let mut new = NodeMap::new(self);
         for n in self.nodes() {
             new[n] = Some(to.handle(to.nodes.len()));
@@ -99,7 +117,10 @@ impl Edit<'_> {
         let fresh = std::mem::replace(&mut self.first_fresh, self.graph.id_bound())..self.graph.id_bound();
         self.orphans.extend(fresh.map(|index| self.graph.handle(index)));
         while let Some(n) = self.orphans.pop() {
-            if !matches!(self.op(n), Op::Deleted | Op::Block | Op::Start) && !self.is_used(n) {
+            if self.op(n) == Op::Block {
+                self.has_lost_control |= self.terminator(n).is_none() && n != self.start_block();
+            } else if !matches!(self.op(n), Op::Deleted | Op::Start | Op::End) && !self.is_used(n) {
+                self.has_lost_control |= self.mode(n) == Mode::X;
                 self.inputs(n).iter().for_each(|&input| weakened(self, input));
                 self.tell_dropped(n);
                 self.delete(n, Node::NONE);
@@ -107,7 +128,19 @@ impl Edit<'_> {
         }
     }
 
-    /// Drops every node that End does not reach. This happens by itself after every pass.
+    /// Drops what a pass has left behind. Once the unused nodes are gone, only dead blocks and dead cycles can remain, so
+    /// the whole graph is searched only on a sign of those. Any that gives no sign goes when the graph is put away.
+    pub(super) fn clean_up(&mut self) {
+        if self.cache.swept != self.cache.edits {
+            self.drop_unused(|_, _| {});
+            let headers = self.inputs(self.end()).iter().filter(|&&kept| self.op(kept) == Op::Block);
+            if self.has_lost_control || !headers.flat_map(|&header| self.phis(header)).all(|phi| self.feeds_effect(phi)) {
+                self.drop_unreachable();
+            }
+        }
+    }
+
+    /// Drops every node that End does not reach.
     pub fn drop_unreachable(&mut self) {
         if self.cache.swept != self.cache.edits {
             let (reached, count) = self.mark();
@@ -120,6 +153,7 @@ impl Edit<'_> {
             self.graph.cache.swept = self.cache.edits;
         }
         self.orphans.clear();
+        self.has_lost_control = false;
         self.first_fresh = self.id_bound();
     }
 

@@ -15,7 +15,7 @@ const PIPELINES: [(&str, &str); 3] = [
     (
         "default",
         "light,tail-recursion,inline,unused-functions,lower,reassociate,gvn,load-store,simplify,control-flow,\
-         strength-reduce,divmod,constant-operations,place,dead-nodes",
+         strength-reduce,divmod,constant-operations,place",
     ),
 ];
 

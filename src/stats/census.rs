@@ -22,13 +22,14 @@ pub(super) struct Census {
 
 impl Census {
     pub fn take(g: &Graph, pseudo: bool) -> Census {
-        let (reached, marks) = (g.reachable(), AddressMarks::compute(g));
+        // A graph that nobody is editing holds just the nodes that End reaches.
+        let marks = AddressMarks::compute(g);
         let (mut census, mut calls, mut rows) = (Census::default(), Vec::new(), NodeMap::<u32>::new(g));
-        for block in g.nodes_of(Op::Block).into_iter().filter(|&block| reached.contains(block)) {
+        for block in g.nodes_of(Op::Block) {
             rows[block] = census.blocks.len() as u32;
             census.blocks.push(BlockReport { id: block.index() as u32, ..BlockReport::default() });
         }
-        for n in g.nodes().filter(|&n| reached.contains(n)) {
+        for n in g.nodes() {
             *opcode::entry(&mut census.alive, opcode::of(g, n, pseudo)) += 1;
             census.count_edges(g, n, &rows);
             if let Some(mark) = marks.of(n) {

@@ -14,6 +14,11 @@ pub type Key = Cow<'static, str>;
 pub struct Counts(Vec<(Key, i64)>);
 
 impl Counts {
+    /// The counts of entries that are in order, and not 0.
+    pub(super) fn from_sorted(entries: Vec<(Key, i64)>) -> Counts {
+        Counts(entries)
+    }
+
     /// Adds to the number of a name.
     pub fn add(&mut self, name: impl Into<Key>, amount: i64) {
         let name = name.into();
@@ -115,7 +120,14 @@ impl Combine for Counts {
     fn combine(&mut self, other: &Counts, sign: i64) {
         let signed = other.0.iter().map(|(name, count)| (name.clone(), count.wrapping_mul(sign)));
         if other.0.len() < 100 {
-            signed.for_each(|(name, count)| self.add(name, count));
+            // Most names are the very same strings, in the same order, so their text need not be compared.
+            let mut from = 0;
+            for (name, count) in signed {
+                match self.0.iter_mut().enumerate().skip(from).find(|(_, entry)| std::ptr::eq(&*entry.0, &*name)) {
+                    Some((at, entry)) if entry.1.wrapping_add(count) != 0 => (from, entry.1) = (at + 1, entry.1.wrapping_add(count)),
+                    _ => self.add(name, count),
+                }
+            }
         } else {
             *self = self.0.drain(..).chain(signed).collect();
         }

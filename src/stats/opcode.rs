@@ -42,8 +42,10 @@ impl Names {
 
     /// The counts of a table that is indexed by opcode.
     pub fn counts<T>(&self, table: &[T], count: impl Fn(&T) -> i64) -> Counts {
+        let mut entries = Vec::with_capacity(table.iter().filter(|&entry| count(entry) != 0).count());
         let counted = self.0.iter().filter_map(|(name, opcode)| Some((name, count(table.get(*opcode)?))));
-        counted.filter(|entry| entry.1 != 0).map(|(name, count)| (name.clone(), count)).collect()
+        entries.extend(counted.filter(|entry| entry.1 != 0).map(|(name, count)| (name.clone(), count)));
+        Counts::from_sorted(entries)
     }
 }
 

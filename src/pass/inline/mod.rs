@@ -133,14 +133,16 @@ impl Inliner<'_> {
     }
 
     fn optimise(&self, g: &mut Edit<'_>, has_locals: bool) {
-        g.drop_unreachable();
+        g.drop_unused(|_, _| {});
         if has_locals {
             g.run_inner_pass("scalars", scalars::run);
         }
         g.run_inner_pass("simplify", |g| simplify::run(g, &self.settings.rules));
         g.run_inner_pass("control-flow", control_flow::run);
         g.run_inner_pass("forward", memory::forward);
-        g.run_inner_pass("dead-nodes", dead_nodes::run);
+        if g.node_count() < g.id_bound() / 3 * 2 {
+            g.run_inner_pass("dead-nodes", dead_nodes::run);
+        }
     }
 
     /// Decides on each call, the smallest callees first, and gives those to inline in their first order.

@@ -55,10 +55,25 @@ pub(super) fn read<'t>(text: &'t [u8], items: &[Item<'t>]) -> Parsed<(Module<'t>
         filled.map_err(|error| Fault::new(item.start, error.to_string()))?;
     }
 
+    if *module.has_typed_pointers.get_mut() {
+        functions.iter().try_for_each(|text| pin_optnone(&mut program, text))?;
+    }
     let mut parser = Parser::new(&module, &program, 0);
     let (header, metadata) = (parser.header(&of_kind(ItemKind::Header))?, parser.kept_metadata(&metadata)?);
     (program.preamble.header, program.preamble.metadata) = (header, metadata);
     Ok((module, program, functions))
+}
+
+/// Makes `optnone` a part of the text that is written back, even if our own pipeline lifts the mark. The versions of
+/// LLVM that write typed pointers crash on opaque ones, or miscompile them, once their optimiser runs; in the input
+/// that mark kept it away.
+fn pin_optnone(program: &mut Program, text: &FunctionText<'_>) -> Parsed<()> {
+    let cx = program.shared_context();
+    let marked = program[text.function].signature().map(|it| &cx[it]).filter(|it| it.flags.contains(crate::ir::CallFlags::OPT_NONE));
+    let Some(signature) = marked else { return Ok(()) };
+    let attributes = cx.text([&cx[signature.attributes], b" noinline optnone"].concat());
+    let pinned = Definition::Function(cx.signature(&Signature { attributes, ..signature.clone() }));
+    program.update(text.function, |global| global.definition = pinned).map_err(|error| Fault::new(text.body.start, error.to_string()))
 }
 
 fn target(text: &[u8], headers: &[&Item<'_>]) -> Parsed<Target> {

@@ -77,6 +77,8 @@ struct Module<'t> {
     metadata: Map<u32, usize>,
     /// The declared functions that compute a value from their arguments and cannot trap.
     speculatable: Set<Entity>,
+    /// A type like `i8*` has been parsed.
+    has_typed_pointers: std::sync::atomic::AtomicBool,
 }
 
 /// A scanner that knows the module's names.

@@ -68,7 +68,10 @@ impl Parser<'_, '_> {
             }
             ty = match self.address_space()? {
                 None if !self.s.eat(b'*') => return Ok((ty, function)),
-                None => pointer,
+                None => {
+                    self.module.has_typed_pointers.store(true, std::sync::atomic::Ordering::Relaxed);
+                    pointer
+                }
                 Some(space) => {
                     self.s.eat(b'*');
                     let text = format!("ptr addrspace({space})");
