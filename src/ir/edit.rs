@@ -214,7 +214,7 @@ impl<'a> Edit<'a> {
         self.position = position.map_or(0, |position| self.cx.positions.intern(position) + 1);
     }
 
-    /// Makes room for about so many more nodes.
+    /// Makes room for about so many more nodes, and no more. Call it once before a large addition.
     pub fn reserve(&mut self, nodes: usize) {
         self.graph.reserve(nodes);
     }

@@ -52,10 +52,10 @@ impl Graph {
     }
 
     pub(super) fn reserve(&mut self, nodes: usize) {
-        self.nodes.reserve(nodes);
-        self.siblings.reserve(nodes);
-        self.inputs.reserve(nodes * 3 / 2);
-        self.uses.reserve(nodes * 3 / 2);
+        self.nodes.reserve_exact(nodes);
+        self.siblings.reserve_exact(nodes);
+        self.inputs.reserve_exact(nodes * 7 / 4);
+        self.uses.reserve_exact(nodes * 7 / 4);
     }
 
     #[inline]

@@ -134,7 +134,8 @@ impl Edit<'_> {
         if self.cache.swept != self.cache.edits {
             self.drop_unused(|_, _| {});
             let headers = self.inputs(self.end()).iter().filter(|&&kept| self.op(kept) == Op::Block);
-            if self.has_lost_control || !headers.flat_map(|&header| self.phis(header)).all(|phi| self.feeds_effect(phi)) {
+            if self.has_lost_control || !headers.flat_map(|&header| self.phis(header)).all(|phi| self.feeds_effect(phi))
+            {
                 self.drop_unreachable();
             }
         }

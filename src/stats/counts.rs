@@ -124,7 +124,9 @@ impl Combine for Counts {
             let mut from = 0;
             for (name, count) in signed {
                 match self.0.iter_mut().enumerate().skip(from).find(|(_, entry)| std::ptr::eq(&*entry.0, &*name)) {
-                    Some((at, entry)) if entry.1.wrapping_add(count) != 0 => (from, entry.1) = (at + 1, entry.1.wrapping_add(count)),
+                    Some((at, entry)) if entry.1.wrapping_add(count) != 0 => {
+                        (from, entry.1) = (at + 1, entry.1.wrapping_add(count))
+                    }
                     _ => self.add(name, count),
                 }
             }

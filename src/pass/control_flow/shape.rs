@@ -10,6 +10,8 @@ use crate::pass::surgery::{add_predecessor, through_phi};
 
 /// The most Muxes that one branch becomes.
 const MOST_MUXES: usize = 2;
+/// The most nodes of one way that are computed on the other too.
+const MOST_SPECULATED: usize = 2;
 
 /// `blocks` is in reverse postorder. Joining goes forwards and skipping backwards, so that no node or edge moves twice.
 pub(super) fn tidy(g: &mut Edit<'_>, blocks: &[Node]) {
@@ -76,33 +78,66 @@ fn skip(g: &mut Edit<'_>, block: Node) {
     });
 }
 
-/// Removes a branch all of whose edges enter one block.
+/// One way out of a branch, up to where it may meet the others.
+#[derive(Clone, Copy)]
+struct Way {
+    edge: Node,
+    /// The Jmp of a block on the way that only computes a little.
+    arm: Option<Node>,
+    target: Node,
+    index: usize,
+}
+
+fn is_word(mode: Mode) -> bool {
+    mode.is_pointer() || mode.is_int() && mode <= Mode::I64
+}
+
+fn way(g: &Graph, edge: Node) -> Option<Way> {
+    let (block, index) = g.target(edge)?;
+    let is_light = |(count, n): (usize, Node)| {
+        count <= MOST_SPECULATED && (g.op(n) == Op::Jmp || is_word(g.mode(n)) && g.floats(n) && g.op(n) != Op::Opaque)
+    };
+    let is_arm = g.inputs(block).len() == 1
+        && g.label(block).is_none()
+        && !g.is_used(block)
+        && g.members(block).enumerate().all(is_light);
+    let arm = is_arm.then(|| g.terminator(block)).flatten();
+    let (target, index) = arm.map_or(Some((block, index)), |jump| g.target(jump))?;
+    Some(Way { edge, arm, target, index })
+}
+
+/// Removes a branch all of whose ways meet at once. What little they compute is then computed on all of them.
 #[inline]
 fn remove_branch(g: &mut Edit<'_>, block: Node) {
     let Some(branch) = branch_of(g, block) else { return };
-    let mut ways = g.users(branch).map(|edge| g.target(edge));
-    let Some(Some((target, first))) = ways.next() else { return };
-    let others = ways.map(|way| way.filter(|way| way.0 == target).map(|way| way.1));
-    let Some(others) = others.collect::<Option<SmallVec<[usize; 2]>>>() else { return };
-    let differs = |&phi: &Node| others.iter().any(|&other| g.input(phi, other) != g.input(phi, first));
-    let choices: SmallVec<[Node; 2]> = g.phis(target).filter(differs).collect();
-    let is_cheap = |&phi: &Node| g.mode(phi).is_pointer() || g.mode(phi).is_int() && g.mode(phi) <= Mode::I64;
-    if !choices.is_empty() && (g.op(branch) != Op::Cond || choices.len() > MOST_MUXES || !choices.iter().all(is_cheap))
-    {
+    let mut all = g.users(branch).map(|edge| way(g, edge));
+    let Some(Some(first)) = all.next() else { return };
+    let others = all.map(|way| way.filter(|way| way.target == first.target));
+    let Some(others) = others.collect::<Option<SmallVec<[Way; 2]>>>() else { return };
+    let differs = |&phi: &Node| others.iter().any(|other| g.input(phi, other.index) != g.input(phi, first.index));
+    let choices: SmallVec<[Node; 2]> = g.phis(first.target).filter(differs).collect();
+    let can_choose =
+        g.op(branch) == Op::Cond && choices.len() <= MOST_MUXES && choices.iter().all(|&phi| is_word(g.mode(phi)));
+    if !choices.is_empty() && !can_choose {
         return;
     }
     let is_removed = g.rewrite(if choices.is_empty() { USELESS_BRANCH } else { BRANCH_TO_MUX }, branch, |g| {
-        let taken = g.input(target, first);
-        for &phi in &choices {
-            let (this, that) = (g.input(phi, first), g.input(phi, others[0]));
-            let (no, yes) = if g.proj_number(taken) == Some(proj::TRUE) { (that, this) } else { (this, that) };
-            let mux = g.mux(g.input(branch, 0), no, yes);
-            g.set_input(phi, first, mux);
+        for (way, jump) in others.iter().chain([&first]).filter_map(|way| Some((way, way.arm?))) {
+            let arm = g.block(jump);
+            g.set_input(way.target, way.index, way.edge);
+            g.drop_node(jump);
+            g.replace(arm, block);
         }
-        keep_only(g, branch, taken);
+        for &phi in &choices {
+            let (this, that) = (g.input(phi, first.index), g.input(phi, others[0].index));
+            let (no, yes) = if g.proj_number(first.edge) == Some(proj::TRUE) { (that, this) } else { (this, that) };
+            let mux = g.mux(g.input(branch, 0), no, yes);
+            g.set_input(phi, first.index, mux);
+        }
+        keep_only(g, branch, first.edge);
     });
     if is_removed {
-        remove_trivial(g, target);
+        remove_trivial(g, first.target);
         g.drop_unused(|_, _| {});
     }
 }

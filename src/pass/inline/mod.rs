@@ -111,6 +111,9 @@ impl Inliner<'_> {
         while !calls.is_empty() {
             let chosen = g.phase("select", |g| self.select(g, &calls, original.as_ref(), &mut account, is_revealed));
             calls.clear();
+            // The later passes add a few nodes too.
+            let growth: usize = chosen.iter().map(|(site, _)| site.callee_size + 4).sum();
+            g.reserve(if growth > 0 { growth + (g.node_count() + growth) / 6 } else { 0 });
             for (site, callee) in chosen {
                 passes_locals |= g.args(site.call).iter().any(|&argument| g.mode(argument).is_pointer()) && slots > 0;
                 let is_made = g.rewrite(INLINE, site.call, |g| {

@@ -126,7 +126,6 @@ struct Copier<'c> {
 impl Copier<'_> {
     fn copy(&mut self, g: &mut Edit<'_>, call: Node, entry: Node) {
         let (callee, schedule) = (self.callee, self.callee.schedule());
-        g.reserve(callee.node_count());
         self.bind_arguments(g.in_block(entry), call);
         for &block in self.cfg.blocks().iter().filter(|&&block| block != callee.end_block()) {
             let copy = if block == callee.start_block() { entry } else { self.copy_join(g, block) };

@@ -19,12 +19,13 @@ pub fn opt(arguments: OptArguments) -> Result<()> {
         Some(stats) => session.optimise(&input, stats),
         None => session.optimise(&input, ()),
     }?;
+    let name = { input }.name;
     output::write(path, |out| match output::format(arguments.emit, path).unwrap_or(ProgramFormat::Ll) {
         ProgramFormat::Ll => irscope::format::llvm::write(&program, out),
         ProgramFormat::Fir => irscope::format::text::write(&program, out),
     })?;
     if let Some(stats) = &mut stats {
-        let report = stats.report(&program).of_file(&input.name);
+        let report = stats.report(&program).of_file(&name);
         write_report(&report, arguments.stats.as_deref(), None, Simple::default())?;
         std::mem::forget(report);
     }

@@ -69,11 +69,16 @@ pub(super) fn read<'t>(text: &'t [u8], items: &[Item<'t>]) -> Parsed<(Module<'t>
 /// that mark kept it away.
 fn pin_optnone(program: &mut Program, text: &FunctionText<'_>) -> Parsed<()> {
     let cx = program.shared_context();
-    let marked = program[text.function].signature().map(|it| &cx[it]).filter(|it| it.flags.contains(crate::ir::CallFlags::OPT_NONE));
+    let marked = program[text.function]
+        .signature()
+        .map(|it| &cx[it])
+        .filter(|it| it.flags.contains(crate::ir::CallFlags::OPT_NONE));
     let Some(signature) = marked else { return Ok(()) };
     let attributes = cx.text([&cx[signature.attributes], b" noinline optnone"].concat());
     let pinned = Definition::Function(cx.signature(&Signature { attributes, ..signature.clone() }));
-    program.update(text.function, |global| global.definition = pinned).map_err(|error| Fault::new(text.body.start, error.to_string()))
+    program
+        .update(text.function, |global| global.definition = pinned)
+        .map_err(|error| Fault::new(text.body.start, error.to_string()))
 }
 
 fn target(text: &[u8], headers: &[&Item<'_>]) -> Parsed<Target> {
