@@ -27,7 +27,8 @@ pub struct Builder<'g, 'a> {
 }
 
 impl Builder<'_, '_> {
-    /// Gives `function` the body that `body` builds, beginning in the start block, and verifies it.
+    /// Gives `function` the body that `body` builds, beginning in the start block, and verifies it. Blocks that
+    /// nothing leads to are dropped.
     pub fn build<T>(
         program: &mut Program,
         function: Entity,
@@ -64,6 +65,9 @@ impl Builder<'_, '_> {
                 self.g.keep_alive(block);
                 self.g.keep_alive(memory);
             }
+        }
+        for block in cfg.blocks().iter().copied().chain([self.g.end_block(), self.g.end()]) {
+            self.g.remove_predecessors_if(block, |g, edge| !cfg.is_reachable(g.block(edge)));
         }
     }
 

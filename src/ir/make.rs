@@ -264,6 +264,15 @@ impl Edit<'_> {
         phis.into_iter().chain([block]).for_each(|n| self.swap_remove_input(n, index));
     }
 
+    /// Removes each predecessor of a Block, or each operand of End, for which `is_dead` holds.
+    pub fn remove_predecessors_if(&mut self, block: Node, is_dead: impl Fn(&Graph, Node) -> bool) {
+        for index in (0..self.inputs(block).len()).rev() {
+            if is_dead(self, self.input(block, index)) {
+                self.remove_predecessor(block, index);
+            }
+        }
+    }
+
     /// Takes `n` off the memory chain: what used the memory after it uses the memory before it. It is dropped unless
     /// its other results are still needed.
     #[inline]
@@ -273,6 +282,8 @@ impl Edit<'_> {
         }
         let Some(before) = self.memory_input(n) else { return self.fail(n, "a bypassed node takes memory") };
         while let Some(after) = self.is_live(n).then(|| self.memory_output(n)).flatten() {
+            // In code that cannot run, a node may follow itself.
+            let before = if after == before { self.no_memory() } else { before };
             self.replace(after, before);
             if self.fault().is_some() {
                 return;

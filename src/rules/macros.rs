@@ -36,8 +36,11 @@ macro_rules! rules {
             rewrite: $crate::ir::Rewrite::new(
                 $name,
                 $crate::ir::Kind::Algebraic,
-                stringify!($head $([$test])? ($($args)*) $(if $($(let $binding =)? $guard),+)?
-                    => $result $([$result_test])? $(($($result_args)*))?),
+                concat!(
+                    stringify!($head), $(stringify!([$test]),)? stringify!(($($args)*)),
+                    $(" ", stringify!(if $($(let $binding =)? $guard),+),)?
+                    " => ", stringify!($result), $(stringify!([$result_test]),)? $(stringify!(($($result_args)*)))?
+                ),
             ),
             domain: $crate::rules::Domain::$domain,
             pattern: $crate::rule_part!(pattern $head $([$test])? ($($args)*)),

@@ -43,7 +43,7 @@ export class Picture {
       const box = { x: row.x, y, height: (row.nodes.length + 1) * ROW + 4, nodes: [row.block, ...row.nodes] };
       bottom = Math.max(bottom, y + box.height);
       this.boxes.set(row.block, box);
-      box.nodes.forEach((node, index) => this.points.set(node, { x: box.x, y: y + 2 + index * ROW }));
+      for (const [index, node] of box.nodes.entries()) this.points.set(node, { x: box.x, y: y + 2 + index * ROW });
     }
     const distance = (/** @type {number} */ node) => {
       const [was, is] = [before.get(node), this.points.get(node)];
@@ -97,15 +97,17 @@ export class Picture {
     );
   }
 
-  /** The edges to the selection's operands on the left, and those from its users on the right. */
+  /** The edges from the selection's operands, and those to its users. */
   dataEdges() {
     /** @type {(operand: number, user: number, side: number) => SVGElement[]} */
     const edge = (operand, user, side) => {
       const [from, to] = [this.points.get(operand), this.points.get(user)];
       if (!from || !to) return [];
-      const [dx, bulge] = [side > 0 ? BLOCK_WIDTH : 0, side * Math.min(90, 18 + Math.abs(to.y - from.y) / 6)];
+      // Between two columns an edge takes the side that lets it pass by both blocks.
+      const way = from.x === to.x ? side : Math.sign(to.x - from.x);
+      const [dx, bulge] = [way > 0 ? BLOCK_WIDTH : 0, way * Math.min(90, 18 + Math.abs(to.y - from.y) / 6)];
       const [x1, y1, x2, y2] = [from.x + dx, from.y + ROW / 2, to.x + dx, to.y + ROW / 2];
-      const d = `M${x1} ${y1}C${x1 + bulge} ${y1} ${x2 + bulge} ${y2} ${x2} ${y2}m${side * 6} -4l${side * -6} 4l${side * 6} 4`;
+      const d = `M${x1} ${y1}C${x2 + bulge} ${y1} ${x2 + bulge} ${y2} ${x2} ${y2}m${way * 6} -4l${way * -6} 4l${way * 6} 4`;
       return [svg("path", { class: `edge ${this.chronicle.modes[operand] === "M" ? "memory" : "data"}`, d })];
     };
     const operands = (this.state.shapes.get(this.selected) ?? []).slice(2, 100);
@@ -128,10 +130,11 @@ export class Picture {
         const source = this.boxes.get(this.state.shapes.get(edge)?.[1] ?? -1);
         if (!source || !isInView({ x: source.x, y: source.y + source.height }, box)) continue;
         const [x1, y1, x2, y2] = [source.x + BLOCK_WIDTH / 2, source.y + source.height, box.x + BLOCK_WIDTH / 2, box.y];
-        const side = Math.min(source.x, box.x) - 22;
+        // A loop goes round on the side where its last block is.
+        const [side, aside] = source.x > box.x ? [source.x + BLOCK_WIDTH + 22, 40] : [source.x - 22, -40];
         const head = `m-4 -6l4 6l4 -6`;
         if (y2 > y1) paths.edge += `M${x1} ${y1}C${x1} ${y1 + GAP} ${x2} ${y2 - GAP} ${x2} ${y2}${head}`;
-        else paths.loop += `M${x1 - 40} ${y1}v12H${side}V${y2 - 14}H${x2 - 40}V${y2}${head}`;
+        else paths.loop += `M${x1 + aside} ${y1}v12H${side}V${y2 - 14}H${x2 + aside}V${y2}${head}`;
       }
       if (!isInView(box, { x: box.x, y: box.y + box.height })) continue;
       const look = this.view.zoom < READABLE || this.look(block) === "removed" ? this.look(block) : "";

@@ -62,7 +62,8 @@ export function placeBlocks(frames) {
   for (const block of reversePostorder(successors)) {
     const place = { layer: (above.get(block) ?? []).reduce((most, other) => Math.max(most, other.layer + 1), 0), x: 0 };
     places.set(block, place);
-    (layers[place.layer] ??= []).push(block);
+    layers[place.layer] ??= [];
+    layers[place.layer].push(block);
     for (const next of successors.get(block) ?? []) {
       if (!places.has(next)) above.get(next)?.push(place) ?? above.set(next, [place]);
     }
@@ -87,7 +88,7 @@ export function placeBlocks(frames) {
       runs.push(run);
     }
     const columns = runs.flatMap((run) => Array.from({ length: run.count }, (_, index) => run.left + index * COLUMN));
-    wishes.forEach((wish, index) => Object.assign(places.get(wish.block) ?? {}, { x: columns[index] }));
+    for (const [index, wish] of wishes.entries()) Object.assign(places.get(wish.block) ?? {}, { x: columns[index] });
   }
   return places;
 }

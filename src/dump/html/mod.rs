@@ -109,7 +109,7 @@ impl Html {
     /// All functions of a small program; otherwise `main` and the largest few. The page has so many `inputs`.
     pub fn sensible_few(source: &Source<'_>, inputs: usize) -> FunctionFilter {
         /// The bytes of text whose history makes a page of a few megabytes.
-        const BUDGET: usize = 1_000_000;
+        const BUDGET: usize = 1_800_000;
         let (budget, bodies) = (BUDGET / inputs.max(1), &source.bodies);
         let mut functions: Vec<(&Name, usize)> =
             bodies.functions().iter().map(|&f| &source.program[f].name).zip(bodies.lengths().iter().copied()).collect();

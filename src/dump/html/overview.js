@@ -45,7 +45,8 @@ function nodesPerPass(passes) {
   let left = 0;
   const rows = passes.map((pass) => {
     const change = sum(pass.created) - sum(pass.removed);
-    return { name: pass.name, change, left: (left += change) };
+    left += change;
+    return { name: pass.name, change, left };
   });
   const most = Math.max(...rows.map((row) => row.left));
   const cells = rows.map((row) => [row.name, bar(row.left, most), (row.change > 0 ? "+" : "") + number(row.change), number(row.left)]);
@@ -99,7 +100,7 @@ function functionTable(functions) {
     };
     body.replaceChildren(...rows.slice(0, MOST_ROWS).map(cells));
     foot.textContent = `${number(Math.min(rows.length, MOST_ROWS))} of ${number(rows.length)}. Linked functions have graphs; --function chooses them.`;
-    [...head.children].forEach((cell, index) => (cell.ariaSort = index === column ? (sign > 0 ? "ascending" : "descending") : null));
+    for (const [index, cell] of [...head.children].entries()) cell.ariaSort = index === column ? (sign > 0 ? "ascending" : "descending") : null;
   };
   columns.forEach(([title], index) => {
     const button = html("button", {}, title);

@@ -48,7 +48,7 @@ function describeNode(picture) {
   ];
   const origin = [];
   for (let node = selected; node >= 0 && origin.length < 12; node = chronicle.subjects[chronicle.born[node]]) {
-    origin.push(event(node === selected ? "made" : "that made", chronicle.born[node], " from ", chronicle.subjects[chronicle.born[node]]));
+    origin.push(event(node === selected ? "made" : "which was made", chronicle.born[node], " from ", chronicle.subjects[chronicle.born[node]]));
   }
   const replaced = chronicle.heirs.flatMap((heir, node) => (heir === selected ? [event("merged", chronicle.ended[node], " with ", node)] : []));
   const changes = (chronicle.changes.get(selected) ?? []).filter((step) => chronicle.subjects[step] >= 0).map((step) => event("changed", step));
@@ -67,13 +67,16 @@ function describeNode(picture) {
 
 function route() {
   const query = new URLSearchParams(location.hash.slice(1));
-  const whole = (/** @type {string} */ key) => Number.parseInt(query.get(key) ?? "-1") || 0;
+  const whole = (/** @type {string} */ key) => Number.parseInt(query.get(key) ?? "-1", 10) || 0;
   const row = report.functions.find((row) => row.history === whole("f"));
   [byId("overview").hidden, byId("function").hidden] = [Boolean(row), !row];
   const files = [...new Set(report.functions.map((row) => row.file))];
   byId("title").textContent = row?.title ?? (files.length > 1 ? `${files.length} files` : (files[0] ?? ""));
   document.title = `${byId("title").textContent} · irscope`;
-  if (!row) return void (shown = undefined);
+  if (!row) {
+    shown = undefined;
+    return;
+  }
   if (shown?.index !== row.history) shown = { index: whole("f"), picture: new Picture(new Chronicle(embedded(`history${row.history}`))) };
   const [{ picture }, node] = [shown, whole("n")];
   const { frames, born } = picture.chronicle;
@@ -94,9 +97,12 @@ function route() {
 
 const canvas = byId("canvas");
 let dragged = 0;
-canvas.onpointerdown = () => (dragged = 0);
+canvas.onpointerdown = () => {
+  dragged = 0;
+};
 canvas.onpointermove = (event) => {
-  if (!shown || !event.buttons || (dragged += Math.abs(event.movementX) + Math.abs(event.movementY)) < 4) return;
+  dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
+  if (!shown || !event.buttons || dragged < 4) return;
   const { view } = shown.picture;
   [view.x, view.y] = [view.x - event.movementX / view.zoom, view.y - event.movementY / view.zoom];
   shown.picture.draw();

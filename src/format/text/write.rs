@@ -4,9 +4,11 @@ use std::io::{self, Write};
 
 use super::VERSION;
 use crate::Result;
+use crate::analysis::{Analyses, Search};
+use crate::ir::Graph;
 use crate::format::scan::{write_name, write_string};
 use crate::ir::{
-    Attr, Context, Definition, Entity, Global, Init, Linkage, Map, Mode, Node, NodeSet, Op, Order, Packing, Param,
+    Attr, Context, Definition, Entity, Global, Init, Linkage, Map, Mode, Node, NodeSet, Op, Packing, Param,
     Program, Signature, Snippet, Target, Text, Type, TypeKind, Value, View,
 };
 
@@ -49,6 +51,20 @@ pub fn write_graph(g: View<'_>, mut out: impl Write) -> Result<()> {
     w.signature(&Signature { features: Text::EMPTY, attributes: Text::EMPTY, ..g.signature().clone() });
     w.graph(g, false);
     Ok(w.flush(&mut out)?)
+}
+
+/// Reverse postorder, with the end block last. It does not depend on the numbers of the nodes, which reading changes.
+fn block_order(g: &Graph) -> Vec<Node> {
+    let cfg = g.cfg();
+    let targets = |&block: &Node| {
+        let mut ways = cfg.successors(block).to_vec();
+        ways.sort_by_key(|way| (g.proj_number(way.edge), g.label(way.block)));
+        ways.iter().filter_map(|way| cfg.number(way.block)).collect()
+    };
+    let targets: Vec<Vec<u32>> = cfg.blocks().iter().map(targets).collect();
+    let search = Search::from(0, targets.len(), |block, k| targets[block as usize].get(k).copied());
+    let reachable = search.left.iter().rev().map(|&block| cfg.blocks()[block as usize]).filter(|&block| block != g.end_block());
+    reachable.chain(cfg.unreachable().iter().copied()).chain([g.end_block()]).collect()
 }
 
 impl<'p> Writer<'p> {
@@ -270,9 +286,7 @@ impl<'p> Writer<'p> {
             put!(self, "\n");
         }
         let (mut placed, mut lines) = (NodeSet::new(&g), Vec::new());
-        let others =
-            g.blocks(Order::Post).into_iter().filter(|&block| block != g.start_block() && block != g.end_block());
-        for block in [g.start_block()].into_iter().chain(others).chain([g.end_block()]) {
+        for block in block_order(&g) {
             let first = lines.len() + 1;
             lines.push(block);
             g.order_block(block, &mut placed, &mut lines);

@@ -52,20 +52,14 @@ pub(super) fn run(g: &mut Edit<'_>) {
 }
 
 fn remove_unreachable(g: &mut Edit<'_>, cfg: &crate::analysis::Cfg) {
-    let is_dead = |g: &Edit<'_>, n: Node| g.op(n) == Op::Bad || !cfg.is_reachable(g.block(n));
+    let is_dead = |g: &crate::ir::Graph, n: Node| g.op(n) == Op::Bad || !cfg.is_reachable(g.block(n));
     let blocks = || cfg.blocks().iter().copied().chain([g.end_block()]);
     let joins: Vec<Node> = blocks().filter(|&block| g.inputs(block).iter().any(|&edge| is_dead(g, edge))).collect();
     if joins.is_empty() && cfg.unreachable().is_empty() {
         return;
     }
     g.rewrite(UNREACHABLE_CODE, cfg.unreachable().first().or(joins.first()).copied().unwrap_or(g.end()), |g| {
-        for user in joins.into_iter().chain([g.end()]) {
-            for index in (0..g.inputs(user).len()).rev() {
-                if is_dead(g, g.input(user, index)) {
-                    g.remove_predecessor(user, index);
-                }
-            }
-        }
+        joins.into_iter().chain([g.end()]).for_each(|user| g.remove_predecessors_if(user, is_dead));
         g.drop_unreachable();
     });
 }

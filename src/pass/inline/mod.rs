@@ -26,8 +26,12 @@ rewrites! { ALL:
     INLINE "inline-call" Inlining "A call is replaced by a copy of the callee's body.";
 }
 
+/// A caller is optimised at once so that its own callers see its true size. Beyond this size that rarely decides
+/// anything, and the clean-up is left to the passes after the inliner.
+const WORTH_MEASURING: usize = 400;
+
 pub(super) fn pass() -> Pass {
-    Pass::on_program("inline", run).making(ALL, "Inlines calls, callees first, and optimises each caller again.")
+    Pass::on_program("inline", run).making(ALL, "Inlines calls, callees first, and optimises each small caller again.")
 }
 
 /// What is known about a defined function.
@@ -99,6 +103,8 @@ impl Inliner<'_> {
         if calls.is_empty() {
             return;
         }
+        let cfg = g.cfg();
+        calls.retain(|&call| cfg.is_reachable(g.block(call)));
         let (epoch, slots) = (g.epoch(), g.slots().len());
         let is_recursive =
             calls.iter().any(|&call| g.callee(call).map(|f| resolve(g.program(), f)) == Some(g.entity()));
@@ -139,6 +145,9 @@ impl Inliner<'_> {
         g.drop_unused(|_, _| {});
         if has_locals {
             g.run_inner_pass("scalars", scalars::run);
+        }
+        if g.node_count() > WORTH_MEASURING {
+            return;
         }
         g.run_inner_pass("simplify", |g| simplify::run(g, &self.settings.rules));
         g.run_inner_pass("control-flow", control_flow::run);
