@@ -40,10 +40,13 @@ macro_rules! loops {
                     $b.$seal(block);
                 }
                 for (target, op, x, y) in statements(number * 4 + place) {
-                    let (x, y) = ($b.$get($vars[x]), match y {
-                        Ok(y) => $b.$get($vars[y]),
-                        Err(constant) => $constant($b, constant),
-                    });
+                    let (x, y) = (
+                        $b.$get($vars[x]),
+                        match y {
+                            Ok(y) => $b.$get($vars[y]),
+                            Err(constant) => $constant($b, constant),
+                        },
+                    );
                     let value = $binary($b, op, x, y);
                     $b.$set($vars[target], value);
                 }
@@ -64,7 +67,8 @@ macro_rules! loops {
 #[divan::bench(args = SIZES.map(|size| format!("{} x {}", size.0, size.1)))]
 fn irscope(size: &str) {
     let (functions, count) = parse(size);
-    let (mut program, signature) = (Program::default(), Signature::new(&[Mode::I64; VARIABLES], &[Mode::I64; VARIABLES]));
+    let (mut program, signature) =
+        (Program::default(), Signature::new(&[Mode::I64; VARIABLES], &[Mode::I64; VARIABLES]));
     for index in 0..functions {
         let f = program.declare(&format!("f{index}"), &signature).unwrap();
         let body = |b: &mut Builder| {
@@ -72,12 +76,27 @@ fn irscope(size: &str) {
                 let argument = b.param(index);
                 b.variable(argument)
             });
-            let binary = |b: &mut Builder, op: usize, x, y| b.make([Op::Add, Op::Sub, Op::Mul, Op::Eor][op], Mode::I64, &[x, y], Attr::None);
+            let binary = |b: &mut Builder, op: usize, x, y| {
+                b.make([Op::Add, Op::Sub, Op::Mul, Op::Eor][op], Mode::I64, &[x, y], Attr::None)
+            };
             let branch = |b: &mut Builder, x, y, yes, no| {
                 let test = b.cmp(Comparison::SLT, x, y);
                 b.branch(test, yes, no);
             };
-            loops!(count, b, vars, new_block, switch_to, seal, get, set, Builder::constant, binary, Builder::jump, branch);
+            loops!(
+                count,
+                b,
+                vars,
+                new_block,
+                switch_to,
+                seal,
+                get,
+                set,
+                Builder::constant,
+                binary,
+                Builder::jump,
+                branch
+            );
             let results = vars.map(|var| b.get(var));
             b.ret(&results);
         };
@@ -117,7 +136,20 @@ fn cranelift(bencher: divan::Bencher, size: &str) {
                 let test = b.ins().icmp(IntCC::SignedLessThan, x, y);
                 b.ins().brif(test, yes, &[], no, &[]);
             };
-            loops!(count, b, vars, create_block, switch_to_block, seal_block, use_var, def_var, constant, binary, jump, branch);
+            loops!(
+                count,
+                b,
+                vars,
+                create_block,
+                switch_to_block,
+                seal_block,
+                use_var,
+                def_var,
+                constant,
+                binary,
+                jump,
+                branch
+            );
             let results = vars.map(|var| b.use_var(var));
             b.ins().return_(&results);
             builder.finalize(isa.frontend_config());

@@ -22,7 +22,10 @@ fn main() {
 }
 
 fn input(size: &str) -> &'static [u8] {
-    static LARGE: LazyLock<Vec<u8>> = LazyLock::new(|| std::env::var_os("LARGE").map_or_else(|| common::generate("branches", 20_000).into(), |file| std::fs::read(file).unwrap()));
+    static LARGE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        std::env::var_os("LARGE")
+            .map_or_else(|| common::generate("branches", 20_000).into(), |file| std::fs::read(file).unwrap())
+    });
     if size == "small" { include_bytes!("../examples/sample.ll") } else { &LARGE }
 }
 
@@ -72,7 +75,8 @@ fn analyses(bencher: Bencher, case: &str) {
 #[divan::bench(args = cases(&Pass::built_in().iter().map(Pass::name).collect::<Vec<_>>()))]
 fn passes(bencher: Bencher, case: &str) {
     let (name, size) = case.split_once('/').unwrap();
-    let earlier: Vec<_> = Pipeline::standard().passes().iter().map(Pass::name).take_while(|&other| other != name).collect();
+    let earlier: Vec<_> =
+        Pipeline::standard().passes().iter().map(Pass::name).take_while(|&other| other != name).collect();
     let (program, pass) = (program(size, &earlier.join(","), ()), name.parse::<Pipeline>().unwrap());
     bencher.with_inputs(|| program.clone()).bench_refs(|program| pass.run(program, ()).unwrap());
 }
@@ -113,8 +117,14 @@ fn reading(bencher: Bencher, case: &str) {
         ("ll", size) => (Format::Llvm, input(size).to_vec()),
         ("fir", size) => (Format::Text, text::to_string(&program(size, "none", ())).into()),
         (_, size) => {
-            let more = (100..if size == "small" { 100 } else { 200_000 }).map(|n| format!("Add {n} 60 {} 30\n", if n == 100 { 64 } else { n - 1 }));
-            (Format::Firm, include_str!("../tests/data/kinds.ir").replace("Return 70", &(more.collect::<String>() + "Return 70")).into())
+            let more = (100..if size == "small" { 100 } else { 200_000 })
+                .map(|n| format!("Add {n} 60 {} 30\n", if n == 100 { 64 } else { n - 1 }));
+            (
+                Format::Firm,
+                include_str!("../tests/data/kinds.ir")
+                    .replace("Return 70", &(more.collect::<String>() + "Return 70"))
+                    .into(),
+            )
         }
     };
     bencher.bench(|| format.read(case, &text, ()).unwrap());

@@ -20,21 +20,21 @@ start:
   n4 = Proj i32 1 (n2)
   n5 = Const i32 0
   n6 = Jmp X ! "sample.c" 15 12
-n7: (n16) ! "sample.c" 13 11
-  n8 = Mod T (n1, n13, n12) ! "sample.c" 15 21
-  n9 = Proj i32 1 (n8) ! "sample.c" 15 21
-  n10 = Jmp X ! "sample.c" 15 12
-n11: (n6, n10) ! "sample.c" 15 12
-  n12 = Phi i32 (n4, n9) ! "sample.c" 15 12
-  n13 = Phi i32 (n3, n12) ! "sample.c" 15 12
-  n14 = Cmp b eq (n12, n5) ! "sample.c" 13 11
-  n15 = Cond T (n14) ! "sample.c" 13 11
-  n16 = Proj X 0 (n15) ! "sample.c" 13 11
-  n17 = Proj X 1 (n15) ! "sample.c" 13 11
-n18: (n17) ! "sample.c" 14 9
-  n19 = Return X (n1, n13) ! "sample.c" 16 1
-end: (n19)
-  End (n1, n11)
+n7: (n6, n19) ! "sample.c" 15 12
+  n8 = Phi i32 (n4, n18) ! "sample.c" 15 12
+  n9 = Phi i32 (n3, n8) ! "sample.c" 15 12
+  n10 = Cmp b eq (n8, n5) ! "sample.c" 13 11
+  n11 = Cond T (n10) ! "sample.c" 13 11
+  n12 = Proj X 0 (n11) ! "sample.c" 13 11
+  n13 = Proj X 1 (n11) ! "sample.c" 13 11
+n14: (n13) ! "sample.c" 14 9
+  n15 = Return X (n1, n9) ! "sample.c" 16 1
+n16: (n12) ! "sample.c" 13 11
+  n17 = Mod T (n1, n9, n8) ! "sample.c" 15 21
+  n18 = Proj i32 1 (n17) ! "sample.c" 15 21
+  n19 = Jmp X ! "sample.c" 15 12
+end: (n15)
+  End (n1, n7)
 }
 
 function @digit_sum(i32) -> i32 no_unwind features " \22target-cpu\22=\22x86-64\22 \22target-features\22=\22+cmov,+cx8,+fxsr,+mmx,+sse,+sse2,+x87\22" attributes " uwtable \22min-legal-vector-width\22=\220\22 \22no-trapping-math\22=\22true\22 \22stack-protector-buffer-size\22=\228\22 \22tune-cpu\22=\22generic\22" before " dso_local" {
@@ -49,24 +49,24 @@ start:
   n6 = Const i32 -858993459
   n7 = Const i32 3
   n8 = Jmp X ! "sample.c" 20 5
-n9: (n22) ! "sample.c" 22 5
-  n10 = Mulh i32 (n17, n6) ! "sample.c" 21 18
-  n11 = Shr i32 (n10, n7) ! "sample.c" 21 18
-  n12 = Mul i32 (n11, n5) ! "sample.c" 21 18
-  n13 = Sub i32 (n17, n12) ! "sample.c" 21 18
-  n14 = Add i32 (n18, n13) ! "sample.c" 21 13
-  n15 = Jmp X ! "sample.c" 20 5
-n16: (n8, n15) ! "sample.c" 20 5
-  n17 = Phi i32 (n3, n11) ! "sample.c" 20 12
-  n18 = Phi i32 (n4, n14) ! "sample.c" 21 13
-  n19 = Cmp b ne (n17, n4) ! "sample.c" 20 14
-  n20 = Cond T (n19) ! "sample.c" 20 5
-  n21 = Proj X 0 (n20) ! "sample.c" 20 5
-  n22 = Proj X 1 (n20) ! "sample.c" 20 5
-n23: (n21) ! "sample.c" 20 5
-  n24 = Return X (n1, n18) ! "sample.c" 22 5
+n9: (n8, n22) ! "sample.c" 20 5
+  n10 = Phi i32 (n3, n18) ! "sample.c" 20 12
+  n11 = Phi i32 (n4, n21) ! "sample.c" 21 13
+  n12 = Cmp b ne (n10, n4) ! "sample.c" 20 14
+  n13 = Cond T (n12) ! "sample.c" 20 5
+  n14 = Proj X 0 (n13) ! "sample.c" 20 5
+  n15 = Proj X 1 (n13) ! "sample.c" 20 5
+n16: (n15) ! "sample.c" 22 5
+  n17 = Mulh i32 (n10, n6) ! "sample.c" 21 18
+  n18 = Shr i32 (n17, n7) ! "sample.c" 21 18
+  n19 = Mul i32 (n18, n5) ! "sample.c" 21 18
+  n20 = Sub i32 (n10, n19) ! "sample.c" 21 18
+  n21 = Add i32 (n11, n20) ! "sample.c" 21 13
+  n22 = Jmp X ! "sample.c" 20 5
+n23: (n14) ! "sample.c" 20 5
+  n24 = Return X (n1, n11) ! "sample.c" 22 5
 end: (n24)
-  End (n16, n1)
+  End (n9, n1)
 }
 
 function @llvm.lifetime.start.p0(P) no_unwind attributes " nocallback nofree nosync willreturn memory(argmem: readwrite)"
@@ -89,32 +89,32 @@ start:
   n8 = Const i32 1
   n9 = Const i64 2
   n10 = Jmp X ! "sample.c" 27 10
-n11: (n32) ! "sample.c" 29 5
-  n12 = Conv i64 signed (n27) ! "sample.c" 28 16
-  n13 = Shl i64 (n12, n9) ! "sample.c" 28 16
-  n14 = Add P (n3, n13) ! "sample.c" 28 16
-  n15 = Load T i32 align 4 (n25, n14) ! "sample.c" 28 16
-  n16 = Proj M 0 (n15) ! "sample.c" 28 16
-  n17 = Proj i32 1 (n15) ! "sample.c" 28 16
-  n18 = Mul i32 (n17, n28) ! "sample.c" 28 26
-  n19 = Conv i64 signed (n18) ! "sample.c" 28 16
-  n20 = Add i64 (n26, n19) ! "sample.c" 28 13
-  n21 = Add i32 (n27, n8) ! "sample.c" 27 33
-  n22 = Add i32 (n28, n7) ! "sample.c" 28 31
-  n23 = Jmp X ! "sample.c" 27 5
-n24: (n10, n23) ! "sample.c" 27 10
-  n25 = Phi M (n1, n16) ! "sample.c" 27 10
-  n26 = Phi i64 (n5, n20) ! "sample.c" 28 13
-  n27 = Phi i32 (n6, n21) ! "sample.c" 27 21
-  n28 = Phi i32 (n6, n22) ! "sample.c" 28 31
-  n29 = Cmp b slt (n27, n4) ! "sample.c" 27 23
-  n30 = Cond T (n29) ! "sample.c" 27 5
-  n31 = Proj X 0 (n30) ! "sample.c" 27 5
-  n32 = Proj X 1 (n30) ! "sample.c" 27 5
-n33: (n31) ! "sample.c" 27 5
-  n34 = Return X (n25, n26) ! "sample.c" 29 5
+n11: (n10, n32) ! "sample.c" 27 10
+  n12 = Phi M (n1, n25) ! "sample.c" 27 10
+  n13 = Phi i64 (n5, n29) ! "sample.c" 28 13
+  n14 = Phi i32 (n6, n30) ! "sample.c" 27 21
+  n15 = Phi i32 (n6, n31) ! "sample.c" 28 31
+  n16 = Cmp b slt (n14, n4) ! "sample.c" 27 23
+  n17 = Cond T (n16) ! "sample.c" 27 5
+  n18 = Proj X 0 (n17) ! "sample.c" 27 5
+  n19 = Proj X 1 (n17) ! "sample.c" 27 5
+n20: (n19) ! "sample.c" 29 5
+  n21 = Conv i64 signed (n14) ! "sample.c" 28 16
+  n22 = Shl i64 (n21, n9) ! "sample.c" 28 16
+  n23 = Add P (n3, n22) ! "sample.c" 28 16
+  n24 = Load T i32 align 4 (n12, n23) ! "sample.c" 28 16
+  n25 = Proj M 0 (n24) ! "sample.c" 28 16
+  n26 = Proj i32 1 (n24) ! "sample.c" 28 16
+  n27 = Mul i32 (n26, n15) ! "sample.c" 28 26
+  n28 = Conv i64 signed (n27) ! "sample.c" 28 16
+  n29 = Add i64 (n13, n28) ! "sample.c" 28 13
+  n30 = Add i32 (n14, n8) ! "sample.c" 27 33
+  n31 = Add i32 (n15, n7) ! "sample.c" 28 31
+  n32 = Jmp X ! "sample.c" 27 5
+n33: (n18) ! "sample.c" 27 5
+  n34 = Return X (n12, n13) ! "sample.c" 29 5
 end: (n34)
-  End (n24, n25)
+  End (n11, n12)
 }
 
 function @nearest(P, i32, i64) -> i32 no_unwind features " \22target-cpu\22=\22x86-64\22 \22target-features\22=\22+cmov,+cx8,+fxsr,+mmx,+sse,+sse2,+x87\22" attributes " uwtable \22min-legal-vector-width\22=\220\22 \22no-trapping-math\22=\22true\22 \22stack-protector-buffer-size\22=\228\22 \22tune-cpu\22=\22generic\22" before " dso_local" {
@@ -137,51 +137,51 @@ start:
   n11 = Conv i32 (n10) ! "sample.c" 10 98
   n12 = Conv i32 (n5) ! "sample.c" 10 78
   n13 = Jmp X ! "sample.c" 34 10
-n14: (n54) ! "sample.c" 37 5
-  n15 = Conv i64 signed (n50) ! "sample.c" 35 23
-  n16 = Shl i64 (n15, n9) ! "sample.c" 35 23
-  n17 = Add P (n3, n16) ! "sample.c" 35 23
-  n18 = Load T i64 align 4 (n48, n17) ! "sample.c" 35 13
-  n19 = Proj M 0 (n18) ! "sample.c" 35 13
-  n20 = Proj i64 1 (n18) ! "sample.c" 35 13
-  n21 = Conv i64 signed (n49) ! "sample.c" 35 50
-  n22 = Shl i64 (n21, n9) ! "sample.c" 35 50
-  n23 = Add P (n3, n22) ! "sample.c" 35 50
-  n24 = Load T i64 align 4 (n19, n23) ! "sample.c" 35 40
-  n25 = Proj M 0 (n24) ! "sample.c" 35 40
-  n26 = Proj i64 1 (n24) ! "sample.c" 35 40
-  n27 = Conv i32 (n20) ! "sample.c" 10 72
-  n28 = Sub i32 (n27, n12) ! "sample.c" 10 74
-  n29 = Mul i32 (n28, n28) ! "sample.c" 8 37
-  n30 = Shr i64 (n20, n8) ! "sample.c" 10 92
-  n31 = Conv i32 (n30) ! "sample.c" 10 92
-  n32 = Sub i32 (n31, n11) ! "sample.c" 10 94
-  n33 = Mul i32 (n32, n32) ! "sample.c" 8 37
-  n34 = Add i32 (n29, n33) ! "sample.c" 10 81
-  n35 = Conv i32 (n26) ! "sample.c" 10 72
+n14: (n13, n54) ! "sample.c" 34 10
+  n15 = Phi M (n1, n33) ! "sample.c" 34 10
+  n16 = Phi i32 (n6, n52) ! "sample.c" 35 57
+  n17 = Phi i32 (n7, n53) ! "sample.c" 34 21
+  n18 = Cmp b slt (n17, n4) ! "sample.c" 34 23
+  n19 = Cond T (n18) ! "sample.c" 34 5
+  n20 = Proj X 0 (n19) ! "sample.c" 34 5
+  n21 = Proj X 1 (n19) ! "sample.c" 34 5
+n22: (n21) ! "sample.c" 37 5
+  n23 = Conv i64 signed (n17) ! "sample.c" 35 23
+  n24 = Shl i64 (n23, n9) ! "sample.c" 35 23
+  n25 = Add P (n3, n24) ! "sample.c" 35 23
+  n26 = Load T i64 align 4 (n15, n25) ! "sample.c" 35 13
+  n27 = Proj M 0 (n26) ! "sample.c" 35 13
+  n28 = Proj i64 1 (n26) ! "sample.c" 35 13
+  n29 = Conv i64 signed (n16) ! "sample.c" 35 50
+  n30 = Shl i64 (n29, n9) ! "sample.c" 35 50
+  n31 = Add P (n3, n30) ! "sample.c" 35 50
+  n32 = Load T i64 align 4 (n27, n31) ! "sample.c" 35 40
+  n33 = Proj M 0 (n32) ! "sample.c" 35 40
+  n34 = Proj i64 1 (n32) ! "sample.c" 35 40
+  n35 = Conv i32 (n28) ! "sample.c" 10 72
   n36 = Sub i32 (n35, n12) ! "sample.c" 10 74
   n37 = Mul i32 (n36, n36) ! "sample.c" 8 37
-  n38 = Shr i64 (n26, n8) ! "sample.c" 10 92
+  n38 = Shr i64 (n28, n8) ! "sample.c" 10 92
   n39 = Conv i32 (n38) ! "sample.c" 10 92
   n40 = Sub i32 (n39, n11) ! "sample.c" 10 94
   n41 = Mul i32 (n40, n40) ! "sample.c" 8 37
   n42 = Add i32 (n37, n41) ! "sample.c" 10 81
-  n43 = Cmp b slt (n34, n42) ! "sample.c" 35 38
-  n44 = Mux i32 (n43, n49, n50) ! "sample.c" 35 38
-  n45 = Add i32 (n50, n7) ! "sample.c" 34 33
-  n46 = Jmp X ! "sample.c" 34 5
-n47: (n13, n46) ! "sample.c" 34 10
-  n48 = Phi M (n1, n25) ! "sample.c" 34 10
-  n49 = Phi i32 (n6, n44) ! "sample.c" 35 57
-  n50 = Phi i32 (n7, n45) ! "sample.c" 34 21
-  n51 = Cmp b slt (n50, n4) ! "sample.c" 34 23
-  n52 = Cond T (n51) ! "sample.c" 34 5
-  n53 = Proj X 0 (n52) ! "sample.c" 34 5
-  n54 = Proj X 1 (n52) ! "sample.c" 34 5
-n55: (n53) ! "sample.c" 34 5
-  n56 = Return X (n48, n49) ! "sample.c" 37 5
+  n43 = Conv i32 (n34) ! "sample.c" 10 72
+  n44 = Sub i32 (n43, n12) ! "sample.c" 10 74
+  n45 = Mul i32 (n44, n44) ! "sample.c" 8 37
+  n46 = Shr i64 (n34, n8) ! "sample.c" 10 92
+  n47 = Conv i32 (n46) ! "sample.c" 10 92
+  n48 = Sub i32 (n47, n11) ! "sample.c" 10 94
+  n49 = Mul i32 (n48, n48) ! "sample.c" 8 37
+  n50 = Add i32 (n45, n49) ! "sample.c" 10 81
+  n51 = Cmp b slt (n42, n50) ! "sample.c" 35 38
+  n52 = Mux i32 (n51, n16, n17) ! "sample.c" 35 38
+  n53 = Add i32 (n17, n7) ! "sample.c" 34 33
+  n54 = Jmp X ! "sample.c" 34 5
+n55: (n20) ! "sample.c" 34 5
+  n56 = Return X (n15, n16) ! "sample.c" 37 5
 end: (n56)
-  End (n47, n48)
+  End (n14, n15)
 }
 
 function @main() -> i32 no_unwind features " \22target-cpu\22=\22x86-64\22 \22target-features\22=\22+cmov,+cx8,+fxsr,+mmx,+sse,+sse2,+x87\22" attributes " uwtable \22min-legal-vector-width\22=\220\22 \22no-trapping-math\22=\22true\22 \22stack-protector-buffer-size\22=\228\22 \22tune-cpu\22=\22generic\22" before " dso_local" {
@@ -215,100 +215,100 @@ start:
   n24 = Const i32 -858993459
   n25 = Const i32 3
   n26 = Jmp X ! "sample.c" 15 12
-n27: (n36) ! "sample.c" 13 11
-  n28 = Mod T (n21, n32, n33) ! "sample.c" 15 21
-  n29 = Proj i32 1 (n28) ! "sample.c" 15 21
-  n30 = Jmp X ! "sample.c" 15 12
-n31: (n26, n30) ! "sample.c" 15 12
-  n32 = Phi i32 (n5, n33) ! "sample.c" 15 12
-  n33 = Phi i32 (n6, n29) ! "sample.c" 15 12
-  n34 = Cmp b eq (n33, n3) ! "sample.c" 13 11
-  n35 = Cond T (n34) ! "sample.c" 13 11
-  n36 = Proj X 0 (n35) ! "sample.c" 13 11
-  n37 = Proj X 1 (n35) ! "sample.c" 13 11
-n38: (n51) ! "sample.c" 22 5
-  n39 = Mulh i32 (n47, n24) ! "sample.c" 21 18
-  n40 = Shr i32 (n39, n25) ! "sample.c" 21 18
-  n41 = Mul i32 (n40, n13) ! "sample.c" 21 18
-  n42 = Sub i32 (n47, n41) ! "sample.c" 21 18
-  n43 = Add i32 (n46, n42) ! "sample.c" 21 13
-  n44 = Jmp X ! "sample.c" 20 5
-n45: (n37, n44) ! "sample.c" 20 5
-  n46 = Phi i32 (n3, n43) ! "sample.c" 21 13
-  n47 = Phi i32 (n7, n40) ! "sample.c" 20 12
-  n48 = Cmp b ne (n47, n3) ! "sample.c" 20 14
-  n49 = Cond T (n48) ! "sample.c" 20 5
-  n50 = Proj X 0 (n49) ! "sample.c" 20 5
-  n51 = Proj X 1 (n49) ! "sample.c" 20 5
-n52: (n73) ! "sample.c" 29 5
-  n53 = Conv i64 signed (n66) ! "sample.c" 28 16
-  n54 = Shl i64 (n53, n22) ! "sample.c" 28 16
-  n55 = Add P (n8, n54) ! "sample.c" 28 16
-  n56 = Load T i32 align 4 (n68, n55) ! "sample.c" 28 16
-  n57 = Proj M 0 (n56) ! "sample.c" 28 16
-  n58 = Proj i32 1 (n56) ! "sample.c" 28 16
-  n59 = Mul i32 (n58, n69) ! "sample.c" 28 26
-  n60 = Conv i64 signed (n59) ! "sample.c" 28 16
-  n61 = Add i64 (n67, n60) ! "sample.c" 28 13
-  n62 = Add i32 (n66, n16) ! "sample.c" 27 33
-  n63 = Add i32 (n69, n15) ! "sample.c" 28 31
-  n64 = Jmp X ! "sample.c" 27 5
-n65: (n50, n64) ! "sample.c" 27 10
-  n66 = Phi i32 (n3, n62) ! "sample.c" 27 21
-  n67 = Phi i64 (n14, n61) ! "sample.c" 28 13
-  n68 = Phi M (n21, n57) ! "sample.c" 27 10
-  n69 = Phi i32 (n3, n63) ! "sample.c" 28 31
-  n70 = Cmp b slt (n66, n9) ! "sample.c" 27 23
-  n71 = Cond T (n70) ! "sample.c" 27 5
-  n72 = Proj X 0 (n71) ! "sample.c" 27 5
-  n73 = Proj X 1 (n71) ! "sample.c" 27 5
-n74: (n114) ! "sample.c" 37 5
-  n75 = Conv i64 signed (n108) ! "sample.c" 35 23
-  n76 = Shl i64 (n75, n23) ! "sample.c" 35 23
-  n77 = Add P (n20, n76) ! "sample.c" 35 23
-  n78 = Load T i64 align 4 (n110, n77) ! "sample.c" 35 13
-  n79 = Proj M 0 (n78) ! "sample.c" 35 13
-  n80 = Proj i64 1 (n78) ! "sample.c" 35 13
-  n81 = Conv i64 signed (n109) ! "sample.c" 35 50
-  n82 = Shl i64 (n81, n23) ! "sample.c" 35 50
-  n83 = Add P (n20, n82) ! "sample.c" 35 50
-  n84 = Load T i64 align 4 (n79, n83) ! "sample.c" 35 40
-  n85 = Proj M 0 (n84) ! "sample.c" 35 40
-  n86 = Proj i64 1 (n84) ! "sample.c" 35 40
-  n87 = Conv i32 (n80) ! "sample.c" 10 72
-  n88 = Add i32 (n87, n18) ! "sample.c" 10 74
-  n89 = Mul i32 (n88, n88) ! "sample.c" 8 37
-  n90 = Shr i64 (n80, n17) ! "sample.c" 10 92
-  n91 = Conv i32 (n90) ! "sample.c" 10 92
-  n92 = Add i32 (n91, n19) ! "sample.c" 10 94
+n27: (n26, n118) ! "sample.c" 15 12
+  n28 = Phi i32 (n5, n29) ! "sample.c" 15 12
+  n29 = Phi i32 (n6, n117) ! "sample.c" 15 12
+  n30 = Cmp b eq (n29, n3) ! "sample.c" 13 11
+  n31 = Cond T (n30) ! "sample.c" 13 11
+  n32 = Proj X 0 (n31) ! "sample.c" 13 11
+  n33 = Proj X 1 (n31) ! "sample.c" 13 11
+n34: (n33, n47) ! "sample.c" 20 5
+  n35 = Phi i32 (n3, n46) ! "sample.c" 21 13
+  n36 = Phi i32 (n7, n43) ! "sample.c" 20 12
+  n37 = Cmp b ne (n36, n3) ! "sample.c" 20 14
+  n38 = Cond T (n37) ! "sample.c" 20 5
+  n39 = Proj X 0 (n38) ! "sample.c" 20 5
+  n40 = Proj X 1 (n38) ! "sample.c" 20 5
+n41: (n40) ! "sample.c" 22 5
+  n42 = Mulh i32 (n36, n24) ! "sample.c" 21 18
+  n43 = Shr i32 (n42, n25) ! "sample.c" 21 18
+  n44 = Mul i32 (n43, n13) ! "sample.c" 21 18
+  n45 = Sub i32 (n36, n44) ! "sample.c" 21 18
+  n46 = Add i32 (n35, n45) ! "sample.c" 21 13
+  n47 = Jmp X ! "sample.c" 20 5
+n48: (n39, n69) ! "sample.c" 27 10
+  n49 = Phi i32 (n3, n67) ! "sample.c" 27 21
+  n50 = Phi i64 (n14, n66) ! "sample.c" 28 13
+  n51 = Phi M (n21, n62) ! "sample.c" 27 10
+  n52 = Phi i32 (n3, n68) ! "sample.c" 28 31
+  n53 = Cmp b slt (n49, n9) ! "sample.c" 27 23
+  n54 = Cond T (n53) ! "sample.c" 27 5
+  n55 = Proj X 0 (n54) ! "sample.c" 27 5
+  n56 = Proj X 1 (n54) ! "sample.c" 27 5
+n57: (n56) ! "sample.c" 29 5
+  n58 = Conv i64 signed (n49) ! "sample.c" 28 16
+  n59 = Shl i64 (n58, n22) ! "sample.c" 28 16
+  n60 = Add P (n8, n59) ! "sample.c" 28 16
+  n61 = Load T i32 align 4 (n51, n60) ! "sample.c" 28 16
+  n62 = Proj M 0 (n61) ! "sample.c" 28 16
+  n63 = Proj i32 1 (n61) ! "sample.c" 28 16
+  n64 = Mul i32 (n63, n52) ! "sample.c" 28 26
+  n65 = Conv i64 signed (n64) ! "sample.c" 28 16
+  n66 = Add i64 (n50, n65) ! "sample.c" 28 13
+  n67 = Add i32 (n49, n16) ! "sample.c" 27 33
+  n68 = Add i32 (n52, n15) ! "sample.c" 28 31
+  n69 = Jmp X ! "sample.c" 27 5
+n70: (n55, n110) ! "sample.c" 34 10
+  n71 = Phi i32 (n16, n109) ! "sample.c" 34 21
+  n72 = Phi i32 (n3, n108) ! "sample.c" 35 57
+  n73 = Phi M (n51, n89) ! "sample.c" 34 10
+  n74 = Cmp b slt (n71, n10) ! "sample.c" 34 23
+  n75 = Cond T (n74) ! "sample.c" 34 5
+  n76 = Proj X 0 (n75) ! "sample.c" 34 5
+  n77 = Proj X 1 (n75) ! "sample.c" 34 5
+n78: (n77) ! "sample.c" 37 5
+  n79 = Conv i64 signed (n71) ! "sample.c" 35 23
+  n80 = Shl i64 (n79, n23) ! "sample.c" 35 23
+  n81 = Add P (n20, n80) ! "sample.c" 35 23
+  n82 = Load T i64 align 4 (n73, n81) ! "sample.c" 35 13
+  n83 = Proj M 0 (n82) ! "sample.c" 35 13
+  n84 = Proj i64 1 (n82) ! "sample.c" 35 13
+  n85 = Conv i64 signed (n72) ! "sample.c" 35 50
+  n86 = Shl i64 (n85, n23) ! "sample.c" 35 50
+  n87 = Add P (n20, n86) ! "sample.c" 35 50
+  n88 = Load T i64 align 4 (n83, n87) ! "sample.c" 35 40
+  n89 = Proj M 0 (n88) ! "sample.c" 35 40
+  n90 = Proj i64 1 (n88) ! "sample.c" 35 40
+  n91 = Conv i32 (n84) ! "sample.c" 10 72
+  n92 = Add i32 (n91, n18) ! "sample.c" 10 74
   n93 = Mul i32 (n92, n92) ! "sample.c" 8 37
-  n94 = Add i32 (n89, n93) ! "sample.c" 10 81
-  n95 = Conv i32 (n86) ! "sample.c" 10 72
-  n96 = Add i32 (n95, n18) ! "sample.c" 10 74
+  n94 = Shr i64 (n84, n17) ! "sample.c" 10 92
+  n95 = Conv i32 (n94) ! "sample.c" 10 92
+  n96 = Add i32 (n95, n19) ! "sample.c" 10 94
   n97 = Mul i32 (n96, n96) ! "sample.c" 8 37
-  n98 = Shr i64 (n86, n17) ! "sample.c" 10 92
-  n99 = Conv i32 (n98) ! "sample.c" 10 92
-  n100 = Add i32 (n99, n19) ! "sample.c" 10 94
+  n98 = Add i32 (n93, n97) ! "sample.c" 10 81
+  n99 = Conv i32 (n90) ! "sample.c" 10 72
+  n100 = Add i32 (n99, n18) ! "sample.c" 10 74
   n101 = Mul i32 (n100, n100) ! "sample.c" 8 37
-  n102 = Add i32 (n97, n101) ! "sample.c" 10 81
-  n103 = Cmp b slt (n94, n102) ! "sample.c" 35 38
-  n104 = Mux i32 (n103, n109, n108) ! "sample.c" 35 38
-  n105 = Add i32 (n108, n16) ! "sample.c" 34 33
-  n106 = Jmp X ! "sample.c" 34 5
-n107: (n72, n106) ! "sample.c" 34 10
-  n108 = Phi i32 (n16, n105) ! "sample.c" 34 21
-  n109 = Phi i32 (n3, n104) ! "sample.c" 35 57
-  n110 = Phi M (n68, n85) ! "sample.c" 34 10
-  n111 = Cmp b slt (n108, n10) ! "sample.c" 34 23
-  n112 = Cond T (n111) ! "sample.c" 34 5
-  n113 = Proj X 0 (n112) ! "sample.c" 34 5
-  n114 = Proj X 1 (n112) ! "sample.c" 34 5
-n115: (n113) ! "sample.c" 34 5
-  n116 = Call T (P, ..., i32, i32, i64, i32) -> i32 (n110, n11, n12, n32, n46, n67, n109) ! "sample.c" 44 5
-  n117 = Proj M 0 (n116) ! "sample.c" 44 5
-  n118 = Return X (n117, n3) ! "sample.c" 45 5
-end: (n118)
-  End (n21, n31, n45, n110, n65, n68, n107)
+  n102 = Shr i64 (n90, n17) ! "sample.c" 10 92
+  n103 = Conv i32 (n102) ! "sample.c" 10 92
+  n104 = Add i32 (n103, n19) ! "sample.c" 10 94
+  n105 = Mul i32 (n104, n104) ! "sample.c" 8 37
+  n106 = Add i32 (n101, n105) ! "sample.c" 10 81
+  n107 = Cmp b slt (n98, n106) ! "sample.c" 35 38
+  n108 = Mux i32 (n107, n72, n71) ! "sample.c" 35 38
+  n109 = Add i32 (n71, n16) ! "sample.c" 34 33
+  n110 = Jmp X ! "sample.c" 34 5
+n111: (n76) ! "sample.c" 34 5
+  n112 = Call T (P, ..., i32, i32, i64, i32) -> i32 (n73, n11, n12, n28, n35, n50, n72) ! "sample.c" 44 5
+  n113 = Proj M 0 (n112) ! "sample.c" 44 5
+  n114 = Return X (n113, n3) ! "sample.c" 45 5
+n115: (n32) ! "sample.c" 13 11
+  n116 = Mod T (n21, n28, n29) ! "sample.c" 15 21
+  n117 = Proj i32 1 (n116) ! "sample.c" 15 21
+  n118 = Jmp X ! "sample.c" 15 12
+end: (n114)
+  End (n21, n27, n34, n73, n48, n51, n70)
 }
 
 function @llvm.memcpy.p0.p0.i64(P, P, i64, b) no_unwind attributes " nocallback nofree willreturn memory(argmem: readwrite)"

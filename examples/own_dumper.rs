@@ -27,5 +27,8 @@ fn main() -> irscope::Result<()> {
     let mut stats = Stats::default();
     let program = load("examples/sample.ll", &mut stats)?;
     let subject = Subject { report: &stats.report(&program), graphs: &[program.function("square")?] };
-    Dumpers::default().with(Markdown, stdout()).with(Dot { styler: Some(Arc::new(loads_in_orange)) }, stdout()).dump(subject)
+    Dumpers::default()
+        .with(Markdown, stdout())
+        .with(Dot { styler: Some(Arc::new(loads_in_orange)) }, stdout())
+        .dump(subject)
 }

@@ -6,7 +6,9 @@ use irscope::prelude::*;
 fn drop_rechecks(g: &mut Edit) {
     let dom = g.dominators();
     for call in g.calls_to("check_nonnull") {
-        let covered = g.users(g.arg(call, 0)).any(|other| g.is_call_to(other, "check_nonnull") && dom.strictly_dominates(g.block(other), g.block(call)));
+        let covered = g
+            .users(g.arg(call, 0))
+            .any(|other| g.is_call_to(other, "check_nonnull") && dom.strictly_dominates(g.block(other), g.block(call)));
         if covered {
             g.rewrite("drop-recheck", call, |g| g.bypass(call));
         } else {

@@ -32,3 +32,11 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{pass, rules};
 }
+
+/// Makes the code in the manual run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tutorial.md")]
+#[doc = include_str!("../docs/ir.md")]
+#[doc = include_str!("../docs/hooks.md")]
+#[doc = include_str!("../docs/passes.md")]
+struct Manual;

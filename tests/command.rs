@@ -48,7 +48,14 @@ impl Folder {
     }
 
     fn files(&self, folder: &str) -> Vec<String> {
-        let mut names: Vec<_> = self.0.path().join(folder).read_dir().unwrap().map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = self
+            .0
+            .path()
+            .join(folder)
+            .read_dir()
+            .unwrap()
+            .map(|it| it.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -67,8 +74,14 @@ fn optimised_programs_run_the_same_and_execute_less() {
     assert_eq!(f.run("run better.fir -p none --stats b.json"), "21 45 1001 3\n");
     assert!(f.report("b.json").total.executed.total() * 2 < f.report("a.json").total.executed.total());
     assert_eq!(f.run("run sample.ll --entry square -7"), "49\n");
-    has(&f.run("stats sample.ll --full -f gcd"), &["functions attempted 7, done 7 (100.0%)", "Phase, flat", "Function gcd, leaf"]);
-    has(&(f.run("list passes") + &f.run("list rules") + &f.run("list ops")), &["load-store", "Add(x, Const(0)) => x", "DivMod("]);
+    has(
+        &f.run("stats sample.ll --full -f gcd"),
+        &["functions attempted 7, done 7 (100.0%)", "Phase, flat", "Function gcd, leaf"],
+    );
+    has(
+        &(f.run("list passes") + &f.run("list rules") + &f.run("list ops")),
+        &["load-store", "Add(x, Const(0)) => x", "DivMod("],
+    );
 }
 
 #[test]
@@ -84,15 +97,22 @@ fn which_rewrites_made_this_node_and_where_did_my_instruction_go() {
     let f = Folder::new();
     let graph = f.run("dump sample.ll -f digit_sum --format fir");
     let node = graph.lines().find(|line| line.contains("= Mulh")).unwrap().split_whitespace().next().unwrap();
-    let chain = ["made by constant-operations/divide-by-multiplying from", "made by divmod/fuse-divmod from", "made by read"];
+    let chain =
+        ["made by constant-operations/divide-by-multiplying from", "made by divmod/fuse-divmod from", "made by read"];
     has(&f.run(&format!("explain sample.ll -f digit_sum --node {node}")), &chain);
-    has(&f.run("explain sample.ll -f weighted_sum --line 28"), &["replaced by scalars/promote with", "replaced by strength-reduce/reduce-product with"]);
+    has(
+        &f.run("explain sample.ll -f weighted_sum --line 28"),
+        &["replaced by scalars/promote with", "replaced by strength-reduce/reduce-product with"],
+    );
 }
 
 #[test]
 fn why_was_this_call_not_inlined() {
     let text = Folder::new().run("explain sample.ll -f main --inline-callee 5 --inline-tiny 5");
-    has(&text, &["outcome=node-budget caller=\"main\" callee=\"gcd\"", "budget=5 at=\"sample.c:44:30\"", "outcome=no-body"]);
+    has(
+        &text,
+        &["outcome=node-budget caller=\"main\" callee=\"gcd\"", "budget=5 at=\"sample.c:44:30\"", "outcome=no-body"],
+    );
     assert_eq!(text.matches("outcome=").count(), 5);
 }
 
@@ -113,7 +133,10 @@ fn which_rewrite_breaks_my_program() {
     let f = Folder::new();
     has(&f.run("bisect sample.ll"), &["The program is good after all"]);
     let output = f.command("bisect sample.ll --test").arg("grep -q udiv {}").output().unwrap();
-    has(&String::from_utf8(output.stdout).unwrap(), &["rule `divide-by-multiplying` of pass `constant-operations`", "Before:", "After:"]);
+    has(
+        &String::from_utf8(output.stdout).unwrap(),
+        &["rule `divide-by-multiplying` of pass `constant-operations`", "Before:", "After:"],
+    );
 }
 
 #[test]
@@ -143,7 +166,12 @@ fn which_shapes_are_common() {
 #[test]
 fn and_over_a_whole_build() {
     let f = Folder::new();
-    for words in ["stats names.ll -o a.json", "stats sample.ll -o b.json", "stats a.json b.json -o saved.json", "stats names.ll sample.ll -o direct.json"] {
+    for words in [
+        "stats names.ll -o a.json",
+        "stats sample.ll -o b.json",
+        "stats a.json b.json -o saved.json",
+        "stats names.ll sample.ll -o direct.json",
+    ] {
         f.run(words);
     }
     let [mut saved, direct] = ["saved.json", "direct.json"].map(|name| f.report(name));
@@ -178,7 +206,10 @@ fn a_closed_pipe_ends_the_command_quietly() {
 #[test]
 fn rust_sources_go_through_rustc() {
     let f = Folder::new();
-    f.write("my lib.rs".replace(' ', "-").as_str(), "#[cfg(on)] #[inline(never)] pub fn thrice(x: u32) -> u32 { x.wrapping_mul(3) }");
+    f.write(
+        "my lib.rs".replace(' ', "-").as_str(),
+        "#[cfg(on)] #[inline(never)] pub fn thrice(x: u32) -> u32 { x.wrapping_mul(3) }",
+    );
     has(&f.run("stats my-lib.rs -f *::thrice -- --cfg on"), &["Function input::thrice ("]);
 }
 
@@ -186,7 +217,8 @@ fn rust_sources_go_through_rustc() {
 fn names_stay_text() {
     let f = Folder::new();
     let table = f.run("stats names.ll -p none --format csv");
-    let names: Vec<String> = csv::Reader::from_reader(table.as_bytes()).records().map(|row| row.unwrap()[1].to_owned()).collect();
+    let names: Vec<String> =
+        csv::Reader::from_reader(table.as_bytes()).records().map(|row| row.unwrap()[1].to_owned()).collect();
     assert!(["'=1+2", "say \"hi\", back\\"].iter().all(|name| names.iter().any(|it| it == name)));
     assert!(!f.run("stats names.ll -p none -f * --remarks").contains('\u{1b}'));
     has(&f.run("dump names.ll -p none -f shape::area"), &["shape::area(int) (_ZN5shape4areaEi)"]);

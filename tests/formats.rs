@@ -13,7 +13,15 @@ fn to_llvm(program: &Program) -> irscope::Result<String> {
     llvm::write(program, &mut out).map(|()| String::from_utf8_lossy(&out).into_owned())
 }
 
-const SAMPLES: [&str; 7] = ["examples/sample.ll", "tests/data/refusals.ll", "tests/data/unwinding.ll", "tests/data/odd.ll", "tests/data/kinds.ir", "tests/data/version1.fir", "tests/passes/read-a-constant.fir"];
+const SAMPLES: [&str; 7] = [
+    "examples/sample.ll",
+    "tests/data/refusals.ll",
+    "tests/data/unwinding.ll",
+    "tests/data/odd.ll",
+    "tests/data/kinds.ir",
+    "tests/data/version1.fir",
+    "tests/passes/read-a-constant.fir",
+];
 
 fn format_of(file: &str) -> Format {
     Format::of_path(file.as_ref()).unwrap()
@@ -34,7 +42,11 @@ fn the_text_format_loses_nothing() {
 fn line_ends_and_a_byte_order_mark_do_not_matter() {
     for file in SAMPLES {
         let read = |text: String| text::to_string(&format_of(file).read(file, text, ()).unwrap());
-        assert_eq!(read(format!("\u{feff}{}", common::read(file).replace('\n', "\r\n"))), read(common::read(file)), "{file}");
+        assert_eq!(
+            read(format!("\u{feff}{}", common::read(file).replace('\n', "\r\n"))),
+            read(common::read(file)),
+            "{file}"
+        );
     }
 }
 
@@ -64,7 +76,11 @@ fn layouts_decide_offsets_and_byte_order() {
                %field = getelementptr {{ i8, i64 }}, ptr null, i32 0, i32 1 %offset = ptrtoint ptr %field to i32
                %high = shl i32 %offset, 8 %both = or i32 %high, %low ret i32 %both }}"
         );
-        assert_eq!(common::results(&common::check("default", Format::Llvm, &text, ()).0)[0], [expected.into()], "{layout}");
+        assert_eq!(
+            common::results(&common::check("default", Format::Llvm, &text, ()).0)[0],
+            [expected.into()],
+            "{layout}"
+        );
     }
 }
 
@@ -83,7 +99,12 @@ fn bad_input_names_its_line() {
         (Format::Llvm, "declare void @f()\ndeclare void @f()", 2, "defined twice"),
         (Format::Llvm, "define i32 @f(i64 %x) {\n\n ret i32 %x }", 3, "mismatched types"),
         (Format::Llvm, "define i32 @f() {\n %x = add i32 %x, 1 ret i32 %x }", 2, "before its use"),
-        (Format::Llvm, "define i8 @f(i1 %c) { br i1 %c, label %a, label %b\na: %x = add i8 1, 1 br label %b\nb: ret i8 %x }", 3, "every path"),
+        (
+            Format::Llvm,
+            "define i8 @f(i1 %c) { br i1 %c, label %a, label %b\na: %x = add i8 1, 1 br label %b\nb: ret i8 %x }",
+            3,
+            "every path",
+        ),
         (Format::Llvm, "%a = type { %b }\n%b = type { %a }", 1, "contains itself"),
         (Format::Llvm, "define void @f() {\n ret void", 1, "never closed"),
         (Format::Llvm, "\n@x = global [99999999999999999 x i64] zeroinitializer", 2, "2^48"),
@@ -119,7 +140,14 @@ fn mutated_input_never_panics() {
         };
         for _ in 0..=below(2) {
             let at = below(words.len());
-            let like: Vec<&str> = words.iter().copied().filter(|word| word.get(..1).map(|it| it.replace(char::is_numeric, "0")) == words[at].get(..1).map(|it| it.replace(char::is_numeric, "0"))).collect();
+            let like: Vec<&str> = words
+                .iter()
+                .copied()
+                .filter(|word| {
+                    word.get(..1).map(|it| it.replace(char::is_numeric, "0"))
+                        == words[at].get(..1).map(|it| it.replace(char::is_numeric, "0"))
+                })
+                .collect();
             match below(12) {
                 0 => words[at] = "",
                 1 => words.truncate(at + 1),
@@ -129,7 +157,10 @@ fn mutated_input_never_panics() {
             }
         }
         let Some(format) = Format::of_path(file.as_ref()) else {
-            return drop(Report::from_json(file, words.concat().as_bytes()).map(|report| Simple::default().full(true).text(&report)));
+            return drop(
+                Report::from_json(file, words.concat().as_bytes())
+                    .map(|report| Simple::default().full(true).text(&report)),
+            );
         };
         let mut stats = Stats::default();
         match format.read(file, words.concat(), &mut stats) {
@@ -137,7 +168,12 @@ fn mutated_input_never_panics() {
                 Pipeline::standard().verifying(true).run(&mut program, &mut stats).unwrap();
                 common::assert_books_balance(&stats.report(&program));
                 drop((to_llvm(&program), text::to_string(&program)));
-                drop(program.lookup("main").or(program.lookup("f")).map(|entry| Interpreter::new(&program).fuel(5000).main(entry, &[])));
+                drop(
+                    program
+                        .lookup("main")
+                        .or(program.lookup("f"))
+                        .map(|entry| Interpreter::new(&program).fuel(5000).main(entry, &[])),
+                );
             }
             Err(error) => assert!(matches!(error, Error::Input(_)), "{error}"),
         }
@@ -167,7 +203,10 @@ fn the_sample_dumps_are_current() {
     let mut report = stats.report(&program).of_file("sample.ll");
     // Times differ from run to run.
     report.timers = Default::default();
-    let (g, page) = (program.function("weighted_sum").unwrap(), Html::default().with_history("sample.ll", &history.into_chronicles(), program.context()));
+    let (g, page) = (
+        program.function("weighted_sum").unwrap(),
+        Html::default().with_history("sample.ll", &history.into_chronicles(), program.context()),
+    );
     let dumps = [
         ("sample.txt", Simple::default().functions(|function| function.name == "nearest").remarks(true).text(&report)),
         ("sample.csv", Csv.text(&report)),

@@ -33,7 +33,9 @@ fn every_event_fires_as_often_as_expected() {
             g.move_to(test, block);
             g.set_attr(test, Attr::Compare(Comparison::NE));
             g.add_slot(irscope::ir::Local { name: Default::default(), ty: Type::VOID, align: 1, parameter: None });
-            g.phase("looking", |g| (g.walk(Order::Post), g.walk_blocks(Order::Pre), g.walk_block_wise(), g.decline(test, "why")));
+            g.phase("looking", |g| {
+                (g.walk(Order::Post), g.walk_blocks(Order::Pre), g.walk_block_wise(), g.decline(test, "why"))
+            });
             g.rewrite("fold", test, |g| {
                 let truth = g.constant(true);
                 g.replace(test, truth);
@@ -60,7 +62,11 @@ fn every_event_fires_as_often_as_expected() {
     ];
     for (file, event, count) in by_passes {
         let text = common::read(&format!("tests/passes/{file}.fir"));
-        assert_eq!(events(|trace| drop(common::check(common::header(&text, "passes"), Format::Text, &text, trace)))[event], count, "{event}");
+        assert_eq!(
+            events(|trace| drop(common::check(common::header(&text, "passes"), Format::Text, &text, trace)))[event],
+            count,
+            "{event}"
+        );
     }
     assert!(Trace::EVENTS.iter().all(|event| by_hand[event] > 0 || by_passes.iter().any(|row| row.1 == *event)));
 }
@@ -94,7 +100,10 @@ fn the_builder_folds_merges_and_reports_phi0() {
     .unwrap();
     assert_eq!(common::results(&program)[4], [(6 ^ 10).into()]);
     let total = &report.total;
-    assert_eq!([total.created["Phi0"], total.alive["Phi"], total.removed["MulC"], total.created["Add"], total.alive["Add"]], [2, 0, 1, 2, 1]);
+    assert_eq!(
+        [total.created["Phi0"], total.alive["Phi"], total.removed["MulC"], total.created["Add"], total.alive["Add"]],
+        [2, 0, 1, 2, 1]
+    );
     common::assert_books_balance(&report);
 }
 
@@ -106,7 +115,12 @@ fn misuse_gives_an_error_that_names_the_rule() {
         let sum = b.add(x, wide);
         b.ret(&[sum]);
     });
-    assert!(mixed.contains("pass `build`, function `f`") && mixed.contains("Add i32") && mixed.contains("operands have the node's mode"), "{mixed}");
+    assert!(
+        mixed.contains("pass `build`, function `f`")
+            && mixed.contains("Add i32")
+            && mixed.contains("operands have the node's mode"),
+        "{mixed}"
+    );
     assert!(message(|_| {}).contains("a block ends in a jump"));
 
     let mut program = irscope::format::text::parse(&common::read("tests/passes/simplify.fir")).unwrap();
@@ -115,7 +129,9 @@ fn misuse_gives_an_error_that_names_the_rule() {
         g.compact();
         g.minus(old);
     });
-    assert!(Pipeline::from(stale).run(&mut program.clone(), ()).unwrap_err().to_string().contains("before a compaction"));
+    assert!(
+        Pipeline::from(stale).run(&mut program.clone(), ()).unwrap_err().to_string().contains("before a compaction")
+    );
     let f = program.lookup("f").unwrap();
     program.remove(f, Cause::default(), ()).unwrap();
     assert!(program.edit(f, (), |_| ()).unwrap_err().to_string().contains("stale handle"));
@@ -127,13 +143,19 @@ fn the_interpreter_stops_and_names_the_node() {
     let stop = |body: &str| {
         let text = format!("declare ptr @malloc(i64) declare void @free(ptr) define i32 @f(i32 %x) {{ {body} }}");
         let program = Format::Llvm.read("it", text, ()).unwrap();
-        let trap = Interpreter::new(&program).fuel(10_000).depth(50).call(program.lookup("f").unwrap(), &[0.into()]).unwrap_err();
+        let trap = Interpreter::new(&program)
+            .fuel(10_000)
+            .depth(50)
+            .call(program.lookup("f").unwrap(), &[0.into()])
+            .unwrap_err();
         (trap.stop, trap.node.split(' ').nth(1).unwrap().to_owned())
     };
     assert_eq!(stop("%q = sdiv i32 1, %x ret i32 %q"), (Stop::Division, "Div".into()));
     assert_eq!(stop("%r = call i32 @f(i32 0) ret i32 %r"), (Stop::TooDeep, "Call".into()));
     assert_eq!(stop("br label %a a: br label %a"), (Stop::OutOfFuel, "Jmp".into()));
-    assert!(matches!(stop("%p = alloca i16 %v = load i32, ptr %p ret i32 %v"), (Stop::WildAccess { size: 4, .. }, op) if op == "Load"));
+    assert!(
+        matches!(stop("%p = alloca i16 %v = load i32, ptr %p ret i32 %v"), (Stop::WildAccess { size: 4, .. }, op) if op == "Load")
+    );
     let after_free = "%p = call ptr @malloc(i64 4) call void @free(ptr %p) store i32 1, ptr %p ret i32 0";
     assert!(matches!(stop(after_free), (Stop::WildAccess { .. }, op) if op == "Store"));
     assert!(matches!(stop("fence seq_cst ret i32 0"), (Stop::Unsupported(_), op) if op == "Opaque"));
@@ -165,7 +187,12 @@ fn bisect_names_a_planted_rule_and_its_node_on_any_number_of_threads() {
     let find = || bisect(&Pipeline::standard().with_rules(WRONG), &program, prints_right).unwrap();
     let Finding::Culprit(culprit) = common::on_threads(1, find) else { panic!("nothing was found") };
     assert_eq!((culprit.cause.rule, &*culprit.function), ("seven-is-eight", "weighted_sum"));
-    assert!(culprit.node.contains("Mul i32 at sample.c:28") && !culprit.before.contains("Shl") && culprit.after.contains("Shl"), "{culprit}");
+    assert!(
+        culprit.node.contains("Mul i32 at sample.c:28")
+            && !culprit.before.contains("Shl")
+            && culprit.after.contains("Shl"),
+        "{culprit}"
+    );
     assert_eq!(common::on_threads(3, find), Finding::Culprit(culprit));
     assert!(matches!(bisect(&Pipeline::standard(), &program, prints_right).unwrap(), Finding::Good(50..)));
 }

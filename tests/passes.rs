@@ -46,10 +46,12 @@ fn check_constants(mode: Mode, constants: impl Iterator<Item = i128>, dividends:
         pipeline.run(&mut program, ()).unwrap();
         let g = program.graph(f).unwrap();
         assert!(g.nodes().all(|n| !g.op(n).is_division()));
-        let read = |value| if signed { Value::int(mode, value).signed() } else { Value::int(mode, value).bits() as i128 };
+        let read =
+            |value| if signed { Value::int(mode, value).signed() } else { Value::int(mode, value).bits() as i128 };
         let mut interpreter = Interpreter::new(&program);
         for &x in dividends.iter().chain(&[c - 1, c, 1 - c, -1 - read(-1) % read(c), -2 - read(-1) % read(c)]) {
-            let expected = [read(x) / read(c), read(x) % read(c), x.wrapping_mul(c)].map(|value| Value::int(mode, value));
+            let expected =
+                [read(x) / read(c), read(x) % read(c), x.wrapping_mul(c)].map(|value| Value::int(mode, value));
             assert_eq!(interpreter.call(f, &[Value::int(mode, x)]).unwrap(), expected, "{x} by {c}, signed: {signed}");
         }
     }
@@ -61,7 +63,11 @@ fn constant_operations_are_exact() {
     check_constants(Mode::I16, 0..65536, &[0, 1, 32766, 32767, 32768, 32769, 65534, 65535]);
     check_constants(Mode::I16, [3, 7, 10, 641, -7, 32767].into_iter(), &Vec::from_iter(0..65536));
     for (mode, top) in [(Mode::I32, 1 << 31), (Mode::I64, 1 << 63)] {
-        check_constants(mode, (-300..300).chain(top - 3..top + 3), &[0, 1, -1, top - 1, top, top + 1, 0x1234_5678_9ABC_DEF1]);
+        check_constants(
+            mode,
+            (-300..300).chain(top - 3..top + 3),
+            &[0, 1, -1, top - 1, top, top + 1, 0x1234_5678_9ABC_DEF1],
+        );
     }
 }
 
@@ -69,7 +75,9 @@ fn constant_operations_are_exact() {
 #[ignore = "2^33 cases: run it in release mode after changing the pass"]
 fn constant_operations_are_exact_for_all_16_bit_pairs() {
     use rayon::prelude::*;
-    (0..256).into_par_iter().for_each(|high| check_constants(Mode::I16, high * 256..(high + 1) * 256, &Vec::from_iter(0..65536)));
+    (0..256)
+        .into_par_iter()
+        .for_each(|high| check_constants(Mode::I16, high * 256..(high + 1) * 256, &Vec::from_iter(0..65536)));
 }
 
 #[test]
@@ -83,7 +91,8 @@ fn the_inliner_names_each_refusal() {
     assert_eq!(remarks.len(), 19);
     // Each callee is named after what must become of its call.
     for remark in remarks {
-        let expected = [("", "indirect"), ("caller", "recursion-budget")].into_iter().find(|row| row.0 == remark.callee);
+        let expected =
+            [("", "indirect"), ("caller", "recursion-budget")].into_iter().find(|row| row.0 == remark.callee);
         assert_eq!(remark.outcome, expected.map_or(&*remark.callee, |row| row.1));
     }
 }

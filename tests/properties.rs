@@ -67,7 +67,8 @@ fn planted_faults_are_caught_and_shrunk() {
         g.walk_op(Op::Eor).into_iter().for_each(|n| g.move_to(n, g.start_block()));
     }
     for pass in [pass!(swap_subtraction), pass!(forget_aliasing), pass!(lose_the_sign), pass!(hoist_everything)] {
-        let found = find_counterexample(&pass.clone().into(), 2000, 1).unwrap_or_else(|| panic!("{pass:?} was not caught"));
+        let found =
+            find_counterexample(&pass.clone().into(), 2000, 1).unwrap_or_else(|| panic!("{pass:?} was not caught"));
         assert!(found.sample.build(()).function("f0").unwrap().node_count() < 160, "{found}");
     }
 }
@@ -80,12 +81,16 @@ fn dominators_and_loops_equal_what_petgraph_finds() {
         let g = program.function("flow").unwrap();
         let (cfg, dom, post, loops) = (g.cfg(), g.dominators(), g.post_dominators(), g.loops());
         let theirs = simple_fast(&*cfg, g.start_block());
-        let backwards = cfg.is_reachable(g.end_block()).then(|| simple_fast(petgraph::visit::Reversed(&*cfg), g.end_block()));
+        let backwards =
+            cfg.is_reachable(g.end_block()).then(|| simple_fast(petgraph::visit::Reversed(&*cfg), g.end_block()));
         for &block in cfg.blocks() {
             assert_eq!(dom.parent(block), theirs.immediate_dominator(block));
             assert_eq!(post.parent(block), backwards.as_ref().and_then(|tree| tree.immediate_dominator(block)));
             for &other in cfg.blocks() {
-                let common = theirs.dominators(block).unwrap().find(|&above| theirs.dominators(other).unwrap().any(|it| it == above));
+                let common = theirs
+                    .dominators(block)
+                    .unwrap()
+                    .find(|&above| theirs.dominators(other).unwrap().any(|it| it == above));
                 assert_eq!((dom.common(block, other), dom.dominates(block, other)), (common, common == Some(block)));
             }
             let is_header = cfg.predecessors(block).any(|source| dom.dominates(block, source));
@@ -163,13 +168,18 @@ impl Hooks for Replay {
 
     fn input_changed(&mut self, g: View, n: Node, index: usize, old: Option<Node>, _: Cause) {
         let inputs = &mut self.of(g).get_mut(&n).unwrap().3;
-        let removed: Vec<Node> = inputs.splice(index..index + usize::from(old.is_some()), g.inputs(n).get(index).copied()).collect();
+        let removed: Vec<Node> =
+            inputs.splice(index..index + usize::from(old.is_some()), g.inputs(n).get(index).copied()).collect();
         assert_eq!(removed, old.as_slice());
     }
 
     fn node_replaced(&mut self, g: View, old: Node, new: Node, _: Cause) {
         self.of(g).remove(&old).unwrap();
-        self.of(g).values_mut().flat_map(|node| &mut node.3).filter(|input| **input == old).for_each(|input| *input = new);
+        self.of(g)
+            .values_mut()
+            .flat_map(|node| &mut node.3)
+            .filter(|input| **input == old)
+            .for_each(|input| *input = new);
     }
 
     fn node_dropped(&mut self, g: View, n: Node, _: Cause) {
@@ -178,7 +188,9 @@ impl Hooks for Replay {
 
     fn graph_compacted(&mut self, g: View, new: &NodeMap<Option<Node>>, _: Cause) {
         let map = |n: Node| new[n].unwrap();
-        let renumber = |(n, (op, attr, block, inputs)): (Node, (_, _, _, Vec<Node>))| (map(n), (op, attr, map(block), inputs.into_iter().map(map).collect()));
+        let renumber = |(n, (op, attr, block, inputs)): (Node, (_, _, _, Vec<Node>))| {
+            (map(n), (op, attr, map(block), inputs.into_iter().map(map).collect()))
+        };
         *self.of(g) = std::mem::take(self.of(g)).into_iter().map(renumber).collect();
     }
 
@@ -193,7 +205,9 @@ fn replaying_the_events_rebuilds_the_graphs() {
         let mut replay = Replay::default();
         let mut program = sample.build(&mut replay);
         Pipeline::standard().run(&mut program, &mut replay).unwrap();
-        let copy = |g: View| (g.entity(), g.nodes().map(|n| (n, (g.op(n), g.attr(n), g.block(n), g.inputs(n).to_vec()))).collect());
+        let copy = |g: View| {
+            (g.entity(), g.nodes().map(|n| (n, (g.op(n), g.attr(n), g.block(n), g.inputs(n).to_vec()))).collect())
+        };
         assert_eq!(replay.0, program.graphs().map(copy).collect());
     });
 }

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use super::VERSION;
 use crate::Result;
 use crate::analysis::{Analyses, Search};
-use crate::ir::Graph;
 use crate::format::scan::{write_name, write_string};
+use crate::ir::Graph;
 use crate::ir::{
-    Attr, Context, Definition, Entity, Global, Init, Linkage, Map, Mode, Node, NodeSet, Op, Packing, Param,
-    Program, Signature, Snippet, Target, Text, Type, TypeKind, Value, View,
+    Attr, Context, Definition, Entity, Global, Init, Linkage, Map, Mode, Node, NodeSet, Op, Packing, Param, Program,
+    Signature, Snippet, Target, Text, Type, TypeKind, Value, View,
 };
 
 struct Writer<'p> {
@@ -63,7 +63,8 @@ fn block_order(g: &Graph) -> Vec<Node> {
     };
     let targets: Vec<Vec<u32>> = cfg.blocks().iter().map(targets).collect();
     let search = Search::from(0, targets.len(), |block, k| targets[block as usize].get(k).copied());
-    let reachable = search.left.iter().rev().map(|&block| cfg.blocks()[block as usize]).filter(|&block| block != g.end_block());
+    let reachable =
+        search.left.iter().rev().map(|&block| cfg.blocks()[block as usize]).filter(|&block| block != g.end_block());
     reachable.chain(cfg.unreachable().iter().copied()).chain([g.end_block()]).collect()
 }
 
