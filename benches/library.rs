@@ -99,7 +99,10 @@ fn writing(bencher: Bencher, case: &str) {
     let largest = program.graphs().max_by_key(|g| g.node_count()).unwrap();
     let subject = Subject { report: &stats.report(&program), graphs: &[largest] };
     bencher.bench_local(|| match name {
-        "census" => Ok(drop(stats.report(&program))),
+        "census" => {
+            divan::black_box(stats.report(&program));
+            Ok(())
+        }
         "simple" => Simple::default().dump(subject, &mut sink()),
         "csv" => Csv.dump(subject, &mut sink()),
         "json" => Json.dump(subject, &mut sink()),

@@ -16,6 +16,9 @@ pub struct Diff<'a> {
     pub rows: usize,
 }
 
+/// Picks some numbers from a report.
+type Part = fn(&Report) -> Counts;
+
 fn by_function(report: &Report) -> Counts {
     report
         .functions
@@ -41,7 +44,7 @@ fn totals(report: &Report) -> Counts {
 
 impl Dumper for Diff<'_> {
     fn dump(&self, subject: Subject<'_>, out: &mut dyn Write) -> Result<()> {
-        let table = |head: &str, part: fn(&Report) -> Counts, show: fn(i64) -> String, change: fn(i64) -> String| {
+        let table = |head: &str, part: Part, show: fn(i64) -> String, change: fn(i64) -> String| {
             let (before, after) = (part(self.before), part(subject.report));
             let difference = after.less(&before);
             let row = |(name, by): (&str, i64)| {
@@ -56,7 +59,7 @@ impl Dumper for Diff<'_> {
                 !difference.is_empty(),
             )
         };
-        let counted: [(&str, fn(&Report) -> Counts); 6] = [
+        let counted: [(&str, Part); 6] = [
             ("Total", totals),
             ("Opcode, alive", |report| report.total.alive.clone()),
             ("Rule", Report::rules),

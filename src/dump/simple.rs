@@ -7,12 +7,14 @@ use super::{Dumper, Subject};
 use crate::Result;
 use crate::stats::{Counts, FunctionReport, Numbers, Report, Shapes, Timer};
 
+type Chooser<'a> = Box<dyn Fn(&FunctionReport) -> bool + 'a>;
+
 /// Writes a summary of one screen, and more on request.
 #[derive(Default)]
 pub struct Simple<'a> {
     is_full: bool,
     has_remarks: bool,
-    chosen: Option<Box<dyn Fn(&FunctionReport) -> bool + 'a>>,
+    chosen: Option<Chooser<'a>>,
 }
 
 impl<'a> Simple<'a> {

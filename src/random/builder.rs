@@ -107,7 +107,8 @@ impl Body<'_, '_, '_> {
         let (pointer, laps) = (b.variable(pointer), b.variable(laps));
         // The last block returns.
         let blocks: Vec<Node> = (0..=recipe.blocks.len()).map(|_| b.new_block()).collect();
-        b.jump(blocks[0]);
+        let prologue = b.new_block();
+        b.jump(prologue);
         let mut body = Body { b, shared, variables, pointer, laps, slots: [None; 2], blocks };
         for (index, (statements, exit)) in recipe.blocks.iter().enumerate() {
             body.b.switch_to(body.blocks[index]);
@@ -117,6 +118,15 @@ impl Body<'_, '_, '_> {
         body.b.switch_to(body.blocks[recipe.blocks.len()]);
         let sum = body.checksum();
         body.b.ret(&[sum]);
+
+        // Only now is it known which slots are used. Until one is written, its content is not specified.
+        body.b.switch_to(prologue);
+        for number in (0..2).filter(|&number| body.slots[number].is_some()).collect::<Vec<_>>() {
+            let operands =
+                [body.object(number, false), body.b.constant(number as i8), body.b.constant(4 * WORDS as i64)];
+            body.b.effect(Op::Builtin, &operands, Attr::Builtin(Builtin::MemSet));
+        }
+        body.b.jump(body.blocks[0]);
     }
 
     fn checksum(&mut self) -> Node {
@@ -191,14 +201,14 @@ impl Body<'_, '_, '_> {
             12..15 => {
                 self.b.make([Op::Shl, Op::Shr, Op::Shrs][usize::from(op - 12)], mode, &[left, right], Attr::Shift(None))
             }
-            15 => self.b.make(Op::Mulh, mode, &[left, right], Attr::Signed(mode.bits() % 16 == 0)),
+            15 => self.b.make(Op::Mulh, mode, &[left, right], Attr::Signed(mode.bits().is_multiple_of(16))),
             16..22 if mode != Mode::B => {
                 if self.b.graph().value(right).is_none_or(|divisor| divisor.is_zero() || divisor.is_all_ones()) {
                     let (mask, one) = (self.b.constant(!Value::signed_min(mode)), self.b.int(mode, 1));
                     right = self.b.and(right, mask);
                     right = self.b.or(right, one);
                 }
-                let signed = op % 2 == 0;
+                let signed = op.is_multiple_of(2);
                 match op {
                     16 | 17 => self.b.div(left, right, signed),
                     18 | 19 => self.b.rem(left, right, signed),

@@ -92,7 +92,10 @@ macro_rules! rule_part {
         $($crate::rule_part!(bind $bindings $head $([$inner])? $(($($args)*))?);)*
     };
 
-    (guard let $binding:pat = $value:expr) => { let $binding = $value else { return None }; };
+    (guard let $binding:pat = $value:expr) => {
+        #[allow(clippy::question_mark, reason = "the pattern is any that the rule has")]
+        let $binding = $value else { return None };
+    };
     (guard $holds:expr) => { let true = $holds else { return None }; };
 
     (term Const($value:expr)) => { $crate::rules::Term::from($value) };

@@ -101,7 +101,8 @@ impl Content<'_> {
                     };
                     self.read(s, &self.tables.types[part], offset.saturating_add(distance), bits)?;
                 }
-                return Ok(s.leave());
+                s.leave();
+                return Ok(());
             }
         };
         let (bits, size) = match width {

@@ -263,7 +263,9 @@ impl Tables {
     fn read_type(&mut self, s: &mut Scanner<'_>, number: u64, pointer: Mode) -> Parsed<()> {
         let (before, kind, size, align) = (*s, s.word(), s.number::<u32>()?, s.number::<u32>()?);
         let layout = Layout { size: size.into(), align: if align.is_power_of_two() { align } else { 1 } };
-        (s.word(), s.number::<u32>()?);
+        // Whether the layout is fixed, and the flags.
+        s.word();
+        s.number::<u32>()?;
         let shape = match kind {
             b"primitive" => Shape::Scalar(self.any_mode(s)?.mode),
             b"pointer" => Shape::Scalar(Some(pointer)),

@@ -30,9 +30,8 @@ pub(super) fn name_of(builtin: Builtin) -> &'static str {
 /// The meaning of the intrinsic whose name follows `llvm.`.
 pub(super) fn meaning(name: &[u8]) -> Option<Intrinsic> {
     // What may follow the name proper: nothing, or the overloaded types.
-    let is = |stem: &str| match name.strip_prefix(stem.as_bytes()) {
-        Some([] | [b'.', b'p' | b'i' | b'f', b'0'..=b'9', ..] | b".bf16") => true,
-        _ => false,
+    let is = |stem: &str| {
+        matches!(name.strip_prefix(stem.as_bytes()), Some([] | [b'.', b'p' | b'i' | b'f', b'0'..=b'9', ..] | b".bf16"))
     };
     let nothing = ["lifetime.start", "lifetime.end", "assume", "donothing", "experimental.noalias.scope.decl"];
     Some(if name.starts_with(b"dbg.") || nothing.into_iter().any(is) {

@@ -51,7 +51,7 @@ refusals! {
     MustTail "musttail",
     /// The callee has blocks whose address is taken.
     AddressTakenBlock "address-taken-block",
-    /// The callee takes stack memory that only returning gives back.
+    /// The callee takes stack memory that only returning gives back, or uses its bare frame pointer.
     DynamicAlloca "dynamic-alloca",
     /// The linker may pick another body.
     Interposable "interposable",
@@ -113,6 +113,13 @@ impl Traits {
                 }
             };
             traits.refusal = traits.refusal.or(Some(refusal));
+        }
+        // The frame pointer and the tuple of arguments mean nothing in another function.
+        let is_plain = |part: Node| {
+            g.op(part) == Op::Proj && g.users(part).all(|user| g.op(user) == Op::Proj || g.slot(user).is_some())
+        };
+        if !g.users(g.start()).all(|part| g.mode(part) == crate::ir::Mode::M || is_plain(part)) {
+            traits.refusal = traits.refusal.or(Some(Refusal::DynamicAlloca));
         }
         let is_return = |&exit: &Node| g.op(exit) == Op::Return && g.cfg().is_reachable(g.block(exit));
         traits.refusal =

@@ -49,6 +49,8 @@ struct Builder<'g, 'e, 'b> {
     incoming: Vec<u32>,
     /// Uses of values of other blocks: the block of the definition, that of the use, and where it stands.
     far_uses: Vec<(Node, Node, usize)>,
+    /// The block of each landing pad, and where it stands.
+    pads: Vec<(Node, usize)>,
 }
 
 pub(super) fn build(g: &mut Edit<'_>, body: &Body<'_>, text: &FunctionText<'_>) -> Parsed<()> {
@@ -81,6 +83,7 @@ pub(super) fn build(g: &mut Edit<'_>, body: &Body<'_>, text: &FunctionText<'_>) 
         open_phis: Vec::new(),
         incoming: vec![0; count],
         far_uses: Vec::new(),
+        pads: Vec::new(),
     };
     order.iter().rev().try_for_each(|&block| builder.block(block))?;
     builder.finish()
@@ -128,6 +131,11 @@ impl<'b> Builder<'_, '_, 'b> {
                 self.g.push_input(phi, value);
             }
             Fault::check_graph(self.g, instruction.at)?;
+        }
+        let unwinds = |&edge: &Node| self.g.proj_number(edge) == Some(proj::UNWIND);
+        let is_stray = |block: Node| self.g.inputs(block).is_empty() || !self.g.inputs(block).iter().all(unwinds);
+        if let Some(&(_, at)) = self.pads.iter().find(|pad| is_stray(pad.0)) {
+            return Err(Fault::new(at, "only unwinding may reach a landing pad"));
         }
         if !self.far_uses.is_empty() {
             let dom = self.g.dominators();
@@ -323,10 +331,7 @@ impl<'b> Builder<'_, '_, 'b> {
                 return Ok(result(self.g, n));
             }
             Action::LandingPad(opaque) => {
-                let edges = self.g.inputs(self.g.current_block());
-                if edges.is_empty() || edges.iter().any(|&edge| self.g.proj_number(edge) != Some(proj::UNWIND)) {
-                    return Err(Fault::new(instruction.at, "only unwinding may reach a landing pad"));
-                }
+                self.pads.push((self.g.current_block(), instruction.at));
                 let personality = self.personality(instruction.at)?;
                 let inputs = self.inputs(&[memory, personality], operands)?;
                 let n = self.effect(Op::LandingPad, &inputs, Attr::Opaque(opaque), instruction);

@@ -171,12 +171,9 @@ impl<'m> Parser<'_, 'm> {
                     };
                     if is_group && self.s.eat(b'=') {
                         let number = self.s.alignment()?;
-                        all.kept.extend(
-                            (word == b"alignstack")
-                                .then(|| format!(" alignstack({number})"))
-                                .unwrap_or_default()
-                                .bytes(),
-                        );
+                        if word == b"alignstack" {
+                            all.kept.extend(format!(" alignstack({number})").bytes());
+                        }
                         continue;
                     }
                     if self.s.peek() == b'(' {
