@@ -40,17 +40,22 @@ pub struct Pointer {
 impl Pointer {
     /// One step from a computed pointer towards its base: the pointer that it is computed from, and the distance if
     /// that is a constant.
-    #[inline]
+    #[inline(always)]
     pub fn step(g: &Graph, n: Node) -> Option<(Node, Option<i64>)> {
-        let constant = |n: Node| g.value(n).map(|value| value.signed() as i64);
+        matches!(g.op(n), Op::Add | Op::Member | Op::Sel | Op::Sub).then(|| Pointer::step_of_sum(g, n))?
+    }
+
+    fn step_of_sum(g: &Graph, n: Node) -> Option<(Node, Option<i64>)> {
         match g.op(n) {
-            Op::Add => g.pointer_and_offset(n).map(|(pointer, offset)| (pointer, constant(offset))),
+            Op::Add => g.pointer_and_offset(n).map(|(pointer, offset)| (pointer, g.offset_value(offset))),
             Op::Member => g.layout_constant(n).map(|offset| (g.input(n, 0), Some(offset as i64))),
             Op::Sel => {
-                let distance = constant(g.input(n, 1)).zip(g.stride(n));
+                let distance = g.offset_value(g.input(n, 1)).zip(g.stride(n));
                 Some((g.input(n, 0), distance.map(|(index, stride)| index.wrapping_mul(stride as i64))))
             }
-            Op::Sub if g.mode(n).is_pointer() => Some((g.input(n, 0), constant(g.input(n, 1)).map(i64::wrapping_neg))),
+            Op::Sub if g.mode(n).is_pointer() => {
+                Some((g.input(n, 0), g.offset_value(g.input(n, 1)).map(i64::wrapping_neg)))
+            }
             _ => None,
         }
     }
@@ -130,16 +135,13 @@ impl Effects {
     pub fn of(g: View<'_>, n: Node) -> Effects {
         let range = |index, size| Some(Range { start: Pointer::of(&g, g.input(n, index)), size });
         let length = || g.value(g.input(n, 3)).and_then(|length| u64::try_from(length.bits()).ok());
+        if let Some(access) = g.access(n).filter(|access| !access.volatile) {
+            let (range, is_load) = (range(1, Some(g.context().access_size(access.mode))), g.op(n) == Op::Load);
+            // A Store of an aggregate leaves its padding alone, so its size is only an upper bound.
+            let reads = is_load || access.mode.is_opaque();
+            return Effects::Ranges { reads: range.filter(|_| reads), writes: range.filter(|_| !is_load) };
+        }
         let (reads, writes) = match (g.op(n), g.attr(n)) {
-            (op, Attr::Access(access)) if !access.volatile => {
-                let range = range(1, Some(g.context().access_size(access.mode)));
-                match op {
-                    Op::Load => (range, None),
-                    // A Store of an aggregate leaves its padding alone, so its size is only an upper bound.
-                    _ if access.mode.is_opaque() => (range, range),
-                    _ => (None, range),
-                }
-            }
             (_, Attr::Copy(copy)) if !copy.volatile => {
                 (range(2, Some(copy.size.into())), range(1, Some(copy.size.into())))
             }

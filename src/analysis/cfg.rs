@@ -24,6 +24,8 @@ pub struct Cfg {
     successors: Lists<Successor>,
     /// By number, for the algorithms of this module's neighbours.
     pub(super) predecessors: Lists<u32>,
+    /// The search that gave the numbers, in terms of them.
+    pub(super) search: Search,
     unreachable: Vec<Node>,
 }
 
@@ -45,12 +47,15 @@ impl Analysis for Cfg {
         }
         // Trying the newest successor first puts the oldest first in reverse postorder.
         let targets = Lists::group(all.len(), edges.iter().rev().map(|edge| (edge.0, edge.1)));
-        let left = Search::from(0, all.len(), |place, k| targets[place].get(k).copied()).left;
+        let mut search = Search::from(0, all.len(), |place, k| targets[place].get(k).copied());
+        let left = &search.left;
         let mut number_at = vec![UNREACHABLE; all.len()];
         left.iter().rev().zip(0..).for_each(|(&place, number)| number_at[place as usize] = number);
         let blocks: Vec<Node> = left.iter().rev().map(|&place| all[place as usize]).collect();
         all.iter().zip(&number_at).for_each(|(&block, &number)| numbers[block] = number);
         all.retain(|&block| numbers[block] == UNREACHABLE && block != g.end_block());
+        let vertices = search.entered.iter_mut().map(|entered| &mut entered.0).chain(&mut search.left);
+        vertices.for_each(|place| *place = number_at[*place as usize]);
         edges.retain_mut(|edge| {
             (edge.0, edge.1) = (number_at[edge.0 as usize], number_at[edge.1 as usize]);
             edge.0 != UNREACHABLE
@@ -60,6 +65,7 @@ impl Analysis for Cfg {
             predecessors: Lists::group(blocks.len(), edges.iter().map(|edge| (edge.1, edge.0))),
             blocks,
             numbers,
+            search,
             unreachable: all,
         }
     }
@@ -104,10 +110,6 @@ impl Cfg {
     /// Does an edge come back to this block from no earlier one? Every cycle has such a block.
     pub fn is_loop_entry(&self, block: Node) -> bool {
         self.number(block).is_some_and(|number| self.predecessors[number].iter().any(|&source| source >= number))
-    }
-
-    pub(super) fn nth_successor(&self, number: u32, k: usize) -> Option<u32> {
-        self.successors[number].get(k).map(|successor| self.numbers[successor.block])
     }
 }
 

@@ -44,8 +44,7 @@ impl Analysis for Dominators {
 
     fn compute(g: &Graph) -> Dominators {
         let cfg = g.cfg();
-        let search = Search::from(0, cfg.blocks().len(), |v, k| cfg.nth_successor(v, k));
-        Dominators(DominatorTree::new(Arc::clone(&cfg), &search, &cfg.predecessors))
+        Dominators(DominatorTree::new(Arc::clone(&cfg), &cfg.search, &cfg.predecessors))
     }
 }
 

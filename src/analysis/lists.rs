@@ -42,6 +42,7 @@ impl<T> Index<u32> for Lists<T> {
 }
 
 /// A depth-first search over numbered vertices.
+#[derive(Debug)]
 pub(crate) struct Search {
     /// The vertices in the order in which they were entered, each with its parent's place in this list.
     pub entered: Vec<(u32, u32)>,
@@ -54,7 +55,8 @@ impl Search {
     pub fn from(root: u32, vertices: usize, nth: impl Fn(u32, usize) -> Option<u32>) -> Search {
         let mut search = Search { entered: Vec::with_capacity(vertices), left: Vec::with_capacity(vertices) };
         let mut seen = vec![false; vertices];
-        let mut stack = vec![(root, 0, 0)];
+        let mut stack = Vec::with_capacity(vertices);
+        stack.push((root, 0, 0));
         seen[root as usize] = true;
         search.entered.push((root, 0));
         while let Some((vertex, place, tried)) = stack.last_mut() {

@@ -14,51 +14,48 @@ pub enum Mark {
     AddressOnly,
 }
 
-const POINTER: u8 = 1;
-/// It has a user in A.
-const FEEDS_ADDRESS: u8 = 2;
-/// It has a numeric user outside of A.
-const FEEDS_OTHER: u8 = 4;
-/// It is a pointer, or leads to one through numeric users.
-const LEADS: u8 = 8;
-
 /// The [`Mark`] of each node.
 #[derive(Debug)]
-pub struct AddressMarks(NodeMap<u8>);
+pub struct AddressMarks {
+    marks: NodeMap<Option<Mark>>,
+    /// By mark.
+    counts: [usize; 2],
+}
+
+/// Is this a numeric node other than a pointer? Marks spread through these.
+#[inline]
+fn is_number(g: &Graph, n: Node) -> bool {
+    g.mode(n).is_numeric() && !g.mode(n).is_pointer()
+}
 
 impl Analysis for AddressMarks {
     const DEPENDS: Depends = Depends::Everything;
 
     fn compute(g: &Graph) -> AddressMarks {
-        let mut bits = NodeMap::<u8>::new(g);
-        let mut pending = Vec::new();
-        // Gives `bit` to the operands of `root`, and goes on through those that are numeric but not pointers.
-        let mut spread = |bits: &mut NodeMap<u8>, root: Node, bit: u8, inner: u8| {
-            let mut next = Some(root);
-            while let Some(n) = next {
-                for &input in g.inputs(n) {
-                    let (mode, before) = (g.mode(input), bits[input]);
-                    let goes_on = mode.is_numeric() && !mode.is_pointer();
-                    bits[input] = before | bit | if goes_on { inner } else { 0 };
-                    if goes_on && before & bit == 0 {
-                        pending.push(input);
-                    }
+        let (mut marks, mut marked) = (NodeMap::new(g), g.nodes_where(|_, mode| mode.is_pointer()));
+        marked.iter().for_each(|&n| marks[n] = Some(Mark::Address));
+        // First mark whatever leads to a pointer.
+        let (pointers, mut next) = (marked.len(), 0);
+        while let Some(&n) = marked.get(next) {
+            for &input in g.inputs(n).iter().filter(|_| g.mode(n).is_numeric()) {
+                if marks[input].is_none() {
+                    marks[input] = Some(Mark::AddressOnly);
+                    marked.push(input);
                 }
-                next = pending.pop();
             }
-        };
-        for n in g.nodes().filter(|&n| g.mode(n).is_pointer()) {
-            bits[n] |= POINTER | LEADS;
-            spread(&mut bits, n, FEEDS_ADDRESS, LEADS);
+            next += 1;
         }
-        // What does not lead to a pointer is outside of A, and so is every non-pointer that it uses. A node that was
-        // wrongly given FEEDS_ADDRESS through one of these also gets FEEDS_OTHER, so its colour is right.
-        for n in g.nodes().filter(|&n| g.mode(n).is_numeric()) {
-            if bits[n] & (LEADS | FEEDS_OTHER) == 0 {
-                spread(&mut bits, n, FEEDS_OTHER, 0);
+        // A number without a mark is outside of A, and so in turn is every number that it uses.
+        let mut shared = marked.split_off(pointers);
+        let mut counts = [pointers, shared.len()];
+        shared.retain(|&n| g.users(n).any(|user| marks[user].is_none() && is_number(g, user)));
+        while let Some(n) = shared.pop() {
+            if marks[n].take_if(|mark| *mark == Mark::AddressOnly).is_some() {
+                counts[Mark::AddressOnly as usize] -= 1;
+                shared.extend(g.inputs(n).iter().filter(|_| is_number(g, n)));
             }
         }
-        AddressMarks(bits)
+        AddressMarks { marks, counts }
     }
 }
 
@@ -66,10 +63,11 @@ impl AddressMarks {
     /// The mark of a node, if it has one.
     #[inline]
     pub fn of(&self, n: Node) -> Option<Mark> {
-        match self.0[n] {
-            bits if bits & POINTER != 0 => Some(Mark::Address),
-            bits if bits & (FEEDS_ADDRESS | FEEDS_OTHER) == FEEDS_ADDRESS => Some(Mark::AddressOnly),
-            _ => None,
-        }
+        self.marks[n]
+    }
+
+    /// The number of nodes that have a mark.
+    pub fn count(&self, mark: Mark) -> usize {
+        self.counts[mark as usize]
     }
 }

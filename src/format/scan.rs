@@ -85,9 +85,19 @@ impl<'t> Scanner<'t> {
     }
 
     /// Moves on by some bytes, and then past white space and `;` comments.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, bytes: usize) {
-        let mut at = self.at + bytes;
+        self.at += bytes;
+        // Most tokens are followed by another at once, or after one space.
+        self.at += usize::from(self.peek() == b' ');
+        if let ..=b' ' | b';' = self.peek() {
+            self.skip_space();
+        }
+    }
+
+    #[inline(never)]
+    fn skip_space(&mut self) {
+        let mut at = self.at;
         while let Some(&byte) = self.text.get(at) {
             match byte {
                 b' ' | b'\n' | b'\t' | b'\r' => at += 1,
@@ -118,7 +128,7 @@ impl<'t> Scanner<'t> {
         self.text.get(self.at + ahead).copied().unwrap_or(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
         let is_there = self.peek() == byte;
         if is_there {
@@ -127,9 +137,9 @@ impl<'t> Scanner<'t> {
         is_there
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Parsed<()> {
-        if self.eat(byte) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(byte)))) }
+        if self.eat(byte) { Ok(()) } else { Err(self.expected_token(&[byte])) }
     }
 
     /// The next word, which is empty if something else comes.
@@ -146,7 +156,7 @@ impl<'t> Scanner<'t> {
         word
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat_word(&mut self, word: &str) -> bool {
         let is_there = self.rest().starts_with(word.as_bytes()) && !is_word(self.peek_at(word.len()));
         if is_there {
@@ -155,9 +165,9 @@ impl<'t> Scanner<'t> {
         is_there
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect_word(&mut self, word: &str) -> Parsed<()> {
-        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected_token(word.as_bytes())) }
     }
 
     /// Takes the next word if `meaning` knows it.
@@ -175,11 +185,26 @@ impl<'t> Scanner<'t> {
         self.known_word("a number in range", |word| T::try_from(decimal(word)?).ok())
     }
 
+    /// Takes the next word if it is a decimal number below 2^32.
+    #[inline(always)]
+    pub fn small_number(&mut self) -> Option<u32> {
+        let (mut number, mut length) = (0u64, 0);
+        while let digit @ b'0'..=b'9' = self.peek_at(length)
+            && length < 11
+        {
+            (number, length) = (number * 10 + u64::from(digit - b'0'), length + 1);
+        }
+        let number = u32::try_from(number).ok().filter(|_| length > 0 && !is_word(self.peek_at(length)))?;
+        self.advance(length);
+        Some(number)
+    }
+
     /// A power of two below 2^32.
     #[inline]
     pub fn alignment(&mut self) -> Parsed<u32> {
-        let power_of_two = |word| u32::try_from(decimal(word)?).ok().filter(|align| align.is_power_of_two());
-        self.known_word("an alignment that is a power of two", power_of_two)
+        let before = *self;
+        let align = self.small_number().filter(|align| align.is_power_of_two());
+        align.ok_or_else(|| before.expected("an alignment that is a power of two"))
     }
 
     /// A quoted string as it stands, without its quotes.
@@ -295,6 +320,12 @@ impl<'t> Scanner<'t> {
     #[cold]
     pub fn fault(&self, message: impl Into<String>) -> Fault {
         Fault::new(self.at, message)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn expected_token(&self, token: &[u8]) -> Fault {
+        self.expected(&format!("`{}`", show(token)))
     }
 
     #[cold]

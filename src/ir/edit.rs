@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use smallvec::SmallVec;
 
+use super::typing::Checked;
 use super::{
     Attr, Cause, Fact, Gate, Graph, Hooks, Local, Mode, Node, Op, OpFlags, Phase, Position, Program, RewriteId, Slot,
     View,
@@ -24,6 +25,8 @@ pub struct Edit<'a> {
     pub(super) next_rewrite: RewriteId,
     /// What the running rewrite has replaced, and by what.
     pub(super) merged: (Vec<Node>, Vec<Node>),
+    /// The users that got another operand through those replacements.
+    pub(super) rewired: Vec<Node>,
     /// Nodes that lost their last user since `drop_unused` ran.
     pub(super) orphans: Vec<Node>,
     /// The nodes from this index on were made since `drop_unused` ran.
@@ -31,6 +34,8 @@ pub struct Edit<'a> {
     /// A block was left without a way on, so it and those before it may be dead.
     pub(super) has_lost_control: bool,
     pub(super) cursor: Node,
+    /// New nodes go before this one while it lies in the current block, which keeps the members nearly in order.
+    pub(super) subject: Option<Node>,
     position: u32,
     fault: Option<Violation>,
 }
@@ -56,6 +61,8 @@ impl<'a> Edit<'a> {
             gate: None,
             cause: Cause::default(),
             merged: Default::default(),
+            rewired: Vec::new(),
+            subject: None,
             orphans: Vec::new(),
             has_lost_control: false,
             position: 0,
@@ -192,6 +199,7 @@ impl<'a> Edit<'a> {
     pub fn at(&mut self, n: Node) -> &mut Self {
         if self.check_live(n) {
             (self.cursor, self.position) = (self.block(n), self.data(n).position);
+            self.subject = Some(n).filter(|&n| self.op(n) != Op::Phi);
         }
         self
     }
@@ -253,7 +261,27 @@ impl<'a> Edit<'a> {
         bad
     }
 
+    #[inline(always)]
     fn create_packed(&mut self, op: Op, mode: Mode, inputs: &[Node], attr: u64) -> Node {
+        match (op, inputs) {
+            (Op::Proj, &[tuple]) => self.create_proj(mode, tuple, attr),
+            _ => self.create_other(op, mode, inputs, attr),
+        }
+    }
+
+    /// Two nodes in five are Projs, so they get a copy of `add_node` in which the op is a constant.
+    #[inline(never)]
+    fn create_proj(&mut self, mode: Mode, tuple: Node, number: u64) -> Node {
+        self.add_node(Op::Proj, mode, &[tuple], number, Graph::check_proj)
+    }
+
+    #[inline(never)]
+    fn create_other(&mut self, op: Op, mode: Mode, inputs: &[Node], attr: u64) -> Node {
+        self.add_node(op, mode, inputs, attr, Graph::check_node)
+    }
+
+    #[inline(always)]
+    fn add_node(&mut self, op: Op, mode: Mode, inputs: &[Node], attr: u64, check: fn(&Graph, Node) -> Checked) -> Node {
         if let Some(&stale) = inputs.iter().find(|&&input| !self.is_live(input)) {
             self.check_live(stale);
             return self.misfit("operands are live");
@@ -267,12 +295,13 @@ impl<'a> Edit<'a> {
             _ => return self.misfit("a node lies in a live Block"),
         };
         let position = if is_leaf { 0 } else { self.position };
-        let n = self.graph.push_node(op, mode, block, inputs, attr, position);
+        let before = self.subject.filter(|&subject| self.is_live(subject) && self.block(subject) == block);
+        let n = self.graph.push_node(op, mode, (block, before.unwrap_or(block)), inputs, attr, position);
         self.graph.cache.note_edit(matches!(mode, Mode::X | Mode::BB));
         if is_leaf {
             self.graph.remember_leaf(n);
         }
-        if let Err(rule) = self.check_node(n) {
+        if let Err(rule) = check(self, n) {
             // Observers may rely on the rules, so they never see this node.
             self.fail(n, rule);
             self.graph.delete(n, Node::NONE, |_, _| {});
@@ -378,7 +407,7 @@ impl<'a> Edit<'a> {
         }
         let from = self.block(n);
         self.graph.leave(n);
-        self.graph.enter(n, block);
+        self.graph.enter(n, block, block);
         self.graph.cache.note_edit(self.mode(n) == Mode::X);
         self.tell(|hooks, g, cause| hooks.node_moved(g, n, from, cause));
         if self.mode(n) == Mode::T {
@@ -414,11 +443,13 @@ impl<'a> Edit<'a> {
             _ => {}
         }
         self.tell(|hooks, g, cause| hooks.node_replaced(g, old, new, cause));
-        if !self.cause.rule.is_empty() {
+        if self.cause.rule.is_empty() {
+            self.rewired.clear();
+        } else {
             self.merged.0.push(old);
             self.merged.1.push(new);
         }
-        if self.graph.move_uses(old, new) {
+        if self.graph.move_uses(old, new, &mut self.rewired) {
             self.graph.cache.note_edit(true);
         }
         self.delete(old, new);

@@ -6,7 +6,9 @@ use slotmap::Key;
 
 use super::cache::Cache;
 use super::storage::{NO_USE, NodeData, Siblings, Use};
-use super::{Attr, Context, Entity, Mode, Node, Op, OpInfo, Position, Sig, Signature, Text, Type, ValueNumbers};
+use super::{
+    Attr, Context, Entity, Mode, Node, Op, OpInfo, Position, Sig, Signature, Text, Type, ValueNumbers, push_if,
+};
 
 /// A slot in the frame of one function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -47,7 +49,7 @@ pub struct Graph {
     pub(super) nodes: Vec<NodeData>,
     /// For each node, its neighbours in the ring of its block.
     pub(super) siblings: Vec<Siblings>,
-    /// The operands of all nodes; each node owns a range.
+    /// The operands of all nodes; each node owns a range, and `Node::NONE` fills the gaps.
     pub(super) inputs: Vec<Node>,
     /// For each place in `inputs`, its link in the use-list of the operand.
     pub(super) uses: Vec<Use>,
@@ -82,7 +84,7 @@ impl Graph {
             cache: Cache::default(),
         };
         for (op, mode, block) in ANCHORS {
-            g.push_node(op, mode, g.handle(block), &[], 0, 0);
+            g.push_node(op, mode, (g.handle(block), g.handle(block)), &[], 0, 0);
         }
         g
     }
@@ -174,7 +176,23 @@ impl Graph {
 
     /// The nodes of one op, by index. They are collected, so the graph may be edited on the way.
     pub fn nodes_of(&self, op: Op) -> Vec<Node> {
-        self.nodes.iter().enumerate().filter(|(_, data)| data.op == op).map(|(index, _)| self.handle(index)).collect()
+        self.nodes_where(|other, _| other == op)
+    }
+
+    /// The live nodes whose op and mode are wanted, by index. This is several times as fast as filtering
+    /// [`nodes`](Self::nodes), since no branch depends on a single node.
+    #[inline]
+    pub fn nodes_where(&self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
+        let mut found = Vec::new();
+        for (run, first) in self.nodes.chunks(64).zip((0..).step_by(64)) {
+            let (mut kept, mut count) = ([Node::NONE; 64], 0);
+            for (data, index) in run.iter().zip(first..) {
+                kept[count % 64] = self.handle(index);
+                count += usize::from((data.op != Op::Deleted) & wanted(data.op, data.mode));
+            }
+            found.extend_from_slice(&kept[..count]);
+        }
+        found
     }
 
     /// Is this a current handle of a node that was not replaced or dropped?
@@ -246,6 +264,12 @@ impl Graph {
         self.inputs(n)[index]
     }
 
+    /// Every use in the graph, as the user and the operand, in no particular order.
+    #[inline]
+    pub fn all_uses(&self) -> impl Iterator<Item = (Node, Node)> + '_ {
+        self.uses.iter().zip(&self.inputs).map(|(link, &input)| (link.user, input)).filter(|pair| pair.1 != Node::NONE)
+    }
+
     /// Each use of the node, as the user and the index of the operand. The newest comes first.
     #[inline]
     pub fn uses(&self, n: Node) -> impl Iterator<Item = (Node, usize)> + '_ {
@@ -279,10 +303,22 @@ impl Graph {
         self.uses.get(self.data(n).first_use as usize).filter(|link| link.next == NO_USE).map(|link| link.user)
     }
 
-    /// The nodes that lie in a block, without the block itself: Phis first, then the others as they arrived.
+    /// The nodes that lie in a block, without the block itself: Phis first, then the others mostly after their operands.
     #[inline]
     pub fn members(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
         self.ring(block, |siblings| siblings.next)
+    }
+
+    /// The members of these blocks whose op is wanted, block by block.
+    #[inline]
+    pub fn members_where(&self, blocks: &[Node], wanted: impl Fn(Op) -> bool) -> Vec<Node> {
+        let mut found = Vec::with_capacity(self.live / 2);
+        for &block in blocks {
+            for n in self.members(block) {
+                push_if(&mut found, n, wanted(self.op(n)));
+            }
+        }
+        found
     }
 
     #[inline]

@@ -63,3 +63,11 @@ pub use walk::Order;
 pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
 /// The hash set of this crate.
 pub(crate) type Set<K> = hashbrown::HashSet<K, rustc_hash::FxBuildHasher>;
+
+/// Appends an item if it is wanted. Taking it back needs no branch, which a processor would often guess wrongly.
+#[inline(always)]
+pub(crate) fn push_if<T: Copy>(list: &mut Vec<T>, item: T, is_wanted: bool) {
+    let length = list.len() + usize::from(is_wanted);
+    list.push(item);
+    list.truncate(length);
+}

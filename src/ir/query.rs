@@ -27,6 +27,15 @@ impl Graph {
         if let Attr::Value(value) = self.attr_if(n, &[Op::Const], AttrKind::Value) { Some(value) } else { None }
     }
 
+    /// The value of an integer Const as an offset: signed, and wrapped to 64 bits.
+    #[inline]
+    pub fn offset_value(&self, n: Node) -> Option<i64> {
+        match self.data(n) {
+            data if (data.op, data.mode) == (Op::Const, Mode::I64) => Some(data.attr as i64),
+            _ => self.value(n).map(|value| value.signed() as i64),
+        }
+    }
+
     /// The entity of an Address.
     #[inline]
     pub fn addressed(&self, n: Node) -> Option<Entity> {
@@ -216,12 +225,11 @@ impl Graph {
     /// The constant that a Member of a struct adds to its pointer, or that an Offset, Size or Align stands for.
     #[inline]
     pub fn layout_constant(&self, n: Node) -> Option<u64> {
-        match (self.op(n), self.attr(n)) {
-            (_, Attr::Field(owner, index)) => Some(self.cx.element(owner, index.into())?.offset),
-            (Op::Size, Attr::Type(ty)) => Some(self.cx.layout(ty).size),
-            (Op::Align, Attr::Type(ty)) => Some(self.cx.layout(ty).align.into()),
-            _ => None,
+        if let Attr::Field(owner, index) = self.attr_if(n, &[Op::Member, Op::Offset], AttrKind::Member) {
+            return Some(self.cx.element(owner, index.into())?.offset);
         }
+        let Attr::Type(ty) = self.attr_if(n, &[Op::Size, Op::Align], AttrKind::Type) else { return None };
+        Some(if self.op(n) == Op::Size { self.cx.layout(ty).size } else { self.cx.layout(ty).align.into() })
     }
 
     /// The bytes from one element of a Sel to the next.

@@ -180,6 +180,11 @@ impl<'a> Edit<'a> {
         self.rewrite(rewrite, old, |g| g.replace(old, new))
     }
 
+    /// The users of the nodes that the last rewrite has replaced: those to look at again. Some may be deleted by now.
+    pub fn rewired(&self) -> &[Node] {
+        &self.rewired
+    }
+
     fn begin_rewrite(&mut self, rewrite: Rewrite, subject: Node) -> bool {
         let cause = Cause { rule: rewrite.name, kind: rewrite.kind, ..self.cause };
         let id = self.next_rewrite;
@@ -190,6 +195,7 @@ impl<'a> Edit<'a> {
         self.cause = cause;
         self.merged.0.clear();
         self.merged.1.clear();
+        self.rewired.clear();
         self.tell(|hooks, g, cause| hooks.rewrite_begun(g, subject, id, cause));
         if cause.kind == Kind::Lowered {
             self.tell(|hooks, g, cause| hooks.node_lowered(g, subject, cause));
@@ -203,6 +209,6 @@ impl<'a> Edit<'a> {
             self.hooks.nodes_merged(g, &self.merged.0, &self.merged.1, self.cause);
         }
         self.hooks.rewrite_ended(g, self.cause);
-        self.cause = Cause { pass: self.cause.pass, ..Cause::default() };
+        (self.cause, self.subject) = (Cause { pass: self.cause.pass, ..Cause::default() }, None);
     }
 }

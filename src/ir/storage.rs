@@ -51,6 +51,18 @@ impl Graph {
         &mut self.nodes[n.index()]
     }
 
+    /// The first two operands of `n`, with `n` itself for any that it lacks, and the others. Few nodes have others, so
+    /// going through operands this way spares the processor a guess at their number.
+    #[inline(always)]
+    pub(super) fn leading_inputs(&self, n: Node) -> ([Node; 2], &[Node]) {
+        let range = self.data(n).inputs();
+        let nth = |k: usize| {
+            let input = self.inputs.get(range.start + k).copied().unwrap_or(n);
+            std::hint::select_unpredictable(k < range.len(), input, n)
+        };
+        ([nth(0), nth(1)], &self.inputs[range.end.min(range.start + 2)..range.end])
+    }
+
     pub(super) fn reserve(&mut self, nodes: usize) {
         self.nodes.reserve_exact(nodes);
         self.siblings.reserve_exact(nodes);
@@ -58,12 +70,12 @@ impl Graph {
         self.uses.reserve_exact(nodes * 7 / 4);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_node(
         &mut self,
         op: Op,
         mode: Mode,
-        block: Node,
+        (block, before): (Node, Node),
         inputs: &[Node],
         attr: u64,
         position: u32,
@@ -74,7 +86,7 @@ impl Graph {
         self.nodes.push(NodeData { attr, op, mode, block: n, first_input, arity, first_use: NO_USE, position });
         self.siblings.push(Siblings { previous: n, next: n });
         if op != Op::Block {
-            self.enter(n, block);
+            self.enter(n, block, before);
         }
         for &input in inputs {
             self.push_use(n, input);
@@ -83,7 +95,7 @@ impl Graph {
         n
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_use(&mut self, user: Node, input: Node) {
         let at = self.inputs.len() as u32;
         let next = self.make_first_use(input, at);
@@ -112,7 +124,7 @@ impl Graph {
     /// Takes the operand at place `at` of the pool out of its use-list, and returns it.
     #[inline]
     pub(super) fn unlink(&mut self, at: usize) -> Node {
-        let (Use { previous, next, .. }, input) = (self.uses[at], self.inputs[at]);
+        let (Use { previous, next, .. }, input) = (self.uses[at], std::mem::replace(&mut self.inputs[at], Node::NONE));
         match self.uses.get_mut(previous as usize) {
             Some(link) => link.next = next,
             None => self.data_mut(input).first_use = next,
@@ -148,15 +160,12 @@ impl Graph {
     /// Takes the last operand from `n`, and returns it.
     pub(super) fn pop_input(&mut self, n: Node) -> Node {
         self.data_mut(n).arity -= 1;
-        let at = self.data(n).inputs().end;
-        let input = self.unlink(at);
-        self.inputs[at] = Node::NONE;
-        input
+        self.unlink(self.data(n).inputs().end)
     }
 
-    /// Hands every use of `old` to `new`, and says whether a user is a Block or yields control.
+    /// Hands every use of `old` to `new`, and lists the users. It says whether one is a Block or yields control.
     #[inline]
-    pub(super) fn move_uses(&mut self, old: Node, new: Node) -> bool {
+    pub(super) fn move_uses(&mut self, old: Node, new: Node, users: &mut Vec<Node>) -> bool {
         let first = std::mem::replace(&mut self.data_mut(old).first_use, NO_USE);
         if first == NO_USE {
             return false;
@@ -167,6 +176,7 @@ impl Graph {
         loop {
             self.inputs[last] = new;
             let link = self.uses[last];
+            users.push(link.user);
             steers |= may_steer && matches!(self.mode(link.user), Mode::X | Mode::BB);
             if link.next == NO_USE {
                 break;
@@ -181,13 +191,13 @@ impl Graph {
         steers
     }
 
-    /// Puts `n` into the ring of `block`: a Phi first, anything else last.
-    #[inline]
-    pub(super) fn enter(&mut self, n: Node, block: Node) {
-        let ring = self.siblings[block.index()];
+    /// Puts `n` into the ring of `block`: a Phi first, anything else before `before`, which is last for the block itself.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, n: Node, block: Node, before: Node) {
         let data = self.data_mut(n);
         data.block = block;
-        let (previous, next) = if data.op == Op::Phi { (block, ring.next) } else { (ring.previous, block) };
+        let next = if data.op == Op::Phi { self.siblings[block.index()].next } else { before };
+        let previous = self.siblings[next.index()].previous;
         self.siblings[n.index()] = Siblings { previous, next };
         self.siblings[previous.index()].next = n;
         self.siblings[next.index()].previous = n;

@@ -13,26 +13,22 @@ impl Graph {
     }
 
     fn mark(&self) -> (NodeSet, usize) {
-        let mut reached = NodeSet::new(self);
-        (0..ANCHORS.len()).for_each(|index| _ = reached.insert(self.handle(index)));
-        self.inputs(self.end()).iter().chain(self.inputs(self.end_block())).for_each(|&n| _ = reached.insert(n));
-        // Operands mostly come before their users, so one scan downwards finds nearly all. Only what lies above the
-        // scan needs a stack.
-        let (mut count, mut above) = (0, Vec::new());
-        for index in (0..self.id_bound()).rev() {
-            let mut next = Some(self.handle(index)).filter(|&n| reached.contains(n));
-            while let Some(n) = next {
-                count += 1;
-                let data = &self.nodes[n.index()];
-                let mut reach = |other: Node| {
-                    if reached.insert(other) && other.index() > index {
-                        above.push(other);
-                    }
-                };
-                reach(data.block);
-                self.inputs[data.inputs()].iter().copied().for_each(reach);
-                next = above.pop();
+        // A node is always written to the queue, and stays there only if it is new. So nearly no branch is in doubt.
+        let (mut reached, mut queue, mut count) = (NodeSet::new(self), vec![Node::NONE; self.live + 1], 0);
+        let mut reach = |n: Node, queue: &mut [Node], count: &mut usize| {
+            queue[*count] = n;
+            *count += usize::from(reached.insert(n));
+        };
+        (0..ANCHORS.len()).for_each(|index| reach(self.handle(index), &mut queue, &mut count));
+        let mut done = 0;
+        while done < count {
+            let (n, block) = (queue[done], self.block(queue[done]));
+            let ([first, second], rest) = self.leading_inputs(n);
+            for other in [block, first, second] {
+                reach(other, &mut queue, &mut count);
             }
+            rest.iter().for_each(|&other| reach(other, &mut queue, &mut count));
+            done += 1;
         }
         (reached, count)
     }
@@ -68,12 +64,13 @@ impl Graph {
         };
         to.reserve(self.live + self.live / 4);
         let mut new = NodeMap::new(self);
-        for n in self.nodes() {
+        let live = self.nodes_where(|_, _| true);
+        for &n in &live {
             new[n] = Some(to.handle(to.nodes.len()));
             to.nodes.push(NodeData { first_use: NO_USE, ..*self.data(n) });
         }
         let map = |n: Node| new[n].unwrap_or(Node::NONE);
-        for n in self.nodes() {
+        for n in live {
             let (copy, first_input) = (map(n), to.inputs.len() as u32);
             let Siblings { previous, next } = self.siblings[n.index()];
             to.siblings.push(Siblings { previous: map(previous), next: map(next) });
@@ -164,7 +161,7 @@ impl Edit<'_> {
         let (compacted, new) = self.compacted();
         *self.graph = compacted;
         (self.first_fresh, self.cursor) = (self.id_bound(), self.start_block());
-        self.merged = Default::default();
+        (self.merged, self.rewired, self.subject) = Default::default();
         self.tell(|hooks, g, cause| hooks.graph_compacted(g, &new, cause));
     }
 }

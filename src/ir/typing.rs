@@ -4,7 +4,7 @@
 
 use super::{Attr, Builtin, Effect, Graph, Mode, Node, Op, OpFlags, Type, proj};
 
-type Checked = Result<(), &'static str>;
+pub(super) type Checked = Result<(), &'static str>;
 
 #[inline]
 fn require(holds: bool, rule: &'static str) -> Checked {
@@ -14,7 +14,7 @@ fn require(holds: bool, rule: &'static str) -> Checked {
 impl Graph {
     /// The first rule on operands, modes and attributes that `n` breaks.
     #[inline]
-    pub fn check_node(&self, n: Node) -> Checked {
+    pub fn check_node(&self, n: Node) -> Result<(), &'static str> {
         let (op, info, mode, inputs) = (self.op(n), self.info(n), self.mode(n), self.inputs(n));
         let enough = inputs.len() == info.arity || info.flags.contains(OpFlags::VARIADIC) && inputs.len() > info.arity;
         require(enough, "a node has as many operands as its op takes")?;
@@ -148,7 +148,7 @@ impl Graph {
     }
 
     #[inline]
-    fn check_proj(&self, n: Node) -> Checked {
+    pub(super) fn check_proj(&self, n: Node) -> Checked {
         let (tuple, number, mode) = (self.input(n, 0), self.data(n).attr as u32, self.mode(n));
         require(self.mode(tuple) == Mode::T, "a Proj reads a tuple")?;
         let of = |index| self.mode(self.input(tuple, index));

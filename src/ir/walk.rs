@@ -3,7 +3,9 @@
 //! They return the nodes as a list, so a pass may edit while it goes through them; it then skips those that it has
 //! deleted. The walkers of [`Edit`] are the same, but are reported to the observer.
 
-use super::{Edit, Graph, Node, NodeSet, Op, Walk};
+use smallvec::SmallVec;
+
+use super::{Edit, Graph, Mode, Node, NodeSet, Op, Walk};
 
 /// When a depth-first walk lists a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,34 +76,50 @@ impl Graph {
     /// after its operands, and last the node that ends the block, with its Projs. `placed` gains them all.
     pub fn order_block(&self, block: Node, placed: &mut NodeSet, listed: &mut Vec<Node>) {
         let last = self.terminator(block).unwrap_or(block);
-        let mut stack = Vec::new();
-        let mut place = |root: Node, placed: &mut NodeSet| {
-            let mut next = placed.insert(root).then_some((root, 0));
-            while let Some((n, done)) = next {
-                let inputs = if self.op(n) == Op::Phi { &[] } else { &self.inputs(n)[done..] };
-                let is_due = |&input: &Node| !placed.contains(input) && self.block(input) == block && input != block;
-                next = match inputs.iter().position(is_due) {
-                    Some(index) => {
-                        stack.push((n, done + index + 1));
-                        placed.insert(inputs[index]);
-                        Some((inputs[index], 0))
-                    }
-                    None => {
-                        listed.push(n);
-                        stack.pop()
-                    }
-                };
+        let (mut after_last, is_last_a_tuple) = (SmallVec::<[Node; 8]>::new(), self.mode(last) == Mode::T);
+        let reads_last = |n: Node| is_last_a_tuple && self.producer(n) == last;
+        let is_due = |input: Node, placed: &NodeSet| !placed.contains(input) & (self.block(input) == block);
+        for n in self.members(block).filter(|&n| n != last) {
+            if !placed.insert(n) {
+                continue;
             }
-        };
-        let mut after_last = smallvec::SmallVec::<[Node; 8]>::new();
-        for n in self.members(block) {
-            match self.op(n) == Op::Proj && !placed.contains(self.input(n, 0)) && self.producer(n) == last {
-                true => after_last.push(n),
-                false if n != last => place(n, placed),
-                false => {}
+            // Most members already follow their operands.
+            let ([first, second], rest) = self.leading_inputs(n);
+            if !(is_due(first, placed) | is_due(second, placed) || rest.iter().any(|&input| is_due(input, placed))) {
+                listed.push(n);
+            } else if reads_last(n) {
+                placed.remove(n);
+                after_last.push(n);
+            } else {
+                self.place_after_operands(n, placed, listed);
             }
         }
-        (last != block).then_some(last).into_iter().chain(after_last).for_each(|n| place(n, placed));
+        for n in (last != block).then_some(last).into_iter().chain(after_last) {
+            if placed.insert(n) {
+                self.place_after_operands(n, placed, listed);
+            }
+        }
+    }
+
+    /// Lists the operands of `root` that lie in its block and are not placed yet, and then `root`.
+    #[inline]
+    fn place_after_operands(&self, root: Node, placed: &mut NodeSet, listed: &mut Vec<Node>) {
+        let (block, mut stack, mut next) = (self.block(root), SmallVec::<[_; 8]>::new(), Some((root, 0)));
+        while let Some((n, done)) = next {
+            let inputs = if self.op(n) == Op::Phi { &[] } else { &self.inputs(n)[done..] };
+            let is_due = |&input: &Node| !placed.contains(input) && self.block(input) == block && input != block;
+            next = match inputs.iter().position(is_due) {
+                Some(index) => {
+                    stack.push((n, done + index + 1));
+                    placed.insert(inputs[index]);
+                    Some((inputs[index], 0))
+                }
+                None => {
+                    listed.push(n);
+                    stack.pop()
+                }
+            };
+        }
     }
 }
 
@@ -123,10 +141,16 @@ impl Edit<'_> {
         self.nodes_of(op)
     }
 
-    /// The live nodes, by index, for which `wanted` holds.
-    pub fn walk_where(&mut self, wanted: impl Fn(&Graph, Node) -> bool) -> Vec<Node> {
+    /// See [`Graph::nodes_where`].
+    pub fn walk_where(&mut self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
         self.note_walk(Walk::Graph);
-        self.nodes().filter(|&n| wanted(self, n)).collect()
+        self.nodes_where(wanted)
+    }
+
+    /// See [`Graph::members_where`].
+    pub fn walk_members(&mut self, blocks: &[Node], wanted: impl Fn(Op) -> bool) -> Vec<Node> {
+        self.note_walk(Walk::BlockWise);
+        self.members_where(blocks, wanted)
     }
 
     /// See [`Graph::along_users`].

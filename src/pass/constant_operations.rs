@@ -42,7 +42,7 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(g: &mut Edit<'_>, costs: &Costs) {
-    for n in g.walk_where(|g, n| g.op(n) == Op::Mul || g.op(n).is_division()) {
+    for n in g.walk_where(|op, _| op == Op::Mul || op.is_division()) {
         let (left, right) = (g.input(n, g.inputs(n).len() - 2), g.input(n, g.inputs(n).len() - 1));
         let (x, constant) = if g.op(n) == Op::Mul && g.is_const(left) { (right, left) } else { (left, right) };
         let Some(constant) = g.value(constant).filter(|constant| constant.mode().is_int() && !constant.is_zero())

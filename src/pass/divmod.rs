@@ -16,7 +16,7 @@ pub(super) fn pass() -> Pass {
 
 fn run(g: &mut Edit<'_>) {
     let is_candidate = |g: &Graph, n: Node| matches!(g.op(n), Op::Div | Op::Mod) && g.mode(g.input(n, 1)).is_int();
-    let divisions = g.walk_where(is_candidate);
+    let divisions = g.walk_where(|op, _| matches!(op, Op::Div | Op::Mod));
     if [Op::Div, Op::Mod].iter().any(|&op| divisions.iter().all(|&n| g.op(n) != op)) {
         return;
     }

@@ -2,8 +2,9 @@
 //! Numbering"). Where neither dominates the other, the survivor moves up to where their paths part.
 
 use super::Pass;
+use super::simplify::is_available;
 use crate::analysis::Analyses;
-use crate::ir::{Edit, Graph, Node, Op, ValueNumbers, Walk};
+use crate::ir::{Edit, Graph, Node, Op, ValueNumbers};
 use crate::rewrites;
 use crate::rules::{CSE, is_mergeable, merge_equal};
 
@@ -29,31 +30,25 @@ pub(super) fn is_nearly_free(g: &Graph, n: Node) -> bool {
 }
 
 fn run(g: &mut Edit<'_>) {
-    let dom = g.dominators();
-    g.note_walk(Walk::BlockWise);
-    let (mut numbers, mut placed) = (ValueNumbers::with_capacity(g.node_count() / 3), crate::ir::NodeSet::new(g));
-    let mut members = Vec::new();
-    for &block in dom.preorder() {
-        members.clear();
-        g.order_block(block, &mut placed, &mut members);
-        for &n in &members {
-            if !g.is_live(n) || !is_mergeable(g, n) {
-                continue;
-            }
-            let known = numbers.representative(g, n);
-            let (first, home) = (*known, g.block(*known));
-            let is_merged = match dom.common(home, block).filter(|_| first != n) {
-                Some(common) if common == home => g.rewrite(CSE, n, |g| merge_equal(g, n, first)),
-                // The operands dominate both nodes, and so the place where their paths part.
-                Some(common) if g.floats(n) && !is_nearly_free(g, n) => g.rewrite(HOIST_EQUAL, n, |g| {
-                    g.move_to(first, common);
-                    merge_equal(g, n, first);
-                }),
-                _ => false,
-            };
-            if !is_merged {
-                *known = n;
-            }
+    let (dom, mut numbers) = (g.dominators(), ValueNumbers::with_capacity(g.node_count() / 3));
+    let may_merge = |op| !matches!(op, Op::Proj | Op::Load | Op::Store | Op::Call | Op::Jmp | Op::Cond);
+    for n in g.walk_members(dom.preorder(), may_merge) {
+        if !g.is_live(n) || !is_mergeable(g, n) {
+            continue;
+        }
+        let known = numbers.representative(g, n);
+        let first = *known;
+        let is_merged = match (first != n).then(|| dom.common(g.block(first), g.block(n))).flatten() {
+            Some(_) if is_available(g, &dom, first, n) => g.rewrite(CSE, n, |g| merge_equal(g, n, first)),
+            // The operands dominate both nodes, and so the place where their paths part.
+            Some(common) if g.floats(n) && !is_nearly_free(g, n) => g.rewrite(HOIST_EQUAL, n, |g| {
+                g.move_to(first, common);
+                merge_equal(g, n, first);
+            }),
+            _ => false,
+        };
+        if !is_merged {
+            *known = n;
         }
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(g: &mut Edit<'_>) {
-    for n in g.walk_where(|g, n| matches!(g.op(n), Op::Member | Op::Sel | Op::CopyB)) {
+    for n in g.walk_where(|op, _| matches!(op, Op::Member | Op::Sel | Op::CopyB)) {
         match (g.attr(n), Pointer::step(g, n)) {
             (Attr::Copy(copy), _) => {
                 let is_word =

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 /// The named pipelines.
 const PIPELINES: [(&str, &str); 3] = [
     ("none", ""),
-    ("light", "scalars,simplify,control-flow,forward,simplify,control-flow,dead-nodes"),
+    ("light", "scalars,simplify,forward,simplify,control-flow,dead-nodes"),
     (
         "default",
         "light,tail-recursion,inline,unused-functions,lower,reassociate,gvn,load-store,simplify,control-flow,\

@@ -29,8 +29,8 @@ fn is_inner(g: &Graph, n: Node) -> bool {
 }
 
 fn run(g: &mut Edit<'_>) {
-    let is_associative = |g: &Graph, n| matches!(g.op(n), Op::Add | Op::Mul | Op::And | Op::Or | Op::Eor);
-    let candidates = g.walk_where(|g, n| is_associative(g, n) && !g.mode(n).is_float());
+    let is_associative = |op| matches!(op, Op::Add | Op::Mul | Op::And | Op::Or | Op::Eor);
+    let candidates = g.walk_where(|op, mode| is_associative(op) & !mode.is_float());
     let (cfg, mut loops) = (g.cfg(), None);
     for n in candidates {
         if !g.is_live(n) || !cfg.is_reachable(g.block(n)) {

@@ -5,7 +5,7 @@
 
 use super::Pass;
 use crate::analysis::{Analyses, Dominators};
-use crate::ir::{Edit, Mode, Node, NodeMap, Op, ValueNumbers, Walk, proj};
+use crate::ir::{Edit, Graph, Node, NodeMap, Op, ValueNumbers, proj};
 use crate::rewrites;
 use crate::rules::{CSE, RuleSet, is_mergeable, merge_equal};
 
@@ -32,7 +32,6 @@ struct Simplifier<'s> {
     numbers: ValueNumbers,
     states: NodeMap<State>,
     queue: Vec<Node>,
-    users: Vec<Node>,
     /// The rewrites that are left. Rules of a user may undo each other.
     budget: usize,
 }
@@ -45,54 +44,56 @@ pub(super) fn run(g: &mut Edit<'_>, rules: &RuleSet) {
         numbers: ValueNumbers::with_capacity(g.node_count() / 3),
         states: NodeMap::new(g),
         queue: Vec::new(),
-        users: Vec::new(),
         budget: 16 * g.node_count() + 256,
     };
-    g.note_walk(Walk::BlockWise);
-    let mut members = Vec::new();
-    for &block in dom.preorder() {
-        members.clear();
-        members.extend(g.members(block));
-        for &n in &members {
-            simplifier.visit(g, n);
-            while let Some(next) = simplifier.queue.pop() {
-                simplifier.visit(g, next);
-            }
+    for n in g.walk_members(dom.preorder(), may_simplify) {
+        simplifier.visit(g, n);
+        while let Some(next) = simplifier.queue.pop() {
+            simplifier.visit(g, next);
         }
     }
+}
+
+/// Is `other`, which is equal to `n`, sure to be computed by the time that `n` is?
+#[inline]
+pub(super) fn is_available(g: &Graph, dom: &Dominators, other: Node, n: Node) -> bool {
+    match g.block(other) == g.block(n) {
+        // Two divisions of one block may wait for different effects, and we do not know which comes first.
+        true => !g.op(n).is_division() || g.input(n, 0) == g.input(other, 0),
+        false => dom.dominates(g.block(other), g.block(n)),
+    }
+}
+
+/// A Proj is only visited after a tuple that computes something.
+#[inline]
+fn may_simplify(op: Op) -> bool {
+    !matches!(op, Op::Proj | Op::Store | Op::Call | Op::Jmp | Op::Return | Op::Deleted)
 }
 
 impl Simplifier<'_> {
     #[inline]
     fn visit(&mut self, g: &mut Edit<'_>, n: Node) {
-        match g.op(n) {
-            Op::Deleted | Op::Store | Op::Call | Op::Jmp | Op::Return => return,
-            Op::Proj if matches!(g.op(g.input(n, 0)), Op::Load | Op::Store | Op::Call | Op::Cond | Op::Proj) => return,
-            _ => self.states[n] = State::Visited,
+        let (op, first_new) = (g.op(n), g.id_bound());
+        if !may_simplify(op) && op != Op::Proj || self.budget == 0 {
+            return;
         }
-        let first_new = g.id_bound();
-        if self.budget > 0 && self.improve(g, n) {
+        self.states[n] = State::Visited;
+        if self.improve(g, n) {
             self.budget -= 1;
             if self.budget == 0 {
                 g.decline(g.end(), "rules-do-not-settle");
             }
             self.follow_up(g, n, first_new);
+        } else if op.is_division() || matches!(op, Op::Builtin | Op::Tuple) {
+            self.queue.extend(g.users(n));
         }
     }
 
     #[inline]
     fn improve(&mut self, g: &mut Edit<'_>, n: Node) -> bool {
-        self.users.clear();
         if matches!(g.op(n), Op::Load | Op::Alloc) {
             let is_needed = g.proj(n, proj::RESULT).is_some() || g.access(n).is_some_and(|access| access.volatile);
-            if is_needed {
-                return false;
-            }
-            self.users.extend(g.memory_output(n).into_iter().flat_map(|memory| g.users(memory)));
-            return g.rewrite(UNUSED_LOAD, n, |g| g.bypass(n));
-        }
-        if !g.is_leaf(n) {
-            self.users.extend(g.users(n));
+            return !is_needed && g.rewrite(UNUSED_LOAD, n, |g| g.bypass(n));
         }
         self.rules.simplify(g, n) || is_mergeable(g, n) && self.merge(g, n)
     }
@@ -100,18 +101,9 @@ impl Simplifier<'_> {
     #[inline]
     fn merge(&mut self, g: &mut Edit<'_>, n: Node) -> bool {
         let known = self.numbers.representative(g, n);
-        let (other, here, there) = (*known, g.block(n), g.block(*known));
-        // Two divisions of one block may wait for different effects, and we do not know which comes first.
-        let is_earlier = other != n
-            && if here == there {
-                !g.op(n).is_division() || g.input(n, 0) == g.input(other, 0)
-            } else {
-                self.dom.dominates(there, here)
-            };
-        if is_earlier && g.mode(n) == Mode::T {
-            self.users.extend(g.users(n).flat_map(|result| g.users(result)));
-        }
-        let is_merged = is_earlier && g.rewrite(CSE, n, |g| merge_equal(g, n, other));
+        let other = *known;
+        let is_merged =
+            other != n && is_available(g, self.dom, other, n) && g.rewrite(CSE, n, |g| merge_equal(g, n, other));
         if !is_merged {
             *known = n;
         }
@@ -121,19 +113,14 @@ impl Simplifier<'_> {
     /// Queues what may simplify now that `n` has been rewritten.
     fn follow_up(&mut self, g: &mut Edit<'_>, n: Node, first_new: usize) {
         let (states, queue) = (&mut self.states, &mut self.queue);
-        let mut enqueue = |n: Node, is_new: bool| {
-            if states[n] == State::Visited || is_new {
+        let mut enqueue = |n: Node, is_off_the_sweep: bool| {
+            if states[n] == State::Visited || is_off_the_sweep {
                 states[n] = State::Queued;
                 queue.push(n);
             }
         };
-        for &user in self.users.iter().chain([&n]).filter(|&&user| g.is_live(user)) {
-            enqueue(user, false);
-            // What a division or Builtin computes is simplified in its Projs.
-            if g.op(user).is_division() || g.op(user) == Op::Builtin {
-                g.users(user).for_each(|result| enqueue(result, false));
-            }
-        }
+        let rewired = g.rewired().iter().chain([&n]).filter(|&&user| g.is_live(user));
+        rewired.for_each(|&user| enqueue(user, g.op(user) == Op::Proj));
         (first_new..g.id_bound()).rev().filter_map(|index| g.node(index)).for_each(|new| enqueue(new, true));
         g.drop_unused(|g, operand| {
             if matches!(g.op(operand), Op::Load | Op::Alloc) {

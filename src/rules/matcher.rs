@@ -88,7 +88,7 @@ pub(super) struct Matcher {
     pub rule: Rule,
     /// The op of the pattern's root.
     pub op: Op,
-    /// A bit for each op that the root must have among its operands.
+    /// The [`features`] that the root must have.
     pub needs: u64,
     steps: Vec<(usize, Step)>,
     names: Vec<(&'static str, usize)>,
@@ -96,8 +96,19 @@ pub(super) struct Matcher {
 
 /// The bit of an op in [`Matcher::needs`].
 #[inline]
-pub(super) fn op_bit(op: Op) -> u64 {
-    1 << op.index().min(63)
+fn op_bit(op: Op) -> u64 {
+    1 << op.index().min(62)
+}
+
+/// The bit for two operands that are one node.
+const TWINS: u64 = 1 << 63;
+
+/// What a node's operands have of that which a [`Matcher`] may need; `None` if one is outside of every domain.
+#[inline]
+pub(super) fn features(g: &Graph, n: Node) -> Option<u64> {
+    let inputs = g.inputs(n);
+    let add = |has, &input: &Node| (!g.mode(input).is_pointer()).then(|| has | op_bit(g.op(input)));
+    inputs.iter().try_fold(if matches!(inputs, [a, b] if a == b) { TWINS } else { 0 }, add)
 }
 
 impl Matcher {
@@ -135,6 +146,9 @@ impl Matcher {
                 Pattern::Const(_) | Pattern::Literal(_) => needs | op_bit(Op::Const),
                 Pattern::Form(form, ..) => needs | op_bit(form.op()),
             });
+            if matches!(operands, [Pattern::Any(a), Pattern::Any(b)] if a == b) {
+                matcher.needs |= TWINS;
+            }
         }
         matcher
     }

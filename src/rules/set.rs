@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::matcher::{Matcher, op_bit};
+use super::matcher::{Matcher, features};
 use super::{Rule, algebra, structural};
 use crate::ir::{Edit, Node, Op, Rewrite};
 
@@ -47,10 +47,7 @@ impl RuleSet {
             return true;
         }
         let matchers = self.by_op.get(g.op(n).index()).map_or(&[][..], Vec::as_slice);
-        if matchers.is_empty() {
-            return false;
-        }
-        let has = g.inputs(n).iter().fold(0, |has, &input| has | op_bit(g.op(input)));
+        let Some(has) = matchers.first().and_then(|_| features(g, n)) else { return false };
         matchers.iter().filter(|matcher| matcher.needs & !has == 0).any(|matcher| {
             matcher.apply(g, n).is_some_and(|term| {
                 g.rewrite(matcher.rule.rewrite, n, |g| {

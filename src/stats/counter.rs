@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::census::Census;
-use super::counts::{Combine, named};
+use super::counts::{Combine, add, named, place_among};
 use super::opcode::{self, Names};
 use super::{
     Attempts, Changes, FunctionFilter, FunctionReport, KindReport, Numbers, PassReport, Remark, Report, Shapes, Timers,
@@ -27,11 +27,14 @@ type Flow = Vec<[i64; 2]>;
 
 #[derive(Default)]
 struct Row {
+    function: Entity,
     name: Name,
     /// By opcode.
     events: Vec<Events>,
-    /// The counts of other events.
-    numbers: Numbers,
+    /// By kind of walk.
+    walks: [u32; 3],
+    /// Tail recursions, strength reductions and constant operations.
+    facts: [u32; 3],
     sites: Vec<(CallSite, &'static str)>,
     passes: Vec<(&'static str, Flow)>,
     /// Taken when the graph was freed.
@@ -47,18 +50,24 @@ struct PassRow {
     declined: Tally,
 }
 
-/// Counts of names, found by their address rather than their text.
+/// Counts of names, found by their address rather than their text. Frequent names move to the front.
 #[derive(Default)]
-struct Tally(Map<(usize, usize), (&'static str, i64)>);
+struct Tally(Vec<(&'static str, i64)>);
 
 impl Tally {
     #[inline]
     fn add(&mut self, name: &'static str, count: i64) {
-        self.0.entry((name.as_ptr().addr(), name.len())).or_insert((name, 0)).1 += count;
+        let Some(at) = self.0.iter().position(|entry| std::ptr::eq(entry.0, name)) else {
+            return self.0.push((name, count));
+        };
+        self.0[at].1 += count;
+        if at > 0 && self.0[at].1 > self.0[at - 1].1 {
+            self.0.swap(at, at - 1);
+        }
     }
 
     fn entries(&self) -> impl Iterator<Item = (&'static str, i64)> + '_ {
-        self.0.values().copied()
+        self.0.iter().copied()
     }
 }
 
@@ -73,7 +82,9 @@ struct Options {
 /// [`report`](Self::report). For several programs use one each, and [`merge`](Report::merge) the reports.
 pub struct Stats {
     options: Options,
-    rows: Map<Entity, Row>,
+    rows: Vec<Row>,
+    /// The place in `rows` of each function.
+    places: Map<Entity, usize>,
     passes: Vec<PassRow>,
     /// By kind, its rewrites and, by opcode, the nodes that they removed.
     kinds: Vec<(i64, Vec<i64>)>,
@@ -81,10 +92,12 @@ pub struct Stats {
     timers: Timers,
     /// The places in `passes` of those that are running.
     running: Vec<usize>,
-    /// What has not been booked yet: the function, its events by opcode, and the opcodes that have any.
+    /// What has not been booked yet: the function and its row, its events by opcode, and a bit for each opcode that may have any.
+    /// Opcodes that are 64 apart share a bit.
     function: Entity,
+    row: usize,
     pending: Vec<Events>,
-    touched: Vec<usize>,
+    touched: u64,
     /// The pending events are those of a new graph, which belong to the pass that fills it.
     is_newborn: bool,
 }
@@ -97,7 +110,7 @@ impl Default for Stats {
 
 fn add_flow(into: &mut Flow, flow: &Flow) {
     for (opcode, counts) in flow.iter().enumerate() {
-        opcode::entry(into, opcode).iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        add(opcode::entry(into, opcode), *counts);
     }
 }
 
@@ -113,15 +126,17 @@ impl Stats {
     fn new(options: Options, timers: Timers) -> Stats {
         Stats {
             options,
-            rows: Map::default(),
+            rows: Vec::new(),
+            places: Map::default(),
             passes: Vec::new(),
             kinds: vec![Default::default(); Kind::ALL.len()],
             attempts: Attempts::default(),
             timers,
             running: Vec::new(),
             function: Entity::default(),
+            row: 0,
             pending: Vec::new(),
-            touched: Vec::new(),
+            touched: 0,
             is_newborn: false,
         }
     }
@@ -151,7 +166,7 @@ impl Stats {
     }
 
     fn place_of(&mut self, name: &'static str) -> usize {
-        self.passes.iter().position(|pass| pass.name == name).unwrap_or_else(|| {
+        place_among(self.passes.iter().map(|pass| pass.name), name).unwrap_or_else(|| {
             self.passes.push(PassRow { name, ..PassRow::default() });
             self.passes.len() - 1
         })
@@ -166,15 +181,18 @@ impl Stats {
     /// Books the pending events to their function and to the running pass.
     fn book(&mut self) {
         self.is_newborn = false;
-        if self.touched.is_empty() {
+        if self.touched == 0 {
             return;
         }
         let place = self.running.last().copied().unwrap_or_else(|| self.place_of(NO_PASS));
-        let (row, pass) = (self.rows.entry(self.function).or_default(), &mut self.passes[place]);
+        let (row, pass) = (&mut self.rows[self.row], &mut self.passes[place]);
         let mut own_flow = self.options.per_pass.then(|| flow_of(&mut row.passes, pass.name));
-        for opcode in self.touched.drain(..) {
+        let rests =
+            std::iter::successors(Some(std::mem::take(&mut self.touched)), |bits| Some(bits & bits.wrapping_sub(1)));
+        let (bits, opcodes) = (rests.take_while(|&bits| bits != 0).map(u64::trailing_zeros), self.pending.len());
+        for opcode in bits.flat_map(|bit| (bit as usize..opcodes).step_by(64)) {
             let events = std::mem::take(&mut self.pending[opcode]);
-            opcode::entry(&mut row.events, opcode).iter_mut().zip(events).for_each(|(sum, count)| *sum += count);
+            add(opcode::entry(&mut row.events, opcode), events);
             for flow in own_flow.as_deref_mut().into_iter().chain([&mut pass.flow]) {
                 let [created, removed] = opcode::entry(flow, opcode);
                 (*created, *removed) = (*created + i64::from(events[0]), *removed + i64::from(events[1] + events[2]));
@@ -182,18 +200,12 @@ impl Stats {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, g: View<'_>, n: Node, event: usize) -> usize {
-        if g.entity() != self.function {
-            self.book();
-            self.function = g.entity();
-        }
+        self.turn_to(g.entity());
         let opcode = opcode::of(&g, n, self.options.pseudo_opcodes);
-        let events = opcode::entry(&mut self.pending, opcode);
-        if *events == [0; 3] {
-            self.touched.push(opcode);
-        }
-        events[event] += 1;
+        opcode::entry(&mut self.pending, opcode)[event] += 1;
+        self.touched |= 1 << (opcode % 64);
         opcode
     }
 
@@ -203,19 +215,37 @@ impl Stats {
         *opcode::entry(&mut self.kinds[cause.kind as usize].1, opcode) += 1;
     }
 
+    #[inline(always)]
+    fn turn_to(&mut self, function: Entity) {
+        if function != self.function {
+            self.leave_for(function);
+        }
+    }
+
+    #[inline(never)]
+    fn leave_for(&mut self, function: Entity) {
+        self.book();
+        self.function = function;
+        self.row = *self.places.entry(function).or_insert(self.rows.len());
+        self.rows.extend((self.row == self.rows.len()).then(|| Row { function, ..Row::default() }));
+    }
+
+    #[inline]
     fn row(&mut self, g: View<'_>) -> &mut Row {
-        self.rows.entry(g.entity()).or_default()
+        self.turn_to(g.entity());
+        &mut self.rows[self.row]
     }
 
     /// Takes a census of the program, and reports that and all that was counted. Doing so twice gives the same report.
     pub fn report(&mut self, program: &Program) -> Report {
         self.book();
         program.graphs().for_each(|g| _ = self.row(g));
-        let mut rows: Vec<(Entity, &Row)> = self.rows.iter().map(|(&function, row)| (function, row)).collect();
+        let mut rows: Vec<(Entity, &Row)> = self.rows.iter().map(|row| (row.function, row)).collect();
         rows.sort_unstable_by_key(|row| row.0);
-        let (names, all, pseudo) = (Names::of(program.context()), &self.rows, self.options.pseudo_opcodes);
-        let name_of =
-            |entity: Entity| program.get(entity).map(|global| &global.name).or(all.get(&entity).map(|row| &row.name));
+        let (names, all, pseudo) = (Names::of(program.context()), &self.places, self.options.pseudo_opcodes);
+        let name_of = |entity: Entity| {
+            program.get(entity).map(|global| &global.name).or(all.get(&entity).map(|&at| &self.rows[at].name))
+        };
         let describe = |&(function, row): &(Entity, &Row)| {
             let graph = program.graph(function);
             let census = graph
@@ -298,8 +328,12 @@ impl Row {
             created: names.counts(&self.events, |events| events[0].into()),
             replaced: names.counts(&self.events, |events| events[1].into()),
             removed: names.counts(&self.events, |events| i64::from(events[1]) + i64::from(events[2])),
-            ..self.numbers.clone()
+            calls_inlined: self.sites.iter().filter(|site| site.1 == INLINED).count() as i64,
+            ..Numbers::default()
         };
+        let numbers = &mut report.numbers;
+        [numbers.walks, numbers.block_wise_walks, numbers.block_walks] = self.walks.map(i64::from);
+        [numbers.tail_recursions, numbers.strength_reductions, numbers.constant_operations] = self.facts.map(i64::from);
         let remark = |&(site, outcome): &(CallSite, &'static str)| Remark {
             node: site.call.index() as u32,
             callee: site.callee.and_then(name_of).map(Name::to_string).unwrap_or_default(),
@@ -319,11 +353,15 @@ impl Row {
         report.passes = self.passes.iter().map(changes).collect();
     }
 
-    fn merge(&mut self, other: Row) {
-        for (opcode, events) in other.events.into_iter().enumerate() {
-            opcode::entry(&mut self.events, opcode).iter_mut().zip(events).for_each(|(sum, count)| *sum += count);
+    fn merge(&mut self, mut other: Row) {
+        if self.events.is_empty() {
+            self.events = std::mem::take(&mut other.events);
         }
-        self.numbers.combine(&other.numbers, 1);
+        for (opcode, events) in other.events.into_iter().enumerate() {
+            add(opcode::entry(&mut self.events, opcode), events);
+        }
+        add(&mut self.walks, other.walks);
+        add(&mut self.facts, other.facts);
         self.sites.extend(other.sites);
         other.passes.iter().for_each(|(pass, flow)| add_flow(flow_of(&mut self.passes, pass), flow));
     }
@@ -331,8 +369,8 @@ impl Row {
 
 impl Hooks for Stats {
     fn graph_created(&mut self, g: View<'_>) {
-        self.book();
-        (self.function, self.is_newborn) = (g.entity(), true);
+        self.leave_for(g.entity());
+        self.is_newborn = true;
     }
 
     fn graph_freed(&mut self, g: View<'_>, cause: Cause) {
@@ -365,12 +403,7 @@ impl Hooks for Stats {
     }
 
     fn walked(&mut self, g: View<'_>, walk: Walk, _: Cause) {
-        let numbers = &mut self.row(g).numbers;
-        *match walk {
-            Walk::Graph => &mut numbers.walks,
-            Walk::BlockWise => &mut numbers.block_wise_walks,
-            Walk::Blocks => &mut numbers.block_walks,
-        } += 1;
+        self.row(g).walks[walk as usize] += 1;
     }
 
     fn rewrite_begun(&mut self, _: View<'_>, _: Node, _: RewriteId, cause: Cause) {
@@ -383,9 +416,7 @@ impl Hooks for Stats {
     }
 
     fn call_inlined(&mut self, g: View<'_>, site: &CallSite, _: Cause) {
-        let row = self.row(g);
-        row.numbers.calls_inlined += 1;
-        row.sites.push((*site, INLINED));
+        self.row(g).sites.push((*site, INLINED));
     }
 
     fn call_refused(&mut self, g: View<'_>, site: &CallSite, reason: &'static str, _: Cause) {
@@ -393,15 +424,15 @@ impl Hooks for Stats {
     }
 
     fn tail_recursion_removed(&mut self, g: View<'_>, _: Node, _: Cause) {
-        self.row(g).numbers.tail_recursions += 1;
+        self.row(g).facts[0] += 1;
     }
 
     fn strength_reduced(&mut self, g: View<'_>, _: Node, _: Cause) {
-        self.row(g).numbers.strength_reductions += 1;
+        self.row(g).facts[1] += 1;
     }
 
     fn constant_operation_replaced(&mut self, g: View<'_>, _: Node, _: Cause) {
-        self.row(g).numbers.constant_operations += 1;
+        self.row(g).facts[2] += 1;
     }
 
     fn function_attempted(&mut self, _: View<'_>, skipped: Option<&'static str>) {
@@ -440,11 +471,9 @@ impl Hooks for Stats {
         let mut other: Stats = fork.into_inner();
         self.book();
         other.book();
-        for (function, row) in other.rows {
-            match self.rows.entry(function) {
-                hashbrown::hash_map::Entry::Occupied(mut known) => known.get_mut().merge(row),
-                hashbrown::hash_map::Entry::Vacant(free) => _ = free.insert(row),
-            }
+        for row in other.rows {
+            self.turn_to(row.function);
+            self.rows[self.row].merge(row);
         }
         for row in other.passes {
             let place = self.place_of(row.name);

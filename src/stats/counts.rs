@@ -104,6 +104,18 @@ impl<'de> Deserialize<'de> for Counts {
     }
 }
 
+/// The place of a name in a list. It is nearly always the very same string, whose text need not be compared.
+#[inline]
+pub(super) fn place_among<'n>(names: impl Iterator<Item = &'n str> + Clone, name: &str) -> Option<usize> {
+    names.clone().position(|known| std::ptr::eq(known, name)).or_else(|| { names }.position(|known| known == name))
+}
+
+/// Adds each counter to its counterpart.
+#[inline]
+pub(super) fn add<T: std::ops::AddAssign, const N: usize>(sums: &mut [T; N], amounts: [T; N]) {
+    sums.iter_mut().zip(amounts).for_each(|(sum, amount)| *sum += amount);
+}
+
 /// A part of a report that can be added to, or subtracted from, another.
 pub(super) trait Combine {
     /// `sign` is 1 or -1.
@@ -118,20 +130,20 @@ impl Combine for i64 {
 
 impl Combine for Counts {
     fn combine(&mut self, other: &Counts, sign: i64) {
-        let signed = other.0.iter().map(|(name, count)| (name.clone(), count.wrapping_mul(sign)));
+        let signed = other.0.iter().map(|(name, count)| (name, count.wrapping_mul(sign)));
         if other.0.len() < 100 {
             // Most names are the very same strings, in the same order, so their text need not be compared.
             let mut from = 0;
             for (name, count) in signed {
-                match self.0.iter_mut().enumerate().skip(from).find(|(_, entry)| std::ptr::eq(&*entry.0, &*name)) {
+                match self.0.iter_mut().enumerate().skip(from).find(|(_, entry)| std::ptr::eq(&*entry.0, &**name)) {
                     Some((at, entry)) if entry.1.wrapping_add(count) != 0 => {
                         (from, entry.1) = (at + 1, entry.1.wrapping_add(count))
                     }
-                    _ => self.add(name, count),
+                    _ => self.add(name.clone(), count),
                 }
             }
         } else {
-            *self = self.0.drain(..).chain(signed).collect();
+            *self = self.0.drain(..).chain(signed.map(|(name, count)| (name.clone(), count))).collect();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Opcodes as the statistics see them: the ops, and labels that stand in for some of their nodes.
 
 use super::{Counts, Key};
-use crate::ir::{Context, Graph, Mode, Node, Op};
+use crate::ir::{Context, Graph, Mode, Node, Op, push_if};
 
 const PSEUDO: [&str; 6] = ["Phi0", "PhiM", "MulC", "DivC", "ModC", "DivModC"];
 
@@ -9,17 +9,24 @@ const PSEUDO: [&str; 6] = ["Phi0", "PhiM", "MulC", "DivC", "ModC", "DivModC"];
 pub(super) const BUILT_IN: usize = PSEUDO.len() + Op::BUILT_IN;
 
 /// The number of a node's opcode.
-#[inline]
+#[inline(always)]
 pub(super) fn of(g: &Graph, n: Node, pseudo: bool) -> usize {
     let op = g.op(n);
-    match op {
-        Op::Phi if pseudo && g.inputs(n).is_empty() => 0,
-        Op::Phi if pseudo && g.mode(n) == Mode::M => 1,
-        Op::Mul if pseudo && g.inputs(n).iter().any(|&input| g.is_const(input)) => 2,
-        Op::Div if pseudo && g.is_const(g.input(n, 2)) => 3,
-        Op::Mod if pseudo && g.is_const(g.input(n, 2)) => 4,
-        Op::DivMod if pseudo && g.is_const(g.input(n, 2)) => 5,
-        _ => PSEUDO.len() + op.index(),
+    let may_have_label = pseudo && matches!(op, Op::Phi | Op::Mul | Op::Div | Op::Mod | Op::DivMod);
+    may_have_label.then(|| label(g, n)).flatten().unwrap_or(PSEUDO.len() + op.index())
+}
+
+/// The place in `PSEUDO` of the label that stands in for a node's op.
+#[inline(never)]
+fn label(g: &Graph, n: Node) -> Option<usize> {
+    match g.op(n) {
+        Op::Phi if g.inputs(n).is_empty() => Some(0),
+        Op::Phi if g.mode(n) == Mode::M => Some(1),
+        Op::Mul if g.inputs(n).iter().any(|&input| g.is_const(input)) => Some(2),
+        Op::Div if g.is_const(g.input(n, 2)) => Some(3),
+        Op::Mod if g.is_const(g.input(n, 2)) => Some(4),
+        Op::DivMod if g.is_const(g.input(n, 2)) => Some(5),
+        _ => None,
     }
 }
 
@@ -42,10 +49,10 @@ impl Names {
 
     /// The counts of a table that is indexed by opcode.
     pub fn counts<T>(&self, table: &[T], count: impl Fn(&T) -> i64) -> Counts {
-        let mut entries = Vec::with_capacity(table.iter().filter(|&entry| count(entry) != 0).count());
-        let counted = self.0.iter().filter_map(|(name, opcode)| Some((name, count(table.get(*opcode)?))));
-        entries.extend(counted.filter(|entry| entry.1 != 0).map(|(name, count)| (name.clone(), count)));
-        Counts::from_sorted(entries)
+        let (number, mut present) =
+            (|opcode: usize| table.get(opcode).map_or(0, &count), Vec::with_capacity(self.0.len()));
+        self.0.iter().for_each(|row| push_if(&mut present, row, number(row.1) != 0));
+        Counts::from_sorted(present.into_iter().map(|(name, opcode)| (name.clone(), number(*opcode))).collect())
     }
 }
 

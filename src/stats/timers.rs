@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::counts::{Combine, combined};
+use super::counts::{add, combined, place_among};
 use super::{Counts, FunctionFilter};
 use crate::ir::{Entity, Fork, Hooks, Map, Name, Phase};
 
@@ -76,8 +76,8 @@ struct Branch {
     spent: [i64; 2],
 }
 
-#[derive(Default)]
 struct Function {
+    entity: Entity,
     name: Name,
     total_ns: i64,
     /// By branch, if it is in focus.
@@ -90,9 +90,11 @@ pub struct Timers {
     branches: Vec<Branch>,
     open: Vec<usize>,
     last: Instant,
-    functions: Map<Entity, Function>,
-    /// The function of the open phases, and how many were open before its first.
-    current: Option<(Entity, Function, usize)>,
+    functions: Vec<Function>,
+    /// The place in `functions` of each.
+    places: Map<Entity, usize>,
+    /// The place of the function of the open phases, and how many were open before its first.
+    current: Option<(usize, usize)>,
     focus: Option<FunctionFilter>,
 }
 
@@ -102,7 +104,8 @@ impl Default for Timers {
             branches: vec![Branch::default()],
             open: vec![0],
             last: Instant::now(),
-            functions: Map::default(),
+            functions: Vec::new(),
+            places: Map::default(),
             current: None,
             focus: None,
         }
@@ -117,14 +120,14 @@ impl Timers {
 
     #[inline]
     fn part(&mut self, parent: usize, name: &'static str) -> usize {
-        self.branches[parent].parts.iter().copied().find(|&part| self.branches[part].name == name).unwrap_or_else(
-            || {
-                let part = self.branches.len();
-                self.branches[parent].parts.push(part);
-                self.branches.push(Branch { name, ..Branch::default() });
-                part
-            },
-        )
+        let parts = &self.branches[parent].parts;
+        if let Some(at) = place_among(parts.iter().map(|&part| self.branches[part].name), name) {
+            return parts[at];
+        }
+        let part = self.branches.len();
+        self.branches[parent].parts.push(part);
+        self.branches.push(Branch { name, ..Branch::default() });
+        part
     }
 
     #[inline]
@@ -138,10 +141,19 @@ impl Timers {
         let (now, branch) = (Instant::now(), self.innermost());
         let amount = [runs, now.duration_since(std::mem::replace(&mut self.last, now)).as_nanos() as i64];
         add(&mut self.branches[branch].spent, amount);
-        if let Some((_, function, _)) = &mut self.current {
+        if let Some(function) = self.current.map(|current| &mut self.functions[current.0]) {
             function.total_ns += amount[1];
             function.spent.iter_mut().for_each(|spent| add(at(spent, branch), amount));
         }
+    }
+
+    #[inline]
+    fn place_of(&mut self, entity: Entity, name: &Name) -> usize {
+        *self.places.entry(entity).or_insert_with(|| {
+            let is_chosen = self.focus.as_ref().is_some_and(|chosen| chosen(name));
+            self.functions.push(Function { entity, name: name.clone(), total_ns: 0, spent: is_chosen.then(Vec::new) });
+            self.functions.len() - 1
+        })
     }
 
     pub(super) fn forked(&self) -> Timers {
@@ -159,9 +171,10 @@ impl Timers {
             add(&mut self.branches[places[index]].spent, branch.spent);
             branch.parts.iter().for_each(|&part| places[part] = self.part(places[index], other.branches[part].name));
         }
-        for (entity, function) in other.functions {
-            let ours = self.functions.entry(entity).or_default();
-            (ours.name, ours.total_ns) = (function.name, ours.total_ns + function.total_ns);
+        for function in other.functions {
+            let place = self.place_of(function.entity, &function.name);
+            let ours = &mut self.functions[place];
+            ours.total_ns += function.total_ns;
             for (&place, amount) in places.iter().zip(function.spent.into_iter().flatten()) {
                 add(at(ours.spent.get_or_insert_default(), place), amount);
             }
@@ -181,8 +194,8 @@ impl Timers {
     /// The times so far.
     pub fn report(&self) -> TimerReport {
         let mut functions: Vec<_> = self.functions.iter().collect();
-        functions.sort_unstable_by_key(|function| function.0);
-        let describe = |(_, function): (_, &Function)| {
+        functions.sort_unstable_by_key(|function| function.entity);
+        let describe = |function: &Function| {
             let tree = function
                 .spent
                 .as_ref()
@@ -200,10 +213,6 @@ impl Timers {
     }
 }
 
-fn add(sum: &mut [i64; 2], amount: [i64; 2]) {
-    sum.iter_mut().zip(amount).for_each(|(sum, amount)| sum.combine(&amount, 1));
-}
-
 fn at(spent: &mut Vec<[i64; 2]>, branch: usize) -> &mut [i64; 2] {
     spent.resize(spent.len().max(branch + 1), [0; 2]);
     &mut spent[branch]
@@ -214,10 +223,7 @@ impl Hooks for Timers {
         match phase.graph.filter(|_| self.current.is_none()) {
             // Between two functions a fork may have been waiting for a thread.
             Some(g) => {
-                let is_chosen = || self.focus.as_ref().is_some_and(|chosen| chosen(g.name()));
-                let new = || Function { name: g.name().clone(), total_ns: 0, spent: is_chosen().then(Vec::new) };
-                let function = self.functions.remove(&g.entity()).unwrap_or_else(new);
-                self.current = Some((g.entity(), function, self.open.len()));
+                self.current = Some((self.place_of(g.entity(), g.name()), self.open.len()));
                 self.last = Instant::now();
             }
             None => self.charge(0),
@@ -231,9 +237,7 @@ impl Hooks for Timers {
     fn phase_ended(&mut self, _: Phase<'_>) {
         self.charge(1);
         self.open.pop();
-        if let Some((entity, function, _)) = self.current.take_if(|current| current.2 == self.open.len()) {
-            self.functions.insert(entity, function);
-        }
+        self.current.take_if(|current| current.1 == self.open.len());
     }
 
     fn fork(&self) -> Option<Fork> {

@@ -87,7 +87,22 @@ impl Traits {
         let (mut counted, cx) = (vec![false; g.slots().len()], g.context());
         let is_named =
             |n: Node, prefix: &[u8]| g.addressed(n).is_some_and(|e| g.program()[e].name.as_bytes().starts_with(prefix));
-        for n in g.nodes() {
+        let is_plain = |op| {
+            matches!(
+                op,
+                Op::Proj
+                    | Op::Load
+                    | Op::Store
+                    | Op::Const
+                    | Op::Add
+                    | Op::Cmp
+                    | Op::Conv
+                    | Op::Phi
+                    | Op::Cond
+                    | Op::Jmp
+            )
+        };
+        for n in g.nodes_where(|op, _| !is_plain(op)) {
             let refusal = match g.op(n) {
                 Op::Call if g.call_flags(n).contains(CallFlags::RETURNS_TWICE) => Refusal::Setjmp,
                 Op::Call if g.call_flags(n).contains(CallFlags::MUST_TAIL) => Refusal::MustTail,

@@ -33,13 +33,8 @@ pub fn splice(g: &mut Edit<'_>, call: Node, callee: &Graph) -> Vec<Node> {
     let (cfg, pad) = (callee.cfg(), Pad::of(g, call));
     // A body of one block goes into that of the call.
     let is_straight = cfg.blocks().len() == 2 && pad.is_none();
-    let (entry, rest) = g.phase("substitute", |g| match () {
-        () if is_straight || pad.is_some() => (g.block(call), None),
-        () => {
-            let (upper, lower) = split_before(g, call);
-            (upper, Some(lower))
-        }
-    });
+    let halves = (!is_straight && pad.is_none()).then(|| g.phase("substitute", |g| split_before(g, call)));
+    let (entry, rest) = halves.map_or((g.block(call), None), |(upper, lower)| (upper, Some(lower)));
     let mut copier = Copier {
         callee,
         cfg: &cfg,

@@ -6,7 +6,7 @@ mod stores;
 
 use super::Pass;
 use crate::analysis::{Aliasing, Analyses, Dominators, Effects, Pointer, Range};
-use crate::ir::{Edit, Graph, Node, Op, View, Walk};
+use crate::ir::{Edit, Graph, Node, Op, View};
 use crate::rewrites;
 
 rewrites! { ALL:
@@ -53,9 +53,8 @@ fn range_of(g: View<'_>, n: Node) -> Option<Range> {
 fn run(g: &mut Edit<'_>, crosses_joins: bool) {
     let dom = g.dominators();
     let facts = Facts { aliasing: Aliasing::of(g), dom: &dom, crosses_joins };
-    g.note_walk(Walk::BlockWise);
-    let is_access = |&n: &Node| matches!(g.op(n), Op::Load | Op::Store | Op::CopyB | Op::Builtin);
-    let mut accesses: Vec<Node> = dom.preorder().iter().flat_map(|&block| g.members(block)).filter(is_access).collect();
+    let mut accesses =
+        g.walk_members(dom.preorder(), |op| matches!(op, Op::Load | Op::Store | Op::CopyB | Op::Builtin));
     // Loads go first: one that is gone no longer keeps a store alive.
     let mut search = loads::Search::new(&facts);
     accesses.retain(|&n| match g.op(n) {

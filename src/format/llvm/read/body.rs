@@ -138,7 +138,7 @@ impl<'t> Locals<'t> {
         Locals { numbered: vec![0; count], meanings: Vec::with_capacity(count / 2), ..Locals::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mention(&mut self, name: Ident<'t>, at: usize) -> LocalId {
         let fresh = self.meanings.len() as u32;
         let id = match name {
@@ -148,12 +148,17 @@ impl<'t> Locals<'t> {
                 }
                 *known - 1
             }
-            name => *self.named.entry(name).or_insert(fresh),
+            name => self.id_of_name(name, fresh),
         };
         if id == fresh {
             self.meanings.push((Meaning::Undefined, at));
         }
         id
+    }
+
+    #[inline(never)]
+    fn id_of_name(&mut self, name: Ident<'t>, fresh: LocalId) -> LocalId {
+        *self.named.entry(name).or_insert(fresh)
     }
 
     /// What has no name gets the next number.
@@ -162,7 +167,7 @@ impl<'t> Locals<'t> {
         name.unwrap_or(Ident::Number(self.next_number))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn define(&mut self, name: Ident<'t>, meaning: Meaning, at: usize) -> Parsed<LocalId> {
         if let Ident::Number(number) = name {
             self.next_number = number.wrapping_add(1);

@@ -42,7 +42,9 @@ impl<'t> Parser<'t, '_> {
     pub(super) fn skip_metadata(&mut self) -> Parsed<()> {
         self.s.eat_word("distinct");
         self.s.expect(b'!')?;
-        if self.s.peek().is_ascii_alphabetic() {
+        if self.s.small_number().is_some() {
+            return Ok(());
+        } else if self.s.peek().is_ascii_alphabetic() {
             self.s.word();
         }
         self.s.skip()

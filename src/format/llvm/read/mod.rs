@@ -20,7 +20,7 @@ use std::borrow::Cow;
 
 use self::signatures::FunctionAttributes;
 use crate::format::Opened;
-use crate::format::scan::{Fault, Parsed, Scanner, decimal, show};
+use crate::format::scan::{Fault, Parsed, Scanner, show};
 use crate::ir::{Context, Entity, Map, Program, Set, Type};
 
 /// A name after its sigil. A quoted number is a name like any other.
@@ -32,19 +32,15 @@ enum Ident<'t> {
 
 impl<'t> Ident<'t> {
     /// Parses a name that has no sigil.
-    #[inline]
+    #[inline(always)]
     fn bare(s: &mut Scanner<'t>) -> Parsed<Ident<'t>> {
-        if s.peek().is_ascii_digit() {
-            let word = s.peek_word();
-            if let Some(number) = decimal(word).and_then(|number| u32::try_from(number).ok()) {
-                s.advance(word.len());
-                return Ok(Ident::Number(number));
-            }
+        match s.small_number() {
+            Some(number) => Ok(Ident::Number(number)),
+            None => s.name().map(Ident::Name),
         }
-        s.name().map(Ident::Name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn parse(s: &mut Scanner<'t>, sigil: u8) -> Parsed<Ident<'t>> {
         if s.peek() != sigil {
             return Err(s.expected(&format!("a name that begins with `{}`", char::from(sigil))));

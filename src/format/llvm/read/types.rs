@@ -17,8 +17,27 @@ pub(super) struct FunctionType {
 
 impl Parser<'_, '_> {
     /// Parses a type that is not that of a function.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self) -> Parsed<Type> {
+        // Nearly all are one of a few words, with a comma or a value after it.
+        let (at, Some(&[a, b, c, after, next])) = (self.s.at, self.s.rest().first_chunk()) else {
+            return self.any_value_type();
+        };
+        let mode = match &[a, b, c] {
+            _ if after != b',' && (after != b' ' || !matches!(next, b'%' | b'0'..=b'9' | b'n' | b'@')) => {
+                return self.any_value_type();
+            }
+            b"ptr" => self.cx.target().pointer,
+            b"i32" => Mode::I32,
+            b"i64" => Mode::I64,
+            _ => return self.any_value_type(),
+        };
+        self.s.at = at + 3 + usize::from(after == b' ');
+        Ok(Type::of(mode))
+    }
+
+    #[inline(never)]
+    fn any_value_type(&mut self) -> Parsed<Type> {
         let at = self.s.at;
         match self.ty_or_result()? {
             (ty, None) => Ok(ty),
@@ -48,8 +67,6 @@ impl Parser<'_, '_> {
         let unresolved = self.unresolved.len();
         let ty = match self.s.peek() {
             b'p' if self.s.eat_word("ptr") => Type::of(self.cx.target().pointer),
-            b'i' if self.s.eat_word("i32") => Type::of(Mode::I32),
-            b'i' if self.s.eat_word("i64") => Type::of(Mode::I64),
             _ => self.base_type()?,
         };
         match self.s.peek() {
