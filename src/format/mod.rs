@@ -5,6 +5,7 @@ pub mod llvm;
 mod scan;
 pub mod text;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use crate::Result;
@@ -49,17 +50,18 @@ impl Format {
         }
     }
 
-    /// Reads all of `text` but the bodies of its functions. `file` names it in errors.
-    pub fn open<'t>(self, file: &str, text: &'t [u8], mut hooks: impl Hooks) -> Result<Source<'t>> {
+    /// Reads all of `text` but the bodies of its functions. `file` names it in errors. A text that is handed over
+    /// is freed as soon as the bodies are read, and the passes then use its memory.
+    pub fn open<'t>(self, file: &str, text: impl Into<Cow<'t, [u8]>>, mut hooks: impl Hooks) -> Result<Source<'t>> {
         let phase = Phase { name: READ, is_pass: false, graph: None };
         hooks.phase_begun(phase);
-        let source = match self {
+        let source = Source::new(file, text.into(), |text| match self {
             Format::Llvm => llvm::open(text),
             Format::Firm => firm::open(text),
             Format::Text => text::open(text, None, &mut hooks),
-        };
+        });
         hooks.phase_ended(phase);
-        Source::new(file, text, source)
+        source
     }
 
     /// Reads a program. `file` names it in errors.
@@ -77,6 +79,15 @@ pub fn load(path: impl AsRef<Path>, hooks: impl Hooks) -> Result<Program> {
 
 /// Builds the graph of the function of some index.
 type ReadBody<'t> = Box<dyn Fn(&mut Edit<'_>, usize) -> scan::Parsed<()> + Send + Sync + 't>;
+
+self_cell::self_cell! {
+    /// A text, and the reader of its bodies.
+    struct Reader<'t> {
+        owner: Cow<'t, [u8]>,
+        #[covariant]
+        dependent: ReadBody,
+    }
+}
 
 /// What a reader makes of everything outside of function bodies.
 struct Opened<'t> {
@@ -100,17 +111,25 @@ pub struct Source<'t> {
 /// The unread bodies of a [`Source`].
 pub struct Bodies<'t> {
     file: String,
-    text: &'t [u8],
     functions: Vec<Entity>,
     lengths: Vec<usize>,
-    read_body: ReadBody<'t>,
+    reader: Reader<'t>,
 }
 
 impl<'t> Source<'t> {
-    fn new(file: &str, text: &'t [u8], opened: scan::Parsed<Opened<'t>>) -> Result<Source<'t>> {
-        let Opened { program, functions, read_body } = opened.map_err(|fault| fault.locate(file, text))?;
-        let (functions, lengths) = functions.into_iter().unzip();
-        Ok(Source { program, bodies: Bodies { file: file.to_owned(), text, functions, lengths, read_body } })
+    fn new(
+        file: &str,
+        text: Cow<'t, [u8]>,
+        open: impl FnOnce(&[u8]) -> scan::Parsed<Opened<'_>>,
+    ) -> Result<Source<'t>> {
+        let mut head = None;
+        let reader = Reader::try_new(text, |text| {
+            let Opened { program, functions, read_body } = open(text).map_err(|fault| fault.locate(file, text))?;
+            head = Some((program, functions.into_iter().unzip()));
+            Result::<_>::Ok(read_body)
+        })?;
+        let (program, (functions, lengths)) = head.expect("the text was opened");
+        Ok(Source { program, bodies: Bodies { file: file.to_owned(), functions, lengths, reader } })
     }
 
     /// Reads the bodies, in parallel if the observer allows.
@@ -122,6 +141,11 @@ impl<'t> Source<'t> {
 }
 
 impl Bodies<'_> {
+    /// The name of their text in errors.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
     /// The functions that have a body.
     pub fn functions(&self) -> &[Entity] {
         &self.functions
@@ -134,6 +158,7 @@ impl Bodies<'_> {
 
     /// Builds the body of `functions()[index]` in its empty graph, as the pass [`READ`].
     pub fn read(&self, g: &mut Edit<'_>, index: usize) -> Result<()> {
-        g.run_pass(READ, 0, None, |g| (self.read_body)(g, index).map_err(|fault| fault.locate(&self.file, self.text)))
+        let (text, read_body) = (self.reader.borrow_owner(), self.reader.borrow_dependent());
+        g.run_pass(READ, 0, None, |g| read_body(g, index).map_err(|fault| fault.locate(&self.file, text)))
     }
 }

@@ -23,6 +23,7 @@ impl Job {
         hooks: &'a mut dyn Hooks,
         work: impl FnOnce(&mut Edit<'a>) -> Result<T>,
     ) -> Result<T> {
+        self.graph.prefetch();
         let mut g = Edit::new(&mut self.graph, program, hooks);
         if std::mem::take(&mut self.is_new) {
             g.tell(|hooks, g, _| {

@@ -63,6 +63,21 @@ impl Graph {
         ([nth(0), nth(1)], &self.inputs[range.end.min(range.start + 2)..range.end])
     }
 
+    /// Reads the graph from front to back, which memory serves many times faster than it serves a search. Call it
+    /// before you follow the edges of a graph that has left the processor's cache.
+    pub fn prefetch(&self) {
+        fn sweep<T>(items: &[T], word: impl Fn(&T) -> u32) {
+            const CACHE_LINE: usize = 64;
+            std::hint::black_box(
+                items.iter().step_by(CACHE_LINE / size_of::<T>()).fold(0, |all, item| all ^ word(item)),
+            );
+        }
+        sweep(&self.nodes, |data| data.arity);
+        sweep(&self.siblings, |siblings| siblings.next.raw());
+        sweep(&self.inputs, |input| input.raw());
+        sweep(&self.uses, |link| link.next);
+    }
+
     pub(super) fn reserve(&mut self, nodes: usize) {
         self.nodes.reserve_exact(nodes);
         self.siblings.reserve_exact(nodes);

@@ -45,7 +45,7 @@ impl Pipeline {
     /// in less time and memory.
     pub fn read_and_run(&self, source: Source<'_>, mut hooks: impl Hooks) -> Result<(Program, Outcome)> {
         let Source { mut program, bodies } = source;
-        let outcome = self.drive(&mut program, Some(&bodies), &mut hooks)?;
+        let outcome = self.drive(&mut program, Some(bodies), &mut hooks)?;
         Ok((program, outcome))
     }
 
@@ -53,8 +53,8 @@ impl Pipeline {
         self.disabled.iter().any(|disabled| disabled == name)
     }
 
-    fn drive(&self, program: &mut Program, mut bodies: Option<&Bodies<'_>>, hooks: &mut dyn Hooks) -> Result<Outcome> {
-        let mut functions = bodies.map_or_else(|| program.functions(), |bodies| bodies.functions().to_vec());
+    fn drive(&self, program: &mut Program, mut bodies: Option<Bodies<'_>>, hooks: &mut dyn Hooks) -> Result<Outcome> {
+        let mut functions = bodies.as_ref().map_or_else(|| program.functions(), |bodies| bodies.functions().to_vec());
         let unmarked = if self.passes.is_empty() { 0 } else { unmark(program, &functions)? };
         let steps: Vec<(&Pass, u32)> =
             self.passes.iter().zip(1..).filter(|step| !self.is_disabled(step.0.name)).collect();
@@ -66,7 +66,7 @@ impl Pipeline {
             if is_first || !stage.is_empty() {
                 program.edit_each(&functions, hooks, self, |g, index, pipeline| {
                     if is_first {
-                        bodies.map_or(Ok(()), |bodies| bodies.read(g, index))?;
+                        bodies.as_ref().map_or(Ok(()), |bodies| bodies.read(g, index))?;
                         pipeline.take_up(g)?;
                     }
                     stage.iter().try_for_each(|&(pass, step)| match &pass.work {

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use slotmap::SecondaryMap;
 
 use super::{Pass, Run};
-use crate::ir::{Definition, Entity, Map, Text};
+use crate::ir::{Definition, Entity, Map, Op, Text, View};
 use crate::{Result, rewrites};
 
 rewrites! { ALL:
@@ -19,7 +19,7 @@ fn run(run: &mut Run<'_>) -> Result<()> {
     let program = run.program();
     let graphs: Vec<_> = program.graphs().collect();
     let addressed =
-        |g: &crate::ir::View<'_>| (g.entity(), g.members(g.start_block()).filter_map(|n| g.addressed(n)).collect());
+        |g: &View<'_>| (g.entity(), g.nodes_of(Op::Address).into_iter().filter_map(|n| g.addressed(n)).collect());
     let addressed: SecondaryMap<Entity, Vec<Entity>> =
         graphs.par_iter().map(addressed).collect::<Vec<_>>().into_iter().collect();
     // The linker keeps or drops a comdat as a whole, and a function's blocks name their labels.

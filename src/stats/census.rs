@@ -51,6 +51,7 @@ fn blocks(g: &Graph, nodes: &[Node]) -> Vec<BlockReport> {
 
 impl Census {
     pub fn take(g: &Graph, pseudo: bool) -> Census {
+        g.prefetch();
         // A graph that nobody is editing holds just the nodes that End reaches.
         let (nodes, marks, mut census) = (g.nodes_where(|_, _| true), AddressMarks::compute(g), Census::default());
         census.marked = [Mark::Address, Mark::AddressOnly].map(|mark| marks.count(mark) as i64);

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use irscope::format::Format;
+use irscope::format::{Format, Source};
+use irscope::ir::Hooks;
 use irscope::{Error, Result};
 
 use crate::output::about;
@@ -128,6 +129,11 @@ impl Input {
         let is_report = path.extension().is_some_and(|extension| extension == "json") || text.starts_with(b"{");
         let format = Format::of_path(path).or_else(|| (!is_report).then(|| Format::of_text(&text)));
         Ok(Input { name, text, format })
+    }
+
+    pub fn open(self, hooks: impl Hooks) -> Result<Source<'static>> {
+        let is_report = || Error::Misuse(format!("{}: this is a report, and not a program", self.name));
+        self.format.ok_or_else(is_report)?.open(&self.name, self.text, hooks)
     }
 }
 

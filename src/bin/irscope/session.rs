@@ -76,28 +76,22 @@ impl Session {
         Input::read(path, &self.common.flags)
     }
 
-    pub fn open<'t>(&self, input: &'t Input, hooks: impl Hooks) -> Result<Source<'t>> {
-        let format = input
-            .format
-            .ok_or_else(|| Error::Misuse(format!("{}: this is a report, and not a program", input.name)))?;
-        format.open(&input.name, &input.text, hooks)
-    }
-
     /// Reads a program and runs the pipeline. With `--function`, it also gives the names of the functions as read.
-    pub fn optimise(&self, input: &Input, mut hooks: impl Hooks) -> Result<(Program, Vec<String>)> {
-        let source = self.open(input, &mut hooks)?;
+    pub fn optimise(&self, input: Input, mut hooks: impl Hooks) -> Result<(Program, Vec<String>)> {
+        let source = input.open(&mut hooks)?;
         let functions = source.bodies.functions().iter().filter(|_| self.choice.is_given());
         let names = functions.map(|&function| source.program[function].name.to_string()).collect();
-        Ok((self.optimise_source(input, source, hooks)?, names))
+        Ok((self.optimise_source(source, hooks)?, names))
     }
 
-    pub fn optimise_source(&self, input: &Input, source: Source<'_>, hooks: impl Hooks) -> Result<Program> {
+    pub fn optimise_source(&self, source: Source<'_>, hooks: impl Hooks) -> Result<Program> {
+        let name = source.bodies.file().to_owned();
         let (program, outcome) = match self.common.is_watched() {
             true => crate::watch::watched(self, |watchers| self.pipeline.read_and_run(source, (hooks, watchers))),
             false => self.pipeline.read_and_run(source, hooks),
         }?;
         if outcome.unmarked > 0 {
-            let (name, count) = (&input.name, outcome.unmarked);
+            let count = outcome.unmarked;
             crate::note(format_args!(
                 "note: {name}: removed `optnone` and `noinline`, which clang adds at -O0, from {count} functions"
             ));

@@ -43,5 +43,5 @@ pub fn to_string(program: &Program) -> String {
 /// Adds what a text defines to a program for the same target. The text may name the program's entities, and its ops
 /// that have the same names are the program's, so they keep their [`eval`](crate::ir::OpInfo::eval).
 pub fn read_into(program: Program, file: &str, text: impl AsRef<[u8]>, mut hooks: impl Hooks) -> Result<Program> {
-    Source::new(file, text.as_ref(), open(text.as_ref(), Some(program), &mut hooks))?.finish(hooks)
+    Source::new(file, text.as_ref().into(), |text| open(text, Some(program), &mut hooks))?.finish(hooks)
 }

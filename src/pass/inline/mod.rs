@@ -82,7 +82,9 @@ fn resolve(program: &Program, entity: Entity) -> Entity {
 /// Each use of an entity in a graph, and whether it is as a callee.
 fn uses_in(g: View<'_>) -> Vec<(Entity, bool)> {
     let graph = g.graph();
-    let addresses = graph.members(g.start_block()).filter_map(|n| Some((n, resolve(g.program(), g.addressed(n)?))));
+    graph.prefetch();
+    let addresses =
+        graph.nodes_of(Op::Address).into_iter().filter_map(|n| Some((n, resolve(g.program(), g.addressed(n)?))));
     addresses
         .flat_map(|(n, entity)| graph.uses(n).map(move |(user, index)| (entity, g.op(user) == Op::Call && index == 1)))
         .collect()

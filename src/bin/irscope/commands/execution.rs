@@ -55,9 +55,9 @@ impl Execution {
 pub fn run(arguments: RunArguments) -> Result<ExitCode> {
     let (session, execution) = (Session::new(arguments.common)?, &arguments.execution);
     let (input, mut stats) = (session.read(&arguments.input)?, arguments.stats.is_some().then(Stats::default));
-    let mut source = session.open(&input, &mut stats)?;
+    let (name, mut source) = (input.name.clone(), input.open(&mut stats)?);
     execution.expose(&mut source.program)?;
-    let program = session.optimise_source(&input, source, &mut stats)?;
+    let program = session.optimise_source(source, &mut stats)?;
     let sink: Box<dyn Write> =
         if std::io::stdout().is_terminal() { Box::new(std::io::stdout()) } else { Box::new(Output::create(None)?) };
     let mut interpreter = execution.interpreter(&program).print_to(sink);
@@ -67,14 +67,14 @@ pub fn run(arguments: RunArguments) -> Result<ExitCode> {
         output::write(None, |out| Ok(results.iter().try_for_each(|result| writeln!(out, "{result}"))?))?;
     }
     if let Some(stats) = &mut stats {
-        let mut report = stats.report(&program).of_file(&input.name);
+        let mut report = stats.report(&program).of_file(&name);
         report.add_execution(&program, &profile);
         write_report(&report, arguments.stats.as_deref(), None, Simple::default())?;
     }
     match outcome {
         Ok((status, _)) => Ok(ExitCode::from(status as u8)),
         Err(Trap { stop: Stop::Output(kind), .. }) => Err(Error::Io(kind.into())),
-        Err(trap) => Err(Error::Misuse(format!("{}: {trap}", input.name))),
+        Err(trap) => Err(Error::Misuse(format!("{name}: {trap}"))),
     }
 }
 
@@ -98,17 +98,14 @@ pub fn bisect(arguments: BisectArguments) -> Result<ExitCode> {
         return Err(Error::Misuse("`bisect` runs the pipeline many times, and cannot dump or trace".to_owned()));
     }
     let input = session.read(&arguments.input)?;
-    let mut program = session.open(&input, ())?.finish(())?;
+    let (name, mut program) = (input.name.clone(), input.open(())?.finish(())?);
     let finding = match &arguments.test {
         Some(command) => irscope::pass::bisect(&session.pipeline, &program, |program| passes(command, program))?,
         None => {
             execution.expose(&mut program)?;
             let mut first = execution.interpreter(&program);
             let judge = |trap| {
-                Error::Misuse(format!(
-                    "{}: the interpreter cannot judge this program, so use `--test`: {trap}",
-                    input.name
-                ))
+                Error::Misuse(format!("{name}: the interpreter cannot judge this program, so use `--test`: {trap}"))
             };
             let expected = execution.call(&program, &mut first)?.map_err(judge)?;
             irscope::pass::bisect(&session.pipeline, &program, |program| {

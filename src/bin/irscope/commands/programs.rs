@@ -15,11 +15,11 @@ use crate::session::Session;
 pub fn opt(arguments: OptArguments) -> Result<()> {
     let (session, path) = (Session::new(arguments.common)?, arguments.output.as_deref());
     let (input, mut stats) = (session.read(&arguments.input)?, arguments.stats.is_some().then(Stats::default));
+    let name = input.name.clone();
     let (program, _) = match &mut stats {
-        Some(stats) => session.optimise(&input, stats),
-        None => session.optimise(&input, ()),
+        Some(stats) => session.optimise(input, stats),
+        None => session.optimise(input, ()),
     }?;
-    let name = { input }.name;
     output::write(path, |out| match output::format(arguments.emit, path).unwrap_or(ProgramFormat::Ll) {
         ProgramFormat::Ll => irscope::format::llvm::write(&program, out),
         ProgramFormat::Fir => irscope::format::text::write(&program, out),
@@ -36,7 +36,7 @@ pub fn opt(arguments: OptArguments) -> Result<()> {
 
 pub fn dump(arguments: DumpArguments) -> Result<()> {
     let (session, path) = (Session::new(arguments.common)?, arguments.output.as_deref());
-    let (program, names) = session.optimise(&session.read(&arguments.input)?, ())?;
+    let (program, names) = session.optimise(session.read(&arguments.input)?, ())?;
     session.choice.check(&names)?;
     let graphs: Vec<View<'_>> = program.graphs().filter(|g| session.choice.has(&g.name().to_string())).collect();
     if graphs.is_empty() {
@@ -51,7 +51,7 @@ pub fn dump(arguments: DumpArguments) -> Result<()> {
 pub fn explain(arguments: ExplainArguments) -> Result<()> {
     let session = Session::new(arguments.common)?;
     let (mut stats, mut history) = (Stats::default(), History::new(session.choice.filter()));
-    let (program, names) = session.optimise(&session.read(&arguments.input)?, (&mut stats, &mut history))?;
+    let (program, names) = session.optimise(session.read(&arguments.input)?, (&mut stats, &mut history))?;
     session.choice.check(&names)?;
     let (report, chronicles) = (stats.report(&program), history.into_chronicles());
     let rows: Vec<_> = report.functions.iter().filter(|row| session.choice.has(&row.name)).collect();

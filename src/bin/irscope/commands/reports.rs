@@ -38,7 +38,7 @@ pub fn write_report(
 fn merged_reports(
     session: &Session,
     inputs: &[PathBuf],
-    report_on: impl Fn(&Input, usize) -> Result<Report> + Sync,
+    report_on: impl Fn(Input, usize) -> Result<Report> + Sync,
 ) -> Result<(Report, ExitCode)> {
     let paths = input::expand(inputs)?;
     if paths.len() > 1 && session.common.is_watched() {
@@ -46,7 +46,10 @@ fn merged_reports(
     }
     let read = |path: &PathBuf| match session.read(path)? {
         input if input.format.is_none() => Report::from_json(&input.name, &input.text),
-        input => report_on(&input, paths.len()).map(|report| report.of_file(&input.name)),
+        input => {
+            let name = input.name.clone();
+            report_on(input, paths.len()).map(|report| report.of_file(&name))
+        }
     };
     let reports: Vec<Report> = match &paths[..] {
         [path] => vec![read(path)?],
@@ -100,13 +103,14 @@ pub fn diff(arguments: DiffArguments) -> Result<()> {
 pub fn report(arguments: ReportArguments) -> Result<ExitCode> {
     let (session, pages) = (Session::new(arguments.common)?, std::sync::Mutex::new(Vec::new()));
     let (report, status) = merged_reports(&session, &arguments.inputs, |input, count| {
-        let source = session.open(input, ())?;
+        let (name, mut stats) = (input.name.clone(), Stats::default());
+        let source = input.open(&mut stats)?;
         let chosen =
             if session.choice.is_given() { session.choice.filter() } else { Html::sensible_few(&source, count) };
-        let (mut stats, mut history) = (Stats::default(), History::new(chosen).with_frames());
-        let (program, _) = session.optimise(input, (&mut stats, &mut history))?;
-        let page = Html::default().with_history(&input.name, &history.into_chronicles(), program.context());
-        pages.lock().unwrap_or_else(std::sync::PoisonError::into_inner).push((input.name.clone(), page));
+        let mut history = History::new(chosen).with_frames();
+        let program = session.optimise_source(source, (&mut stats, &mut history))?;
+        let page = Html::default().with_history(&name, &history.into_chronicles(), program.context());
+        pages.lock().unwrap_or_else(std::sync::PoisonError::into_inner).push((name, page));
         Ok(stats.report(&program))
     })?;
     let mut pages = pages.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);

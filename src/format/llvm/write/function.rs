@@ -155,6 +155,7 @@ pub(super) struct FunctionWriter<'w, 'p> {
 }
 
 pub(super) fn write<'p>(p: &mut Printer<'p>, view: View<'p>, labels: &[Entity]) -> Result<()> {
+    view.prefetch();
     let (g, cfg) = (view.graph(), view.cfg());
     "\n".print(p);
     function_head(p, "define", g.entity(), g.signature());
