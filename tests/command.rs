@@ -111,7 +111,12 @@ fn why_was_this_call_not_inlined() {
     let text = Folder::new().run("explain sample.ll -f main --inline-callee 5 --inline-tiny 5");
     has(
         &text,
-        &["outcome=node-budget caller=\"main\" callee=\"gcd\"", "budget=5 at=\"sample.c:44:30\"", "outcome=no-body"],
+        &[
+            "outcome=node-budget caller=\"main\" callee=\"gcd\"",
+            "budget=15 at=\"sample.c:44:30\"",
+            "budget=5 at=\"sample.c:44:93\"",
+            "outcome=no-body",
+        ],
     );
     assert_eq!(text.matches("outcome=").count(), 5);
 }

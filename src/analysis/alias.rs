@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Attr, Builtin, CallFlags, Definition, Entity, Graph, Node, Op, Slot, View, proj};
+use crate::ir::{Attr, Builtin, CallFlags, Definition, Entity, Graph, Node, Op, Slot, View};
 
 /// The most address computations that are looked through.
 const DEPTH: usize = 24;
@@ -167,8 +167,7 @@ impl Aliasing {
     /// Looks at every use of the address of every slot.
     pub fn of(g: &Graph) -> Aliasing {
         let mut facts = Aliasing { escapes: vec![false; g.slots().len()], is_read: vec![false; g.slots().len()] };
-        let frames = g.users(g.start()).filter(|&user| g.proj_number(user) == Some(proj::FRAME));
-        for member in frames.flat_map(|frame| g.users(frame)) {
+        for member in g.frame_users() {
             match g.slot(member) {
                 Some(slot) => facts.follow(g, slot, member),
                 None => facts.escapes.fill(true),

@@ -26,6 +26,11 @@ impl<T: Copy> Lists<T> {
         Lists { starts, items }
     }
 
+    /// The items of all lists, one list after the other.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
     /// The number of lists.
     pub fn len(&self) -> usize {
         self.starts.len().saturating_sub(1)

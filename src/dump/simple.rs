@@ -167,8 +167,12 @@ fn headline(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         |wanted: fn(&FunctionReport) -> bool| number(live().filter(|&function| wanted(function)).count() as i64);
     let deleted = number((report.functions.len() - live().count()) as i64);
     let (all, leaf, recursive, chain) =
-        (count(|_| true), count(|f| f.leaf), count(|f| f.recursive || f.mutually_recursive), count(|f| f.chain_call));
-    writeln!(out, "Functions  {all} ({leaf} leaf, {recursive} recursive, {chain} chain call), and {deleted} deleted")?;
+        (count(|_| true), count(|f| f.leaf), count(|f| f.recursive), count(|f| f.chain_call));
+    let mutual = count(|f| f.mutually_recursive);
+    writeln!(
+        out,
+        "Functions  {all} ({leaf} leaf, {recursive} recursive, {mutual} mutually recursive, {chain} chain call), and {deleted} deleted"
+    )?;
     let [alive, created, removed] = [&total.alive, &total.created, &total.removed].map(|counts| number(counts.total()));
     let (blocks, edges) = (number(total.alive["Block"]), number(total.edges));
     writeln!(out, "Nodes      {alive} alive = {created} created - {removed} removed; {blocks} blocks, {edges} edges")?;

@@ -182,7 +182,7 @@ impl Context {
     }
 
     /// Those, and the ops that have been freed.
-    pub fn all_ops(&self) -> impl Iterator<Item = Op> + use<> {
+    pub fn all_ops(&self) -> impl ExactSizeIterator<Item = Op> + use<> {
         (1..(Op::BUILT_IN + self.ops.count()) as u16).map(Op)
     }
 

@@ -391,6 +391,9 @@ impl<'a> Edit<'a> {
             return self.fail(n, "a node has the attribute that its op takes");
         };
         self.graph.data_mut(n).attr = word;
+        if self.is_leaf(n) {
+            self.graph.remember_leaf(n);
+        }
         self.graph.cache.note_edit(false);
         self.check(n);
         self.tell(|hooks, g, cause| hooks.attr_changed(g, n, old, cause));

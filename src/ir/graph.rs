@@ -57,6 +57,7 @@ pub struct Graph {
     pub(super) frame: Vec<Local>,
     /// Finds the existing node for a constant.
     pub(super) leaves: ValueNumbers,
+    pub(super) repeats_leaves: bool,
     pub(super) cache: Cache,
 }
 
@@ -81,6 +82,7 @@ impl Graph {
             live: 0,
             frame: Vec::new(),
             leaves: ValueNumbers::default(),
+            repeats_leaves: false,
             cache: Cache::default(),
         };
         for (op, mode, block) in ANCHORS {

@@ -109,6 +109,12 @@ impl NodeSet {
         !std::mem::replace(&mut self.0[n], true)
     }
 
+    /// By index, whether a node is in the set. Unlike the set, this never grows, so a loop keeps it in registers.
+    #[inline]
+    pub(super) fn flags_mut(&mut self) -> &mut [bool] {
+        &mut self.0.values
+    }
+
     /// Takes a node out.
     #[inline]
     pub fn remove(&mut self, n: Node) {

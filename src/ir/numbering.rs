@@ -29,7 +29,11 @@ fn spread(hash: u32) -> u64 {
 #[inline]
 fn hash(op: Op, mode: Mode, attr: u64, inputs: &[Node]) -> u32 {
     // A sum does not depend on the order of the operands.
-    let operands = inputs.iter().fold(0u64, |sum, n| sum.wrapping_add(mix(1 << 40, n.raw().into())));
+    let term = |n: &Node| mix(1 << 40, n.raw().into());
+    let operands = match inputs {
+        [a, b] => term(a).wrapping_add(term(b)),
+        _ => inputs.iter().map(term).fold(0, u64::wrapping_add),
+    };
     mix(mix(attr, u64::from(op.0) << 48 | u64::from(mode.0) << 32), operands) as u32
 }
 
@@ -58,7 +62,7 @@ impl ValueNumbers {
                         (&[a, b], &[c, d]) => {
                             (a, b) == (c, d) || (a, b) == (d, c) && g.info(n).flags.contains(OpFlags::COMMUTATIVE)
                         }
-                        (theirs, ours) => theirs == ours,
+                        (theirs, ours) => theirs.iter().eq(ours),
                     }
             }
         };
@@ -81,7 +85,13 @@ impl Graph {
     #[inline]
     pub(super) fn remember_leaf(&mut self, n: Node) {
         let mut leaves = std::mem::take(&mut self.leaves);
-        leaves.representative(self, n);
+        self.repeats_leaves |= *leaves.representative(self, n) != n;
         self.leaves = leaves;
+    }
+
+    /// May two leaves, such as Consts, be equal? They never are if all come from [`Edit::leaf`](super::Edit::leaf).
+    #[inline]
+    pub fn may_repeat_leaves(&self) -> bool {
+        self.repeats_leaves
     }
 }

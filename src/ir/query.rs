@@ -125,6 +125,13 @@ impl Graph {
         (self.proj_number(tuple) == Some(proj::ARGUMENTS) && self.input(tuple, 0) == self.start()).then_some(index)
     }
 
+    /// The users of the frame pointer, which nearly always are the addresses of slots.
+    pub fn frame_users(&self) -> impl Iterator<Item = Node> + '_ {
+        self.users(self.start())
+            .filter(|&n| self.proj_number(n) == Some(proj::FRAME))
+            .flat_map(|frame| self.users(frame))
+    }
+
     /// The memory operand of a node that has one.
     #[inline]
     pub fn memory_input(&self, n: Node) -> Option<Node> {

@@ -45,6 +45,15 @@ pub(super) struct Siblings {
     pub next: Node,
 }
 
+/// Appends an item. A full array grows by a quarter: graphs are most of the memory, and doubling would waste a third.
+#[inline(always)]
+fn push<T>(array: &mut Vec<T>, item: T) {
+    if array.len() == array.capacity() {
+        array.reserve_exact(array.len() / 4 + 16);
+    }
+    array.push(item);
+}
+
 impl Graph {
     #[inline]
     pub(super) fn data_mut(&mut self, n: Node) -> &mut NodeData {
@@ -81,8 +90,8 @@ impl Graph {
     pub(super) fn reserve(&mut self, nodes: usize) {
         self.nodes.reserve_exact(nodes);
         self.siblings.reserve_exact(nodes);
-        self.inputs.reserve_exact(nodes * 7 / 4);
-        self.uses.reserve_exact(nodes * 7 / 4);
+        self.inputs.reserve_exact(nodes * 13 / 8);
+        self.uses.reserve_exact(nodes * 13 / 8);
     }
 
     #[inline(always)]
@@ -98,8 +107,8 @@ impl Graph {
         assert!(self.nodes.len() < Graph::NODE_LIMIT, "a function has more than {} nodes", Graph::NODE_LIMIT);
         let n = self.handle(self.nodes.len());
         let (first_input, arity) = (self.inputs.len() as u32, inputs.len() as u32);
-        self.nodes.push(NodeData { attr, op, mode, block: n, first_input, arity, first_use: NO_USE, position });
-        self.siblings.push(Siblings { previous: n, next: n });
+        push(&mut self.nodes, NodeData { attr, op, mode, block: n, first_input, arity, first_use: NO_USE, position });
+        push(&mut self.siblings, Siblings { previous: n, next: n });
         if op != Op::Block {
             self.enter(n, block, before);
         }
@@ -114,8 +123,8 @@ impl Graph {
     pub(super) fn push_use(&mut self, user: Node, input: Node) {
         let at = self.inputs.len() as u32;
         let next = self.make_first_use(input, at);
-        self.inputs.push(input);
-        self.uses.push(Use { user, previous: NO_USE, next });
+        push(&mut self.inputs, input);
+        push(&mut self.uses, Use { user, previous: NO_USE, next });
     }
 
     /// Returns the use that was first before.

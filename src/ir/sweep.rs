@@ -15,9 +15,10 @@ impl Graph {
     fn mark(&self) -> (NodeSet, usize) {
         // A node is always written to the queue, and stays there only if it is new. So nearly no branch is in doubt.
         let (mut reached, mut queue, mut count) = (NodeSet::new(self), vec![Node::NONE; self.live + 1], 0);
+        let flags = reached.flags_mut();
         let mut reach = |n: Node, queue: &mut [Node], count: &mut usize| {
             queue[*count] = n;
-            *count += usize::from(reached.insert(n));
+            *count += usize::from(!std::mem::replace(&mut flags[n.index()], true));
         };
         (0..ANCHORS.len()).for_each(|index| reach(self.handle(index), &mut queue, &mut count));
         let mut done = 0;
@@ -59,10 +60,11 @@ impl Graph {
             uses: Vec::new(),
             frame: self.frame.clone(),
             leaves: ValueNumbers::with_capacity(self.live / 8),
+            repeats_leaves: false,
             cache: self.cache.clone(),
             ..*self
         };
-        to.reserve(self.live + self.live / 4);
+        to.reserve(self.live + self.live / 16);
         let mut new = NodeMap::new(self);
         let live = self.nodes_where(|_, _| true);
         for &n in &live {
@@ -143,7 +145,8 @@ impl Edit<'_> {
         if self.cache.swept != self.cache.edits {
             let (reached, count) = self.mark();
             if count < self.node_count() {
-                let dead: Vec<Node> = self.nodes().filter(|&n| !reached.contains(n)).collect();
+                let dead: Vec<Node> =
+                    self.nodes_where(|_, _| true).into_iter().filter(|&n| !reached.contains(n)).collect();
                 // All are reported first, so that an observer finds each with its operands intact.
                 dead.iter().for_each(|&n| self.tell_dropped(n));
                 dead.iter().for_each(|&n| self.delete(n, Node::NONE));

@@ -2,7 +2,7 @@
 //! Numbering"). Where neither dominates the other, the survivor moves up to where their paths part.
 
 use super::Pass;
-use super::simplify::is_available;
+use super::simplify::{is_available, settled_leaves};
 use crate::analysis::Analyses;
 use crate::ir::{Edit, Graph, Node, Op, ValueNumbers};
 use crate::rewrites;
@@ -31,7 +31,9 @@ pub(super) fn is_nearly_free(g: &Graph, n: Node) -> bool {
 
 fn run(g: &mut Edit<'_>) {
     let (dom, mut numbers) = (g.dominators(), ValueNumbers::with_capacity(g.node_count() / 3));
-    let may_merge = |op| !matches!(op, Op::Proj | Op::Load | Op::Store | Op::Call | Op::Jmp | Op::Cond);
+    let is_settled = settled_leaves(g);
+    let may_merge =
+        |op| !matches!(op, Op::Proj | Op::Load | Op::Store | Op::Call | Op::Jmp | Op::Cond) & !is_settled(op);
     for n in g.walk_members(dom.preorder(), may_merge) {
         if !g.is_live(n) || !is_mergeable(g, n) {
             continue;

@@ -8,14 +8,15 @@ use crate::ir::{Gate, Rewrite};
 use crate::rules::{Rule, RuleSet};
 use crate::{Error, Result};
 
-/// The named pipelines.
+/// The named pipelines. `default` lowers before it compacts and inlines, so that each address is lowered once and
+/// leaves no gap behind.
 const PIPELINES: [(&str, &str); 3] = [
     ("none", ""),
     ("light", "scalars,simplify,forward,simplify,control-flow,dead-nodes"),
     (
         "default",
-        "light,tail-recursion,inline,unused-functions,lower,reassociate,gvn,load-store,simplify,control-flow,\
-         strength-reduce,divmod,constant-operations,place",
+        "scalars,simplify,forward,lower,control-flow,dead-nodes,tail-recursion,inline,unused-functions,\
+         reassociate,gvn,load-store,simplify,control-flow,strength-reduce,divmod,constant-operations,place",
     ),
 ];
 

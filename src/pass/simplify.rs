@@ -46,12 +46,19 @@ pub(super) fn run(g: &mut Edit<'_>, rules: &RuleSet) {
         queue: Vec::new(),
         budget: 16 * g.node_count() + 256,
     };
-    for n in g.walk_members(dom.preorder(), may_simplify) {
+    let is_settled = settled_leaves(g);
+    for n in g.walk_members(dom.preorder(), |op| may_simplify(op) & !is_settled(op)) {
         simplifier.visit(g, n);
         while let Some(next) = simplifier.queue.pop() {
             simplifier.visit(g, next);
         }
     }
+}
+
+/// Tells the ops whose nodes need no look: constants, unless the graph may have equal ones.
+pub(super) fn settled_leaves(g: &Graph) -> impl Fn(Op) -> bool + use<> {
+    let are_unique = !g.may_repeat_leaves();
+    move |op| are_unique & matches!(op, Op::Const | Op::Address)
 }
 
 /// Is `other`, which is equal to `n`, sure to be computed by the time that `n` is?

@@ -25,7 +25,7 @@ impl Report {
                     row.blocks[at].executed += entered;
                 }
             }
-            let executed = names.counts(&table, |&count| count);
+            let [executed] = names.columns(table.as_chunks().0);
             row.numbers.executed.combine(&executed, 1);
             self.total.executed.combine(&executed, 1);
         }

@@ -12,8 +12,23 @@ pub(super) const BUILT_IN: usize = PSEUDO.len() + Op::BUILT_IN;
 #[inline(always)]
 pub(super) fn of(g: &Graph, n: Node, pseudo: bool) -> usize {
     let op = g.op(n);
-    let may_have_label = pseudo && matches!(op, Op::Phi | Op::Mul | Op::Div | Op::Mod | Op::DivMod);
-    may_have_label.then(|| label(g, n)).flatten().unwrap_or(PSEUDO.len() + op.index())
+    (pseudo && may_have_label(op)).then(|| label(g, n)).flatten().unwrap_or(PSEUDO.len() + op.index())
+}
+
+/// By opcode, how many of these nodes have it. Labels come second, so that the first loop has no branch in doubt.
+pub(super) fn count(g: &Graph, nodes: &[Node], pseudo: bool) -> Vec<i64> {
+    let mut counts = vec![0; PSEUDO.len() + 1 + g.context().all_ops().len()];
+    nodes.iter().for_each(|&n| counts[of(g, n, false)] += 1);
+    for n in g.nodes_where(|op, _| pseudo & may_have_label(op)) {
+        counts[of(g, n, false)] -= 1;
+        counts[of(g, n, true)] += 1;
+    }
+    counts
+}
+
+#[inline(always)]
+fn may_have_label(op: Op) -> bool {
+    matches!(op, Op::Phi | Op::Mul | Op::Div | Op::Mod | Op::DivMod)
 }
 
 /// The place in `PSEUDO` of the label that stands in for a node's op.
@@ -47,13 +62,27 @@ impl Names {
         Names(names)
     }
 
-    /// The counts of a table that is indexed by opcode.
-    pub fn counts<T>(&self, table: &[T], count: impl Fn(&T) -> i64) -> Counts {
-        let (number, mut present) =
-            (|opcode: usize| table.get(opcode).map_or(0, &count), Vec::with_capacity(self.0.len()));
-        self.0.iter().for_each(|row| push_if(&mut present, row, number(row.1) != 0));
-        Counts::from_sorted(present.into_iter().map(|(name, opcode)| (name.clone(), number(*opcode))).collect())
+    /// The counts in each column of a table that is indexed by opcode.
+    pub fn columns<const N: usize>(&self, table: &[[i64; N]]) -> [Counts; N] {
+        let mut present = Vec::with_capacity(self.0.len());
+        for (name, opcode) in &self.0 {
+            let numbers = table.get(*opcode).unwrap_or(&[0; N]);
+            push_if(&mut present, (name, numbers), numbers.iter().fold(0, |any, number| any | number) != 0);
+        }
+        std::array::from_fn(|column| {
+            let entries = || present.iter().filter(|row| row.1[column] != 0);
+            let mut counts = Vec::with_capacity(entries().count());
+            counts.extend(entries().map(|&(name, numbers)| (name.clone(), numbers[column])));
+            Counts::from_sorted(counts)
+        })
     }
+}
+
+/// Applies `add` to each entry of a table that is indexed by opcode, and its counterpart in `sums`.
+#[inline]
+pub(super) fn add_table<S: Default + Clone, T: Copy>(sums: &mut Vec<S>, table: &[T], add: impl Fn(&mut S, T)) {
+    sums.resize(sums.len().max(table.len()), S::default());
+    sums.iter_mut().zip(table).for_each(|(sum, &amount)| add(sum, amount));
 }
 
 /// The entry of a table that is indexed by opcode, which grows to have it.

@@ -91,7 +91,7 @@ pub struct Common {
     /// The nodes by which inlining may grow one caller
     #[arg(long, value_name = "NODES", default_value_t = irscope::pass::inline::Budgets::default().caller)]
     pub inline_caller: usize,
-    /// The largest callee; twice that in a loop
+    /// The largest callee; twice that in a loop, three times for a leaf
     #[arg(long, value_name = "NODES", default_value_t = irscope::pass::inline::Budgets::default().callee)]
     pub inline_callee: usize,
     /// A callee up to this size is inlined whatever the caller has spent

@@ -1,7 +1,7 @@
 //! Whether a call can be inlined at all.
 
 use crate::analysis::Analyses;
-use crate::ir::{Attr, CallFlags, Entity, Node, Op, Text, View, proj};
+use crate::ir::{Attr, CallFlags, Entity, Graph, Node, Op, Text, View, proj};
 
 macro_rules! refusals {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
@@ -78,54 +78,47 @@ pub struct Traits {
     pub personality: Option<Entity>,
     /// Something in it that is not a Call may unwind.
     pub unwinds_opaquely: bool,
+    /// It has no Call that returns.
+    pub is_leaf: bool,
 }
 
 impl Traits {
     /// Looks at every node.
     pub fn of(g: View<'_>) -> Traits {
-        let mut traits = Traits { refusal: None, frame: 0, personality: None, unwinds_opaquely: false };
-        let (mut counted, cx) = (vec![false; g.slots().len()], g.context());
+        let mut traits = Traits {
+            refusal: None,
+            frame: frame_size(&g),
+            personality: personality(&g),
+            unwinds_opaquely: false,
+            is_leaf: true,
+        };
         let is_named =
             |n: Node, prefix: &[u8]| g.addressed(n).is_some_and(|e| g.program()[e].name.as_bytes().starts_with(prefix));
-        let is_plain = |op| {
-            matches!(
-                op,
-                Op::Proj
-                    | Op::Load
-                    | Op::Store
-                    | Op::Const
-                    | Op::Add
-                    | Op::Cmp
-                    | Op::Conv
-                    | Op::Phi
-                    | Op::Cond
-                    | Op::Jmp
-            )
-        };
-        for n in g.nodes_where(|op, _| !is_plain(op)) {
+        let may_matter =
+            |op| matches!(op, Op::Call | Op::Address | Op::IJmp | Op::Alloc | Op::Raise | Op::Opaque | Op::Block);
+        for n in g.nodes_where(|op, _| may_matter(op)) {
             let refusal = match g.op(n) {
-                Op::Call if g.call_flags(n).contains(CallFlags::RETURNS_TWICE) => Refusal::Setjmp,
-                Op::Call if g.call_flags(n).contains(CallFlags::MUST_TAIL) => Refusal::MustTail,
+                Op::Call => match g.call_flags(n) {
+                    flags if flags.contains(CallFlags::RETURNS_TWICE) => Refusal::Setjmp,
+                    flags if flags.contains(CallFlags::MUST_TAIL) => Refusal::MustTail,
+                    flags => {
+                        traits.is_leaf &= flags.contains(CallFlags::NO_RETURN);
+                        continue;
+                    }
+                },
                 Op::Address if is_named(n, b"llvm.va_start") || is_named(n, b"llvm.localescape") => Refusal::VaStart,
                 Op::Address if is_named(n, b"llvm.eh.sjlj.setjmp") => Refusal::Setjmp,
                 Op::Block if g.label(n).is_some() => Refusal::AddressTakenBlock,
                 Op::IJmp => Refusal::AddressTakenBlock,
                 Op::Alloc => Refusal::DynamicAlloca,
                 Op::Raise => Refusal::Unwinding,
-                op => {
-                    if let Some(slot) = g.slot(n).filter(|slot| !std::mem::replace(&mut counted[slot.index()], true)) {
-                        traits.frame = traits.frame.saturating_add(cx.layout(g.local(slot).ty).size);
-                    } else if op == Op::LandingPad || op == Op::Resume {
-                        traits.personality = g.addressed(g.input(n, 1));
-                    } else if op == Op::Opaque
-                        && let Attr::Opaque(opaque) = g.attr(n)
-                    {
-                        // Assembly says so, and a call is opaque only if it has operand bundles or is an intrinsic.
-                        let says = |words: &[u8]| memchr::memmem::find(&cx[opaque.text], words).is_some();
-                        traits.unwinds_opaquely |= says(b" unwind \"") || says(b"[ \"");
-                    }
+                Op::Opaque if let Attr::Opaque(opaque) = g.attr(n) => {
+                    // Assembly says so, and a call is opaque only if it has operand bundles or is an intrinsic.
+                    let says = |words: &[u8]| memchr::memmem::find(&g.context()[opaque.text], words).is_some();
+                    traits.unwinds_opaquely |= says(b" unwind \"") || says(b"[ \"");
                     continue;
                 }
+                _ => continue,
             };
             traits.refusal = traits.refusal.or(Some(refusal));
         }
@@ -141,6 +134,19 @@ impl Traits {
             traits.refusal.or((!g.inputs(g.end_block()).iter().any(is_return)).then_some(Refusal::NeverReturns));
         traits
     }
+}
+
+/// The bytes of the slots that a function uses.
+pub(super) fn frame_size(g: &Graph) -> u64 {
+    let mut counted = vec![false; g.slots().len()];
+    let slots =
+        g.frame_users().filter_map(|n| g.slot(n)).filter(|slot| !std::mem::replace(&mut counted[slot.index()], true));
+    slots.map(|slot| g.context().layout(g.local(slot).ty).size).fold(0, u64::saturating_add)
+}
+
+/// The personality that the landing pads of a function name.
+pub(super) fn personality(g: &Graph) -> Option<Entity> {
+    g.addressed(g.input(*g.nodes_where(|op, _| matches!(op, Op::LandingPad | Op::Resume)).last()?, 1))
 }
 
 /// Why `callee`, which has these `traits`, cannot be inlined at `call` of the function `g`, whose landing pads name

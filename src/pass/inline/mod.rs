@@ -111,17 +111,15 @@ impl Inliner<'_> {
         let is_recursive =
             calls.iter().any(|&call| g.callee(call).map(|f| resolve(g.program(), f)) == Some(g.entity()));
         let original = is_recursive.then(|| Graph::clone(g));
-        let traits = Traits::of(g.view());
-        let size = g.node_count();
-        let mut account =
-            Account { initial_size: size, size, frame: traits.frame, recursion: 0, personality: traits.personality };
+        let (size, (frame, personality)) = (g.node_count(), (legality::frame_size(g), legality::personality(g)));
+        let mut account = Account { initial_size: size, size, frame, recursion: 0, personality };
         let (mut is_revealed, mut passes_locals) = (false, false);
         while !calls.is_empty() {
             let chosen = g.phase("select", |g| self.select(g, &calls, original.as_ref(), &mut account, is_revealed));
             calls.clear();
             // The later passes add a few nodes too.
             let growth: usize = chosen.iter().map(|(site, _)| site.callee_size + 4).sum();
-            g.reserve(if growth > 0 { growth + (g.node_count() + growth) / 6 } else { 0 });
+            g.reserve(if growth > 0 { growth + (g.node_count() + growth) / 32 } else { 0 });
             for (site, callee) in chosen {
                 passes_locals |= g.args(site.call).iter().any(|&argument| g.mode(argument).is_pointer()) && slots > 0;
                 let is_made = g.rewrite(INLINE, site.call, |g| {
@@ -218,6 +216,7 @@ impl Inliner<'_> {
             call: site.call,
             callee,
             callee_frame: traits.frame,
+            is_leaf: traits.is_leaf,
             caller_growth: account.size - account.initial_size,
             caller_frame: account.frame,
             recursion_so_far: account.recursion,

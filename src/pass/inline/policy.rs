@@ -15,6 +15,8 @@ pub struct Candidate<'a> {
     pub callee: View<'a>,
     /// The bytes of the callee's frame.
     pub callee_frame: u64,
+    /// The callee makes no call that returns, so the cost of calling it weighs more.
+    pub is_leaf: bool,
     /// The sizes of the callees that have been accepted for this caller so far.
     pub caller_growth: usize,
     /// The bytes of the caller's frame, with those callees.
@@ -57,8 +59,8 @@ impl<F: Fn(&Candidate<'_>) -> Verdict + Send + Sync> Policy for F {
 pub struct Budgets {
     /// How much one caller may grow.
     pub caller: usize,
-    /// The largest callee. It is twice that in a loop or with an `inline` hint, and there is no limit for the only
-    /// use of a local function.
+    /// The largest callee. It is twice that in a loop or with an `inline` hint, and three times that for a leaf.
+    /// There is no limit for the only use of a local function.
     pub callee: usize,
     /// A callee up to this size costs about as much as its call, and is inlined whatever else the caller has spent.
     pub tiny: usize,
@@ -70,7 +72,7 @@ pub struct Budgets {
 
 impl Default for Budgets {
     fn default() -> Budgets {
-        Budgets { caller: 3000, callee: 60, tiny: 30, recursion: 60, frame: 1024 }
+        Budgets { caller: 3000, callee: 45, tiny: 30, recursion: 60, frame: 1024 }
     }
 }
 
@@ -82,6 +84,7 @@ impl Policy for Budgets {
         let worth = match () {
             () if it.is_only_use && !it.is_recursive => usize::MAX,
             () if flags.contains(CallFlags::COLD) => 0,
+            () if it.is_leaf => self.callee.saturating_mul(3),
             () if it.loop_depth > 0 || flags.contains(CallFlags::INLINE_HINT) => self.callee.saturating_mul(2),
             () => self.callee,
         };

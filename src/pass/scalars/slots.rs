@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::analysis::Pointer;
-use crate::ir::{Attr, Builtin, Graph, Mode, Node, Op, proj};
+use crate::ir::{Attr, Builtin, Graph, Mode, Node, Op};
 use crate::pass::bytes::int_of_bytes;
 
 /// One access of a slot.
@@ -51,10 +51,7 @@ pub(super) struct Usage {
 impl Usage {
     pub fn of(g: &Graph) -> Usage {
         let mut usage = Usage { slots: vec![SlotUsage::default(); g.slots().len()], touches: Vec::new() };
-        let frames = g.users(g.start()).filter(|&user| g.proj_number(user) == Some(proj::FRAME));
-        let Some(mut members) =
-            frames.flat_map(|frame| g.users(frame)).map(|n| Some((g.slot(n)?, n))).collect::<Option<Vec<_>>>()
-        else {
+        let Some(mut members) = g.frame_users().map(|n| Some((g.slot(n)?, n))).collect::<Option<Vec<_>>>() else {
             return usage;
         };
         members.sort_unstable();

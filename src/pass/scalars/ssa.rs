@@ -11,7 +11,7 @@ use std::ops::Range;
 use super::PROMOTE;
 use super::slots::Variable;
 use crate::analysis::{Analyses, Base, Dominators, Lists, Pointer};
-use crate::ir::{Edit, Make, Node, NodeMap, NodeSet, Op, Value, Walk};
+use crate::ir::{Edit, Graph, Make, Node, NodeMap, NodeSet, Op, Value, Walk};
 use crate::pass::bytes::{extract, insert};
 
 /// A Load or Store of a variable, with the place of its block in the preorder.
@@ -89,30 +89,42 @@ pub(super) fn promote(g: &mut Edit<'_>, variables: &[Variable<'_>]) -> bool {
 /// The accesses of each variable that can run, by the preorder of their blocks and then as they run.
 fn in_order(g: &mut Edit<'_>, dom: &Dominators, variables: &[Variable<'_>]) -> Lists<Event> {
     // For an access: one more than the number of its variable, and its offset and whether it covers the variable.
-    let (mut owners, mut has_access) = (NodeMap::<(u32, u8, bool)>::new(g), NodeSet::new(g));
+    let mut owners = NodeMap::<(u32, u8, bool)>::new(g);
     for (variable, number) in variables.iter().zip(1..) {
         let size = g.context().access_size(variable.mode);
         for touch in variable.touches {
             owners[touch.node] = (number, (touch.offset - variable.offset) as u8, touch.size == size);
-            has_access.insert(g.block(touch.node));
         }
     }
+    let event = |&node: &Node| {
+        let ((owner, offset, is_whole), writes) = (owners[node], g.op(node) == Op::Store);
+        let (owner, place) = (owner.checked_sub(1)?, dom.subtree(g.block(node)).next()? as u32);
+        Some((owner, Event { node, place, offset: offset.into(), reads: !writes || !is_whole, writes }))
+    };
+    let accesses = accesses_in_order(g, |n| owners[n].0 > 0);
+    let mut events = Vec::with_capacity(accesses.len());
+    events.extend(accesses.iter().filter_map(event));
     g.note_walk(Walk::BlockWise);
-    let (mut placed, mut members, mut events) = (NodeSet::new(g), Vec::new(), Vec::with_capacity(g.node_count() / 5));
-    for (&block, place) in dom.preorder().iter().zip(0..).filter(|&(&block, _)| has_access.contains(block)) {
-        members.clear();
-        g.order_block(block, &mut placed, &mut members);
-        for &node in &members {
-            if let (owner @ 1.., offset, is_whole) = owners[node] {
-                let writes = g.op(node) == Op::Store;
-                events.push((
-                    owner - 1,
-                    Event { node, place, offset: offset.into(), reads: !writes || !is_whole, writes },
-                ));
-            }
+    let by_place = Lists::group(dom.preorder().len(), events.iter().map(|&event| (event.1.place, event)));
+    Lists::group(variables.len(), by_place.items().iter().copied())
+}
+
+/// Some nodes that include the wanted accesses, those of one block in the order in which they run.
+fn accesses_in_order(g: &Graph, is_wanted: impl Fn(Node) -> bool) -> Vec<Node> {
+    // A reader leaves each node after its operands.
+    let is_backward =
+        |(user, input): (Node, Node)| user < input && !matches!(g.op(user), Op::Phi | Op::Block | Op::End);
+    let accesses = g.nodes_where(|op, _| matches!(op, Op::Load | Op::Store));
+    if !g.all_uses().any(is_backward) {
+        return accesses;
+    }
+    let (mut seen, mut placed, mut ordered) = (NodeSet::new(g), NodeSet::new(g), Vec::new());
+    for block in accesses.into_iter().filter(|&n| is_wanted(n)).map(|n| g.block(n)) {
+        if seen.insert(block) {
+            g.order_block(block, &mut placed, &mut ordered);
         }
     }
-    Lists::group(variables.len(), events.iter().copied())
+    ordered
 }
 
 impl<'d> Promoter<'d> {

@@ -1,7 +1,7 @@
 //! Parsing `call`, `invoke` and `callbr`. Inline assembly and the intrinsics that we do not model keep their text.
 
 use super::body::{Action, Operand, Source};
-use super::instructions::{BodyParser, Outcome};
+use super::function::{BodyParser, Outcome};
 use super::unsupported;
 use crate::format::llvm::intrinsics::{Intrinsic, meaning};
 use crate::format::scan::Parsed;

@@ -1,11 +1,13 @@
 //! The reader.
 //!
 //! `items` finds where each top-level item stands, and `globals` parses all but function bodies. A body is parsed by
-//! `instructions` into a list, from which `graph` builds nodes in reverse postorder, so that operands always exist.
+//! `function` and `instructions` into a list, from which `graph` builds nodes in reverse postorder, so that operands
+//! always exist.
 
 mod body;
 mod calls;
 mod constants;
+mod function;
 mod globals;
 mod graph;
 mod instructions;
@@ -123,7 +125,7 @@ pub(in crate::format) fn open(text: &[u8]) -> Parsed<Opened<'_>> {
     let read_body = Box::new(move |g: &mut crate::ir::Edit<'_>, index: usize| {
         let (definition, constants) = (&definitions[index], typed_arena::Arena::with_capacity(1));
         let parser = Parser::new(&module, g.program(), definition.body.start);
-        let body = instructions::parse(parser, definition, &constants)?;
+        let body = function::parse(parser, definition, &constants)?;
         graph::build(g, &body, definition)
     });
     Ok(Opened { program, functions, read_body })

@@ -203,9 +203,7 @@ impl FunctionWriter<'_, '_> {
     fn frame(&mut self) -> Result<()> {
         let g = self.g;
         let mut is_used = vec![false; g.slots().len()];
-        for user in
-            g.users(g.start()).filter(|&n| g.proj_number(n) == Some(proj::FRAME)).flat_map(|frame| g.users(frame))
-        {
+        for user in g.frame_users() {
             is_used[g.slot(user).ok_or_else(|| self.unwritable(user, "it uses the bare frame pointer"))?.index()] =
                 true;
         }
