@@ -42,12 +42,16 @@ fn the_text_format_loses_nothing() {
 fn line_ends_and_a_byte_order_mark_do_not_matter() {
     for file in SAMPLES {
         let read = |text: String| text::to_string(&format_of(file).read(file, text, ()).unwrap());
-        assert_eq!(
-            read(format!("\u{feff}{}", common::read(file).replace('\n', "\r\n"))),
-            read(common::read(file)),
-            "{file}"
-        );
+        let clean = common::read(file);
+        assert_eq!(read(format!("\u{feff}{}", clean.replace('\n', "\r\n"))), read(clean.clone()), "{file}");
+        assert_eq!(read(clean.replace('\n', "\r")), read(clean), "{file}");
     }
+}
+
+#[test]
+fn the_summaries_of_link_time_optimisation_are_skipped() {
+    let text = "define void @f() { ret void }\n^0 = module: (path: \"\", hash: (0, 0, 0, 0, 0))\n^1 = flags: 8";
+    assert_eq!(Format::Llvm.read("lto", text, ()).unwrap().functions().len(), 1);
 }
 
 #[test]
@@ -109,6 +113,8 @@ fn bad_input_names_its_line() {
         (Format::Llvm, "define void @f() {\n ret void", 1, "never closed"),
         (Format::Llvm, "\n@x = global [99999999999999999 x i64] zeroinitializer", 2, "2^48"),
         (Format::Llvm, "declare void @f(<vscale x 4 x i32>)", 1, "cannot represent scalable vectors"),
+        (Format::Llvm, "declare !kcfi_type !{i32 1} void @f()", 1, "cannot represent `!kcfi_type`"),
+        (Format::Llvm, "declare i1 @llvm.type.test(ptr, metadata)", 1, "cannot represent type tests"),
         (Format::Llvm, &(deep + &"]".repeat(5000)), 1, "nested deeper"),
         (Format::Llvm, "\u{7f}ELF\0\0", 1, "the byte 0x7f"),
         (Format::Text, "fir 2", 1, "version 2"),

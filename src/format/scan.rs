@@ -101,7 +101,7 @@ impl<'t> Scanner<'t> {
         while let Some(&byte) = self.text.get(at) {
             match byte {
                 b' ' | b'\n' | b'\t' | b'\r' => at += 1,
-                b';' => at += memchr::memchr(b'\n', &self.text[at..]).unwrap_or(self.text.len() - at),
+                b';' => at += memchr::memchr2(b'\n', b'\r', &self.text[at..]).unwrap_or(self.text.len() - at),
                 _ => break,
             }
         }
@@ -275,10 +275,10 @@ impl<'t> Scanner<'t> {
                 at + rest.get(at..).and_then(|rest| memchr::memchr3(open, close, b'"', rest)).ok_or_else(unclosed)?;
             // Nothing between `at` and the hit is quoted, so a `;` there on the hit's line starts a comment.
             let is_comment =
-                memchr::memrchr2(b'\n', b';', &rest[at..hit]).is_some_and(|found| rest[at + found] == b';');
+                memchr::memrchr3(b'\n', b'\r', b';', &rest[at..hit]).is_some_and(|found| rest[at + found] == b';');
             at = hit + 1;
             match rest[hit] {
-                _ if is_comment => at += memchr::memchr(b'\n', &rest[at..]).ok_or_else(unclosed)?,
+                _ if is_comment => at += memchr::memchr2(b'\n', b'\r', &rest[at..]).ok_or_else(unclosed)?,
                 b'"' => at += memchr::memchr(b'"', &rest[at..]).ok_or_else(unclosed)? + 1,
                 byte if byte == open => depth += 1,
                 _ => depth -= 1,

@@ -54,6 +54,8 @@ impl Tool {
             .map(|version| format!("{}-{version}", self.program).into());
         let programs: Vec<OsString> = std::env::var_os(self.variable)
             .map_or_else(|| [self.program.into()].into_iter().chain(versions).collect(), |name| vec![name]);
+        // An old `llvm-dis` cannot read new bitcode, so its complaint counts only if no other one does better.
+        let (may_be_too_old, mut failure) = (self.program == "llvm-dis", None);
         for program in &programs {
             let mut command = Command::new(program);
             // A name that begins with `-` or `@` would be taken for flags.
@@ -63,24 +65,25 @@ impl Tool {
             } else {
                 Path::new(".").join(path)
             });
-            match command.stdin(Stdio::null()).stderr(Stdio::inherit()).output() {
+            let complaints = if may_be_too_old { Stdio::piped() } else { Stdio::inherit() };
+            match command.stdin(Stdio::null()).stderr(complaints).output() {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Ok(output) if !output.status.success() => {
-                    return Err(Error::Misuse(format!(
-                        "{}: {} failed ({})",
-                        path.display(),
-                        program.display(),
-                        output.status
-                    )));
+                    let (status, complaint) = (output.status, String::from_utf8_lossy(&output.stderr));
+                    let message = format!("{}: {} failed ({status})\n{complaint}", path.display(), program.display());
+                    failure.get_or_insert(message.trim_end().to_owned());
+                    if !may_be_too_old {
+                        break;
+                    }
                 }
                 output => return Ok(output.map_err(about(Path::new(program)))?.stdout),
             }
         }
         let (program, Tool { package, variable, .. }) = (programs[0].display(), self);
-        Err(Error::Misuse(format!(
-            "{}: this needs `{program}`; install {package}, or name the program in ${variable}",
-            path.display()
-        )))
+        let missing = || {
+            format!("{}: this needs `{program}`; install {package}, or name the program in ${variable}", path.display())
+        };
+        Err(Error::Misuse(failure.unwrap_or_else(missing)))
     }
 
     /// The user's flags, after those that rustc needs unless the user gives them.

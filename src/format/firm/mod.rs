@@ -37,7 +37,7 @@ fn list<'t, T>(s: &mut Scanner<'t>, mut item: impl FnMut(&mut Scanner<'t>) -> Pa
 
 /// Skips the rest of the record that the scanner is in, which ends with its line.
 fn skip_line(s: &mut Scanner<'_>) {
-    s.advance(memchr::memchr(b'\n', s.rest()).unwrap_or(s.rest().len()));
+    s.advance(memchr::memchr2(b'\n', b'\r', s.rest()).unwrap_or(s.rest().len()));
 }
 
 /// Skips the nodes of a function and the closing brace, and gives the function its labels on the way.

@@ -7,7 +7,7 @@ use typed_arena::Arena;
 use super::constants::Shape;
 use super::items::{Item, ItemKind};
 use super::{Ident, Module, Parser, layout, types, unsupported};
-use crate::format::scan::{Fault, Parsed, Scanner};
+use crate::format::scan::{Fault, Parsed, Scanner, show};
 use crate::ir::{
     Definition, Entity, Global, Linkage, Name, Program, Signature, Snippet, Spelling, Target, Text, Type, Variable,
 };
@@ -107,6 +107,10 @@ fn declare<'i, 't>(
     let declare = |item: &'i Item<'t>| {
         let ident = item.name.as_ref().ok_or_else(|| Fault::new(item.start, "this function has no name"))?;
         let name = match ident {
+            // Their answers depend on `!type` metadata, which is dropped.
+            Ident::Name(name) if name.starts_with(b"llvm.type.") || name.starts_with(b"llvm.public.type.") => {
+                return Err(unsupported(item.start, &format!("type tests (`{ident}`)")));
+            }
             Ident::Name(name) => Name::from(&**name),
             Ident::Number(number) => {
                 let mut name = format!("__unnamed_{number}");
@@ -221,7 +225,11 @@ impl<'t> Parser<'t, '_> {
     /// Skips `!kind !12`, as often as it comes before the end of the item.
     fn skip_attachments(&mut self, item: &Item<'_>) -> Parsed<()> {
         while self.s.at < item.end && self.s.eat(b'!') {
-            self.s.word();
+            // Calls are checked against the first, and the second decides how the symbol is addressed.
+            let (at, kind) = (self.s.at, self.s.word());
+            if matches!(kind, b"kcfi_type" | b"absolute_symbol") {
+                return Err(unsupported(at, &format!("`!{}` metadata", show(kind))));
+            }
             self.skip_metadata()?;
         }
         Ok(())

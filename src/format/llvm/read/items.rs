@@ -43,6 +43,8 @@ fn head<'t>(s: &mut Scanner<'t>) -> Option<Item<'t>> {
             (kind, Some(name))
         }
         _ => match ahead.word() {
+            // A key in a summary.
+            _ if ahead.peek() == b':' => return None,
             b"define" => (ItemKind::Define, None),
             b"declare" => (ItemKind::Declare, None),
             b"attributes" => (ItemKind::Attributes, None),
