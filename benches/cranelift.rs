@@ -2,7 +2,8 @@
 //! `cargo bench --bench cranelift --features bench-cranelift`.
 //!
 //! A function is a row of loops over eight variables, each loop with a diamond inside. Both sides construct SSA, fold,
-//! apply their rules, number values and place code, on one thread. Cranelift's verifier is off; our builder's is not.
+//! apply their rules, number values and place code, on one thread. Our builder always verifies, so Cranelift is measured
+//! with its verifier, which is its default, and without.
 
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{self as cl, InstBuilder, condcodes::IntCC, types::I64};
@@ -105,11 +106,11 @@ fn irscope(size: &str) {
     "gvn,place".parse::<Pipeline>().unwrap().run(&mut program, ()).unwrap();
 }
 
-#[divan::bench(args = SIZES.map(|size| format!("{} x {}", size.0, size.1)))]
-fn cranelift(bencher: divan::Bencher, size: &str) {
+#[divan::bench(consts = [true, false], args = SIZES.map(|size| format!("{} x {}", size.0, size.1)))]
+fn cranelift<const VERIFIES: bool>(bencher: divan::Bencher, size: &str) {
     let ((functions, count), mut flags) = (parse(size), settings::builder());
     flags.set("opt_level", "speed").unwrap();
-    flags.set("enable_verifier", "false").unwrap();
+    flags.set("enable_verifier", &VERIFIES.to_string()).unwrap();
     let isa = cranelift_native::builder().unwrap().finish(settings::Flags::new(flags)).unwrap();
     let (mut context, mut scratch) = (cranelift_codegen::Context::new(), FunctionBuilderContext::new());
     bencher.bench_local(|| {

@@ -61,7 +61,7 @@ impl Pointer {
     }
 
     /// Splits the pointer `n`.
-    #[inline]
+    #[inline(always)]
     pub fn of(g: &Graph, n: Node) -> Pointer {
         let mut pointer = Pointer { base: Base::Other, root: n, offset: 0, is_exact: false };
         let mut origin = n;
@@ -131,16 +131,19 @@ pub enum Effects {
 
 impl Effects {
     /// The effects of a node that takes memory. Volatile accesses have [`Effects::Any`].
-    #[inline]
+    #[inline(always)]
     pub fn of(g: View<'_>, n: Node) -> Effects {
+        let Some(access) = g.access(n).filter(|access| !access.volatile) else { return Effects::of_other(g, n) };
+        let range = Range { start: Pointer::of(&g, g.input(n, 1)), size: Some(g.context().access_size(access.mode)) };
+        let is_load = g.op(n) == Op::Load;
+        // A Store of an aggregate leaves its padding alone, so its size is only an upper bound.
+        let reads = is_load || access.mode.is_opaque();
+        Effects::Ranges { reads: reads.then_some(range), writes: (!is_load).then_some(range) }
+    }
+
+    fn of_other(g: View<'_>, n: Node) -> Effects {
         let range = |index, size| Some(Range { start: Pointer::of(&g, g.input(n, index)), size });
         let length = || g.value(g.input(n, 3)).and_then(|length| u64::try_from(length.bits()).ok());
-        if let Some(access) = g.access(n).filter(|access| !access.volatile) {
-            let (range, is_load) = (range(1, Some(g.context().access_size(access.mode))), g.op(n) == Op::Load);
-            // A Store of an aggregate leaves its padding alone, so its size is only an upper bound.
-            let reads = is_load || access.mode.is_opaque();
-            return Effects::Ranges { reads: range.filter(|_| reads), writes: range.filter(|_| !is_load) };
-        }
         let (reads, writes) = match (g.op(n), g.attr(n)) {
             (_, Attr::Copy(copy)) if !copy.volatile => {
                 (range(2, Some(copy.size.into())), range(1, Some(copy.size.into())))

@@ -21,7 +21,7 @@ pub(crate) use lists::{Lists, Search};
 pub use loops::{Loop, Loops};
 pub use marks::{AddressMarks, Mark};
 pub use schedule::Schedule;
-pub use verify::{verify, verify_program};
+pub use verify::{verify, verify_program, verify_structure};
 
 use crate::ir::Graph;
 

@@ -19,10 +19,19 @@ pub fn verify_program(program: &Program) -> Result<()> {
 pub fn verify(g: View<'_>) -> Result<(), Violation> {
     let check = || {
         use_lists(g)?;
-        g.nodes().try_for_each(|n| g.check_node(n).and_then(|()| placement(g, n)).map_err(|rule| (n, rule)))?;
+        g.nodes().try_for_each(|n| g.check_node(n).map_err(|rule| (n, rule)))?;
         let fresh = Cfg::compute(&g);
-        require(g.cfg().blocks() == fresh.blocks(), g.start_block(), "the cached control-flow graph is current")?;
-        fresh.blocks().iter().try_for_each(|&block| exits(g, block))?;
+        require(g.cfg().blocks() == fresh.blocks(), g.start_block(), "the cached control-flow graph is current")
+    };
+    check().map_err(|(n, rule)| g.violation(n, rule)).and_then(|()| verify_structure(g))
+}
+
+/// The part of [`verify`] that no single edit can check: where nodes lie, how blocks end, and dominance.
+#[allow(clippy::result_large_err, reason = "it is returned once for each graph")]
+pub fn verify_structure(g: View<'_>) -> Result<(), Violation> {
+    let check = || {
+        g.nodes().try_for_each(|n| placement(g, n).map_err(|rule| (n, rule)))?;
+        g.cfg().blocks().iter().try_for_each(|&block| exits(g, block))?;
         dominance(g, &g.dominators())
     };
     check().map_err(|(n, rule)| g.violation(n, rule))
@@ -89,7 +98,7 @@ fn exits(g: View<'_>, block: Node) -> Checked {
         // libFirm ends the block of a call that does not return by keeping it alive.
         return require(g.is_used(block), block, "a block ends in a jump, a branch or a return");
     };
-    let mut taken = Vec::new();
+    let mut taken = smallvec::SmallVec::<[u32; 4]>::new();
     for edge in g.members(block).filter(|&n| g.mode(n) == Mode::X && g.op(n) != Op::Bad) {
         require(g.producer(edge) == last, edge, "a block ends in one way")?;
         let is_open = g.target(edge).is_none() && !matches!(g.op(edge), Op::Unreachable | Op::End | Op::IJmp);
@@ -112,8 +121,9 @@ fn dominance(g: View<'_>, dom: &Dominators) -> Checked {
     let (schedule, mut done) = (g.schedule(), NodeSet::new(&g));
     for &n in schedule.nodes().iter().filter(|&&n| g.op(n) != Op::End) {
         for (index, &input) in g.inputs(n).iter().enumerate() {
-            let Some(at) = g.use_block(n, index).filter(|&at| dom.cfg().is_reachable(at)) else { continue };
-            require(dom.dominates(g.block(input), at), n, "each operand dominates its user")?;
+            let is_run = |&at: &Node| g.op(n) != Op::Phi || dom.cfg().is_reachable(at);
+            let Some(at) = g.use_block(n, index).filter(is_run) else { continue };
+            require(g.block(input) == at || dom.dominates(g.block(input), at), n, "each operand dominates its user")?;
             if g.op(n) != Op::Phi {
                 require(done.contains(input), n, "every cycle of operands passes a Phi")?;
                 let source = g.producer(input);

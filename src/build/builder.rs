@@ -4,12 +4,15 @@ use smallvec::SmallVec;
 
 use super::ssa::{Ssa, Var};
 use crate::Result;
-use crate::analysis::{Analyses, verify};
+use crate::analysis::{Analyses, verify_structure};
 use crate::ir::{
     Access, Attr, Builtin, Case, Copying, Edit, Entity, Graph, Hooks, Local, Make, Mode, Node, Op, Position, Program,
     Signature, SwitchTable, Type, ValueNumbers, proj,
 };
 use crate::rules::{CSE, RuleSet, is_mergeable};
+
+/// A function of this size is built without growing a table.
+const EXPECTED_NODES: usize = 100;
 
 /// Builds the body of a function, block by block. [`Make`] has the constructors for values.
 ///
@@ -41,14 +44,16 @@ impl Builder<'_, '_> {
         program.edit(function, hooks, |g| {
             let result = g.run_pass("build", 0, None, |g| {
                 let (block, rules) = (g.start_block(), Some(RuleSet::standard()));
-                let (numbers, ssa) = Default::default();
+                g.reserve(EXPECTED_NODES);
+                let (numbers, ssa) =
+                    (ValueNumbers::with_capacity(EXPECTED_NODES / 2), Ssa::with_capacity(EXPECTED_NODES));
                 let mut builder = Builder { g, rules, numbers, ssa, block, has_ended: false, blocks: vec![block] };
                 builder.seal(block);
                 let result = body(&mut builder);
                 builder.finish();
                 Ok(result)
             })?;
-            verify(g.view())?;
+            verify_structure(g.view())?;
             Ok(result)
         })?
     }

@@ -32,6 +32,10 @@ pub(super) struct Ssa {
 }
 
 impl Ssa {
+    pub fn with_capacity(definitions: usize) -> Ssa {
+        Ssa { values: Map::with_capacity_and_hasher(definitions, Default::default()), ..Ssa::default() }
+    }
+
     pub fn variable(&mut self, mode: Mode) -> Var {
         self.variables += 1;
         Var { number: self.variables, mode }

@@ -53,7 +53,7 @@ impl Format {
     /// Reads all of `text` but the bodies of its functions. `file` names it in errors. A text that is handed over
     /// is freed as soon as the bodies are read, and the passes then use its memory.
     pub fn open<'t>(self, file: &str, text: impl Into<Cow<'t, [u8]>>, mut hooks: impl Hooks) -> Result<Source<'t>> {
-        let phase = Phase { name: READ, is_pass: false, graph: None };
+        let phase = Phase { name: READ, is_pass: false, follows: false, graph: None };
         hooks.phase_begun(phase);
         let source = Source::new(file, text.into(), |text| match self {
             Format::Llvm => llvm::open(text),

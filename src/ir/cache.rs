@@ -72,7 +72,8 @@ impl Clone for Cache {
 impl Graph {
     /// The analysis `A` of the graph as it is now. The result is a snapshot: later edits do not change it.
     pub fn analysis<A: Analysis>(&self) -> Arc<A> {
-        let known = self.cache.current().iter().find_map(|entry| Arc::clone(&entry.result).downcast().ok());
+        let is_it = |entry: &&Entry| entry.result.is::<A>();
+        let known = self.cache.current().iter().find(is_it).and_then(|entry| Arc::clone(&entry.result).downcast().ok());
         known.unwrap_or_else(|| {
             let result = Arc::new(A::compute(self));
             let entry = Entry { depends: A::DEPENDS, epoch: self.cache.epoch(A::DEPENDS), result: result.clone() };

@@ -36,6 +36,9 @@ pub struct Edit<'a> {
     pub(super) cursor: Node,
     /// New nodes go before this one while it lies in the current block, which keeps the members nearly in order.
     pub(super) subject: Option<Node>,
+    is_in_phase: bool,
+    /// An outermost phase has ended, and no other has begun.
+    has_ended_phase: bool,
     position: u32,
     fault: Option<Violation>,
 }
@@ -65,6 +68,8 @@ impl<'a> Edit<'a> {
             subject: None,
             orphans: Vec::new(),
             has_lost_control: false,
+            is_in_phase: false,
+            has_ended_phase: false,
             position: 0,
             fault: None,
         }
@@ -171,9 +176,12 @@ impl<'a> Edit<'a> {
 
     #[inline]
     fn in_phase<T>(&mut self, name: &'static str, is_pass: bool, work: impl FnOnce(&mut Edit<'a>) -> T) -> T {
-        self.tell(|hooks, g, _| hooks.phase_begun(Phase { name, is_pass, graph: Some(g) }));
+        let (is_outermost, follows) =
+            (!std::mem::replace(&mut self.is_in_phase, true), std::mem::take(&mut self.has_ended_phase));
+        self.tell(|hooks, g, _| hooks.phase_begun(Phase { name, is_pass, follows, graph: Some(g) }));
         let result = work(self);
-        self.tell(|hooks, g, _| hooks.phase_ended(Phase { name, is_pass, graph: Some(g) }));
+        self.tell(|hooks, g, _| hooks.phase_ended(Phase { name, is_pass, follows, graph: Some(g) }));
+        (self.is_in_phase, self.has_ended_phase) = (!is_outermost, is_outermost);
         result
     }
 

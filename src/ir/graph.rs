@@ -1,5 +1,6 @@
 //! A function's graph, and the basic ways to read it.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use slotmap::Key;
@@ -45,7 +46,7 @@ pub struct Graph {
     pub(super) entity: Entity,
     pub(super) signature: Sig,
     /// The high bits of every current handle.
-    pub(super) tag: u32,
+    pub(super) tag: NonZeroU32,
     pub(super) nodes: Vec<NodeData>,
     /// For each node, its neighbours in the ring of its block.
     pub(super) siblings: Vec<Siblings>,
@@ -92,8 +93,8 @@ impl Graph {
     }
 
     /// Tags run from 1 to 126: a handle is never 0, and 127 is that of `Node::NONE`.
-    pub(super) fn tag_after(seed: u32) -> u32 {
-        (seed.wrapping_add(52) % 126 + 1) << Node::INDEX_BITS
+    pub(super) fn tag_after(seed: u32) -> NonZeroU32 {
+        NonZeroU32::new((seed.wrapping_add(52) % 126 + 1) << Node::INDEX_BITS).expect("it is below 127")
     }
 
     #[inline]
@@ -104,7 +105,7 @@ impl Graph {
     /// The node's place in the arrays; far out of bounds if its tag is not ours.
     #[inline]
     pub(super) fn place(&self, n: Node) -> usize {
-        (n.raw() ^ self.tag) as usize
+        (n.raw() ^ self.tag.get()) as usize
     }
 
     #[inline]
@@ -185,14 +186,15 @@ impl Graph {
     /// [`nodes`](Self::nodes), since no branch depends on a single node.
     #[inline]
     pub fn nodes_where(&self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
-        let mut found = Vec::new();
+        let mut found = Vec::with_capacity(self.live / 6);
         for (run, first) in self.nodes.chunks(64).zip((0..).step_by(64)) {
-            let (mut kept, mut count) = ([Node::NONE; 64], 0);
-            for (data, index) in run.iter().zip(first..) {
-                kept[count % 64] = self.handle(index);
-                count += usize::from((data.op != Op::Deleted) & wanted(data.op, data.mode));
-            }
-            found.extend_from_slice(&kept[..count]);
+            let is_wanted = |data: &NodeData| (data.op != Op::Deleted) & wanted(data.op, data.mode);
+            let mut bits = run.iter().rfold(0, |bits, data| bits * 2 + u64::from(is_wanted(data)));
+            found.extend((0..bits.count_ones()).map(|_| {
+                let index = first + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                self.handle(index)
+            }));
         }
         found
     }

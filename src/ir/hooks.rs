@@ -22,6 +22,8 @@ pub struct Phase<'a> {
     pub name: &'static str,
     /// It is a whole pass, or the reading of a function.
     pub is_pass: bool,
+    /// It directly follows another outermost phase of the same [`Edit`](super::Edit).
+    pub follows: bool,
     /// The function that it works on; `None` for work on the whole program.
     pub graph: Option<View<'a>>,
 }

@@ -19,8 +19,8 @@ impl Node {
     pub(super) const NONE: Node = Node(NonZeroU32::MAX);
 
     #[inline]
-    pub(super) fn from_raw(raw: u32) -> Node {
-        Node(NonZeroU32::new(raw).unwrap_or(NonZeroU32::MAX))
+    pub(super) fn from_raw(raw: NonZeroU32) -> Node {
+        Node(raw)
     }
 
     #[inline]

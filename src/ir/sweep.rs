@@ -1,7 +1,5 @@
 //! Dropping dead nodes, and closing the gaps that they leave.
 
-use smallvec::SmallVec;
-
 use super::graph::ANCHORS;
 use super::storage::{NO_USE, NodeData, Siblings};
 use super::{Cause, Edit, Graph, Kind, Mode, Node, NodeMap, NodeSet, Op, ValueNumbers};
@@ -34,26 +32,46 @@ impl Graph {
         (reached, count)
     }
 
-    /// Does a short search along users lead from `root` to memory or control?
-    fn feeds_effect(&self, root: Node) -> bool {
-        let mut seen: SmallVec<[Node; 32]> = smallvec::smallvec![root];
-        for next in 0.. {
-            let Some(&n) = seen.get(next) else { break };
-            for user in self.users(n).take(seen.inline_size()) {
-                if !self.mode(user).is_data() && !self.floats(user) && !self.op(user).is_division() {
-                    return true;
-                } else if seen.len() < seen.inline_size() && !seen.contains(&user) {
-                    seen.push(user);
-                }
-            }
+    /// Does a short search along users lead from each Phi of a loop to memory or control?
+    fn do_loops_feed_effects(&self) -> bool {
+        const MOST_SEEN: usize = 32;
+        let headers = self.inputs(self.end()).iter().filter(|&&kept| self.op(kept) == Op::Block);
+        let mut phis =
+            headers.flat_map(|&header| self.phis(header)).filter(|&phi| self.mode(phi) != Mode::M).peekable();
+        if phis.peek().is_none() {
+            return true;
         }
-        false
+        // For each node, the Phi whose search has met it. A Phi that has met itself is known to be needed.
+        let (mut met_by, mut seen) = (NodeMap::<Option<Node>>::new(self), Vec::with_capacity(MOST_SEEN));
+        phis.all(|phi| {
+            seen.clear();
+            seen.push(phi);
+            met_by[phi] = Some(phi);
+            let mut next = 0;
+            while let Some(&n) = seen.get(next) {
+                for user in self.users(n).take(MOST_SEEN) {
+                    let is_effect = || !self.mode(user).is_data() && !self.floats(user) && !self.op(user).is_division();
+                    match met_by[user] {
+                        Some(root) if root == phi => {}
+                        Some(root) if root == user => return true,
+                        _ if is_effect() => return true,
+                        _ if seen.len() < MOST_SEEN => {
+                            met_by[user] = Some(phi);
+                            seen.push(user);
+                        }
+                        _ => {}
+                    }
+                }
+                next += 1;
+            }
+            false
+        })
     }
 
     fn compacted(&self) -> (Graph, NodeMap<Option<Node>>) {
         let mut to = Graph {
             cx: self.cx.clone(),
-            tag: Graph::tag_after(self.tag >> Node::INDEX_BITS),
+            tag: Graph::tag_after(self.tag.get() >> Node::INDEX_BITS),
             nodes: Vec::new(),
             siblings: Vec::new(),
             inputs: Vec::new(),
@@ -132,9 +150,7 @@ impl Edit<'_> {
     pub(super) fn clean_up(&mut self) {
         if self.cache.swept != self.cache.edits {
             self.drop_unused(|_, _| {});
-            let headers = self.inputs(self.end()).iter().filter(|&&kept| self.op(kept) == Op::Block);
-            if self.has_lost_control || !headers.flat_map(|&header| self.phis(header)).all(|phi| self.feeds_effect(phi))
-            {
+            if self.has_lost_control || !self.do_loops_feed_effects() {
                 self.drop_unreachable();
             }
         }

@@ -79,7 +79,7 @@ impl Pipeline {
             let Some((&(Pass { name, work: Work::Program(work), .. }, step), later)) = rest.split_first() else {
                 return Ok(Outcome { unmarked });
             };
-            let phase = Phase { name, is_pass: true, graph: None };
+            let phase = Phase { name, is_pass: true, follows: false, graph: None };
             hooks.phase_begun(phase);
             let result = work(&mut Run { pipeline: self, program, hooks, name, step });
             hooks.phase_ended(phase);

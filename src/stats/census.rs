@@ -22,13 +22,14 @@ pub(super) struct Census {
     pub blocks: Vec<BlockReport>,
 }
 
-/// The nodes and edges of each block.
-fn blocks(g: &Graph, nodes: &[Node]) -> Vec<BlockReport> {
+/// The nodes and edges of each block. `visit` gets each node, which spares the caller a sweep of its own.
+fn blocks(g: &Graph, mut visit: impl FnMut(Node)) -> Vec<BlockReport> {
     let (blocks, mut rows) = (g.nodes_of(Op::Block), NodeMap::<u32>::new(g));
     blocks.iter().zip(1..).for_each(|(&block, row)| rows[block] = row);
     // By row: the nodes, the Block included, and their operands; the uses of them from outside and from inside.
     let (mut sizes, mut uses) = (vec![[0u32; 2]; blocks.len() + 1], vec![[0u32; 2]; blocks.len() + 1]);
-    for &n in nodes {
+    for n in g.nodes() {
+        visit(n);
         let row = rows[g.block(n)];
         rows[n] = row;
         add(&mut sizes[row as usize], [1, g.inputs(n).len() as u32]);
@@ -53,11 +54,16 @@ impl Census {
     pub fn take(g: &Graph, pseudo: bool) -> Census {
         g.prefetch();
         // A graph that nobody is editing holds just the nodes that End reaches.
-        let (nodes, marks, mut census) = (g.nodes_where(|_, _| true), AddressMarks::compute(g), Census::default());
-        census.marked = [Mark::Address, Mark::AddressOnly].map(|mark| marks.count(mark) as i64);
-        census.blocks = blocks(g, &nodes);
-        census.alive = opcode::count(g, &nodes, pseudo);
-        census.edges = nodes.iter().map(|&n| g.inputs(n).len() as i64).sum();
+        let (marks, mut alive, mut edges) = (AddressMarks::compute(g), opcode::table(g.context()), 0);
+        let blocks = blocks(g, |n| {
+            alive[opcode::of(g, n, false)] += 1;
+            edges += g.inputs(n).len() as i64;
+        });
+        if pseudo {
+            opcode::relabel(g, &mut alive);
+        }
+        let marked = [Mark::Address, Mark::AddressOnly].map(|mark| marks.count(mark) as i64);
+        let mut census = Census { alive, edges, marked, blocks, ..Census::default() };
         let mut effects = g.nodes_where(|op, _| matches!(op, Op::Load | Op::Store | Op::Call));
         for n in effects.extract_if(.., |n| g.op(*n) != Op::Call) {
             let base = match Pointer::of(g, g.input(n, 1)).base {

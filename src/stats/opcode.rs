@@ -15,15 +15,17 @@ pub(super) fn of(g: &Graph, n: Node, pseudo: bool) -> usize {
     (pseudo && may_have_label(op)).then(|| label(g, n)).flatten().unwrap_or(PSEUDO.len() + op.index())
 }
 
-/// By opcode, how many of these nodes have it. Labels come second, so that the first loop has no branch in doubt.
-pub(super) fn count(g: &Graph, nodes: &[Node], pseudo: bool) -> Vec<i64> {
-    let mut counts = vec![0; PSEUDO.len() + 1 + g.context().all_ops().len()];
-    nodes.iter().for_each(|&n| counts[of(g, n, false)] += 1);
-    for n in g.nodes_where(|op, _| pseudo & may_have_label(op)) {
+/// A count of 0 for each opcode.
+pub(super) fn table(cx: &Context) -> Vec<i64> {
+    vec![0; PSEUDO.len() + 1 + cx.all_ops().len()]
+}
+
+/// Moves the nodes that have a label from the count of their op to that of the label.
+pub(super) fn relabel(g: &Graph, counts: &mut [i64]) {
+    for n in g.nodes_where(|op, _| may_have_label(op)) {
         counts[of(g, n, false)] -= 1;
         counts[of(g, n, true)] += 1;
     }
-    counts
 }
 
 #[inline(always)]

@@ -95,6 +95,8 @@ pub struct Timers {
     places: Map<Entity, usize>,
     /// The place of the function of the open phases, and how many were open before its first.
     current: Option<(usize, usize)>,
+    /// What `current` was, if the last phase that ended was the outermost of its function.
+    previous: Option<(usize, usize)>,
     focus: Option<FunctionFilter>,
 }
 
@@ -107,6 +109,7 @@ impl Default for Timers {
             functions: Vec::new(),
             places: Map::default(),
             current: None,
+            previous: None,
             focus: None,
         }
     }
@@ -221,6 +224,8 @@ fn at(spent: &mut Vec<[i64; 2]>, branch: usize) -> &mut [i64; 2] {
 impl Hooks for Timers {
     fn phase_begun(&mut self, phase: Phase<'_>) {
         match phase.graph.filter(|_| self.current.is_none()) {
+            // Reading the clock takes longer than what lies between two passes.
+            Some(_) if phase.follows && self.previous.is_some() => self.current = self.previous,
             // Between two functions a fork may have been waiting for a thread.
             Some(g) => {
                 self.current = Some((self.place_of(g.entity(), g.name()), self.open.len()));
@@ -237,7 +242,7 @@ impl Hooks for Timers {
     fn phase_ended(&mut self, _: Phase<'_>) {
         self.charge(1);
         self.open.pop();
-        self.current.take_if(|current| current.1 == self.open.len());
+        self.previous = self.current.take_if(|current| current.1 == self.open.len());
     }
 
     fn fork(&self) -> Option<Fork> {

@@ -30,7 +30,6 @@ pub(super) fn join(g: &mut Edit<'_>, block: Node, exits: &[Exit]) -> SmallVec<[N
 /// Inlines `callee` at `call`, to which there must be no [`obstacle`](super::obstacle). It returns the copies of the
 /// callee's indirect calls, which an argument may have made direct.
 pub fn splice(g: &mut Edit<'_>, call: Node, callee: &Graph) -> Vec<Node> {
-    callee.prefetch();
     let (cfg, pad) = (callee.cfg(), Pad::of(g, call));
     // A body of one block goes into that of the call.
     let is_straight = cfg.blocks().len() == 2 && pad.is_none();
