@@ -14,7 +14,7 @@ impl<T: Copy> Lists<T> {
     pub fn group(bound: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Lists<T> {
         let mut starts = vec![0u32; bound + 2];
         pairs.clone().for_each(|(list, _)| starts[list as usize + 2] += 1);
-        (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        starts.iter_mut().fold(0, |before, count| (*count += before, *count).1);
         let mut items = pairs.clone().next().map_or(Vec::new(), |first| vec![first.1; starts[bound + 1] as usize]);
         // Filling a list moves its start, kept one place further on, to that of the next.
         pairs.for_each(|(list, item)| {

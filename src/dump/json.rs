@@ -26,8 +26,9 @@ impl Dumper for Json {
             }
             Ok::<_, std::io::Error>(text)
         };
-        for (round, functions) in functions.chunks(256 * rayon::current_num_threads()).enumerate() {
-            for (index, text) in functions.par_chunks(32).map(lines).collect::<Vec<_>>().into_iter().enumerate() {
+        // Only several threads need long rounds, to even out.
+        for (round, functions) in functions.chunks(512 * rayon::current_num_threads() - 496).enumerate() {
+            for (index, text) in functions.par_chunks(16).map(lines).collect::<Vec<_>>().into_iter().enumerate() {
                 out.write_all(&text?[usize::from(round + index == 0)..])?;
             }
         }

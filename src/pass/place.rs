@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Pass;
 use super::gvn::is_nearly_free;
 use crate::analysis::{Analyses, Dominators, Loops, Pointer};
-use crate::ir::{Edit, Graph, Mode, Node, NodeMap, Op, Walk};
+use crate::ir::{Edit, Graph, Mode, Node, NodeMap, NodeSet, Op};
 use crate::rewrites;
 
 rewrites! { ALL:
@@ -24,13 +24,68 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(g: &mut Edit<'_>) {
-    let (dom, loops, schedule) = (g.dominators(), g.loops(), g.schedule());
-    g.note_walk(Walk::BlockWise);
-    let movable: Vec<Node> =
-        schedule.nodes().iter().copied().filter(|&n| !g.inputs(n).is_empty() && g.floats(n)).collect();
-    // The highest block in which each floating node could be computed.
+    let (dom, loops) = (g.dominators(), g.loops());
+    let is_movable = |g: &Graph, n: Node| !g.inputs(n).is_empty() && g.floats(n);
+    let may_float = |op| {
+        !matches!(
+            op,
+            Op::Block
+                | Op::Proj
+                | Op::Phi
+                | Op::Const
+                | Op::Address
+                | Op::Load
+                | Op::Store
+                | Op::Call
+                | Op::Cond
+                | Op::Jmp
+        )
+    };
+    let mut pending = g.walk_where(|op, _| may_float(op));
+    pending.retain(|&n| loops.depth(g.block(n)) == 0);
+    let (mut placed, mut in_loops) = (NodeSet::new(g), Vec::new());
+    for &block in dom.cfg().blocks().iter().filter(|&&block| loops.depth(block) > 0) {
+        g.order_block(block, &mut placed, &mut in_loops);
+    }
+    in_loops.retain(|&n| is_movable(g, n));
+    let earliest = earliest(g, &dom, &in_loops);
+
+    // Users nearly always come first, so that each node sees them where they will stay.
+    pending.append(&mut in_loops);
+    while let Some(n) = pending.pop() {
+        // Outside of loops a node can only sink.
+        if earliest[n].is_none() && (is_held(g, n) || !is_movable(g, n)) {
+            continue;
+        }
+        let (home, Some(late)) = (g.block(n), latest(g, &dom, n)) else { continue };
+        let is_free = is_nearly_free(g, n) && stays_in_loops(g, n);
+        let best = if is_free { late } else { least_nested(&dom, &loops, earliest[n].unwrap_or(home), late) };
+        let gain = loops.depth(home).cmp(&loops.depth(best));
+        if best == home || gain.is_lt() || gain.is_eq() && !is_worth_sinking(g, n) || !dom.cfg().is_reachable(home) {
+            continue;
+        }
+        let is_down = dom.dominates(home, best);
+        if g.rewrite(if is_down { SINK } else { HOIST }, n, |g| move_with_operands(g, &dom, n, best)) && is_down {
+            // An operand that is newer than its user has had its turn too early.
+            pending.extend(
+                g.inputs(n)
+                    .iter()
+                    .filter(|&&input| input > n && earliest[input].is_none() && g.only_user(input).is_some()),
+            );
+        }
+    }
+}
+
+/// Is `n` needed in its own block? Only its newest user is asked.
+#[inline]
+fn is_held(g: &Graph, n: Node) -> bool {
+    g.users(n).next().is_some_and(|user| g.block(user) == g.block(n) && !matches!(g.op(user), Op::Phi | Op::Proj))
+}
+
+/// The highest block in which each of `nodes`, which follow their operands, could be computed.
+fn earliest(g: &Graph, dom: &Dominators, nodes: &[Node]) -> NodeMap<Option<Node>> {
     let mut earliest = NodeMap::<Option<Node>>::new(g);
-    for &n in &movable {
+    for &n in nodes {
         let available = |&input: &Node| {
             let source = g.producer(input);
             // A result of what ends a block is not there until the block has ended.
@@ -39,19 +94,7 @@ fn run(g: &mut Edit<'_>) {
         };
         earliest[n] = g.inputs(n).iter().map(available).max_by_key(|&block| dom.depth(block));
     }
-    // Users come first, so each node sees them where they will stay.
-    for &n in movable.iter().rev() {
-        let (Some(early), Some(late)) = (earliest[n], latest(g, &dom, n)) else { continue };
-        let (home, is_free) = (g.block(n), is_nearly_free(g, n) && stays_in_loops(g, n));
-        let mut best = if is_free { late } else { least_nested(&dom, &loops, early, late) };
-        if loops.depth(best) > loops.depth(home) || loops.depth(best) == loops.depth(home) && !is_worth_sinking(g, n) {
-            best = home;
-        }
-        if best != home {
-            let is_down = dom.dominates(home, best);
-            g.rewrite(if is_down { SINK } else { HOIST }, n, |g| move_with_operands(g, &dom, n, best));
-        }
-    }
+    earliest
 }
 
 /// A comparison belongs with its branch, and a constant offset with its access.

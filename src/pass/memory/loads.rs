@@ -178,12 +178,18 @@ impl<'f> Search<'f> {
     #[inline]
     pub fn remove_if_unchanged(&mut self, g: &mut Edit<'_>, store: Node) -> bool {
         let value = g.input(store, 2);
-        let is_there = match self.before(g.view(), store, false) {
-            Some(Source::Access(n, _)) if g.op(n) == Op::Store => g.input(n, 2) == value,
-            Some(Source::Access(load, _)) => g.op(value) == Op::Proj && g.input(value, 0) == load,
-            Some(Source::Constant(Content::Scalar(constant))) => g.value(value) == Some(constant),
-            _ => false,
+        let is_known = match g.op(value) {
+            Op::Const => true,
+            Op::Proj if g.op(g.input(value, 0)) == Op::Load => true,
+            _ => g.only_user(value).is_none(),
         };
+        let is_there = is_known
+            && match self.before(g.view(), store, false) {
+                Some(Source::Access(n, _)) if g.op(n) == Op::Store => g.input(n, 2) == value,
+                Some(Source::Access(load, _)) => g.op(value) == Op::Proj && g.input(value, 0) == load,
+                Some(Source::Constant(Content::Scalar(constant))) => g.value(value) == Some(constant),
+                _ => false,
+            };
         is_there && g.rewrite(WRITE_AFTER_READ, store, |g| g.bypass(store))
     }
 }

@@ -15,7 +15,7 @@ use crate::Result;
 use crate::ir::{Definition, Entity, Map, Program, View};
 
 /// The nodes of the functions that are printed together, on one thread.
-const BATCH: usize = 8_000;
+const BATCH: usize = 4_000;
 
 /// Writes a program as LLVM assembly with opaque pointers. The text does not depend on the number of threads.
 pub fn write(program: &Program, mut out: impl Write + Send) -> Result<()> {
@@ -42,9 +42,9 @@ pub fn write(program: &Program, mut out: impl Write + Send) -> Result<()> {
         Ok((printer.out, printer.intrinsics))
     };
 
-    // One round is printed while the one before it is written.
+    // One round is printed while the one before it is written. Only several threads need long rounds, to even out.
     let (mut intrinsics, mut printed) = (BTreeSet::new(), vec![module::head(program)]);
-    for round in batches.chunks(8 * rayon::current_num_threads()).chain([&[][..]]) {
+    for round in batches.chunks(16 * rayon::current_num_threads() - 15).chain([&[][..]]) {
         let (next, written) = rayon::join(
             || round.par_iter().with_max_len(1).map(print).collect::<Vec<Result<_>>>(),
             || printed.drain(..).try_for_each(|text| out.write_all(&text)),
