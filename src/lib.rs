@@ -7,6 +7,7 @@ mod error;
 pub mod format;
 pub mod interp;
 pub mod ir;
+mod parallel;
 pub mod pass;
 #[cfg(feature = "proptest")]
 pub mod random;

@@ -196,3 +196,16 @@ fn bisect_names_a_planted_rule_and_its_node_on_any_number_of_threads() {
     assert_eq!(common::on_threads(3, find), Finding::Culprit(culprit));
     assert!(matches!(bisect(&Pipeline::standard(), &program, prints_right).unwrap(), Finding::Good(50..)));
 }
+
+#[test]
+fn the_costs_decide_whether_a_division_stays() {
+    use irscope::pass::Costs;
+    let divisions = |costs| {
+        let (mut program, mut stats) = (load(common::path("examples/sample.ll"), ()).unwrap(), Stats::default());
+        Pipeline::standard().with_costs(costs).run(&mut program, &mut stats).unwrap();
+        let alive = stats.report(&program).total.alive;
+        alive["DivC"] + alive["ModC"] + alive["DivModC"]
+    };
+    assert_eq!(divisions(Costs::default()), 0);
+    assert_eq!(divisions(Costs { divide: 1, ..Costs::default() }), 1);
+}

@@ -60,11 +60,6 @@ impl CallGraph {
         &self.components
     }
 
-    /// Can each of two functions reach the other through direct calls? A function reaches itself.
-    pub fn in_one_component(&self, a: Entity, b: Entity) -> bool {
-        self.component_of.get(a).is_some_and(|component| Some(component) == self.component_of.get(b))
-    }
-
     /// Does the function call itself by way of another?
     pub fn is_mutually_recursive(&self, function: Entity) -> bool {
         self.component_of.get(function).is_some_and(|&component| self.components[component].len() > 1)

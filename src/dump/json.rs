@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
-use rayon::prelude::*;
-
 use super::{Dumper, Subject};
 use crate::Result;
+use crate::parallel::map_in_order;
 use crate::stats::{FunctionReport, Report};
 
 /// Writes the whole report, with a line for each function. [`Report::from_json`] reads it.
@@ -26,12 +25,10 @@ impl Dumper for Json {
             }
             Ok::<_, std::io::Error>(text)
         };
-        // Only several threads need long rounds, to even out.
-        for (round, functions) in functions.chunks(512 * rayon::current_num_threads() - 496).enumerate() {
-            for (index, text) in functions.par_chunks(16).map(lines).collect::<Vec<_>>().into_iter().enumerate() {
-                out.write_all(&text?[usize::from(round + index == 0)..])?;
-            }
-        }
+        let mut first_comma = 1;
+        map_in_order(functions.chunks(16).collect(), lines, |text| {
+            Ok(out.write_all(&text?[std::mem::take(&mut first_comma)..])?)
+        })?;
         Ok(out.write_all(b"\n]}\n")?)
     }
 }

@@ -1,10 +1,9 @@
 //! Opening graphs for editing: one, or many in parallel.
 
-use rayon::prelude::*;
-
 use super::graph::ANCHORS;
 use super::program::stale;
 use super::{Cause, Edit, Entity, Fork, Graph, Hooks, Program};
+use crate::parallel::map_in_order;
 use crate::{Error, Result};
 
 /// Neighbouring functions share a fork. Their sizes differ widely, so each thread needs many such runs to even out.
@@ -92,15 +91,18 @@ impl Program {
                 (jobs.len() > 1 && threads > 1, jobs.len().div_ceil(threads * RUNS_PER_THREAD).max(1));
             let forks: Option<Vec<Fork>> = jobs.chunks(length).map(|_| is_parallel.then(|| hooks.fork())?).collect();
             result = match forks {
-                Some(mut forks) => {
-                    let each = jobs.par_chunks_mut(length).zip(&mut forks).enumerate().with_max_len(1);
-                    let results: Vec<_> = each
-                        .map(|(at, (jobs, fork))| {
-                            jobs.iter_mut().zip(at * length..).try_for_each(|(job, index)| run(job, index, fork))
-                        })
-                        .collect();
-                    forks.into_iter().for_each(|fork| hooks.merge(fork));
-                    results.into_iter().collect()
+                Some(forks) => {
+                    let runs = jobs.chunks_mut(length).zip(forks).zip((0..).step_by(length)).collect();
+                    map_in_order(
+                        runs,
+                        |((jobs, mut fork), first): ((&mut [Job], Fork), usize)| {
+                            (jobs.iter_mut().zip(first..).try_for_each(|(job, index)| run(job, index, &mut fork)), fork)
+                        },
+                        |(outcome, fork)| {
+                            hooks.merge(fork);
+                            outcome
+                        },
+                    )
                 }
                 None => jobs.iter_mut().enumerate().try_for_each(|(index, job)| run(job, index, hooks)),
             };

@@ -59,7 +59,9 @@ impl Lines {
             return;
         };
         let has = |list: &[String], name: &str| list.is_empty() || list.iter().any(|listed| listed == name);
-        self.cause.take_if(|known| known.0 != cause);
+        // Comparing the names by address is much faster, and a false alarm only spells them again.
+        let identity = |cause: Cause| (std::ptr::from_ref(cause.pass), std::ptr::from_ref(cause.rule), cause.kind);
+        self.cause.take_if(|known| identity(known.0) != identity(cause));
         let (_, keys, is_of_kind) = self.cause.get_or_insert_with(|| {
             let kind = if cause.kind == Default::default() { "" } else { cause.kind.name() };
             let keys = [("pass", cause.pass), ("rule", cause.rule), ("kind", kind)]

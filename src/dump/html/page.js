@@ -103,6 +103,7 @@ canvas.onpointerdown = () => {
 canvas.onpointermove = (event) => {
   dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
   if (!shown || !event.buttons || dragged < 4) return;
+  canvas.setPointerCapture(event.pointerId);
   const { view } = shown.picture;
   [view.x, view.y] = [view.x - event.movementX / view.zoom, view.y - event.movementY / view.zoom];
   shown.picture.draw();

@@ -36,7 +36,7 @@ pub fn write(program: &Program, mut out: impl Write) -> Result<()> {
         w.global(global);
         match program.graph(entity) {
             Some(g) => w.graph(g, true),
-            None => put!(w, "\n"),
+            None => w.plain("\n"),
         }
         w.flush(&mut out)?;
     }
@@ -46,7 +46,7 @@ pub fn write(program: &Program, mut out: impl Write) -> Result<()> {
 /// Writes one function for people to read. Its nodes have the numbers that they have in dumps and events.
 pub fn write_graph(g: View<'_>, mut out: impl Write) -> Result<()> {
     let mut w = Writer::new(g.program());
-    put!(w, "function ");
+    w.plain("function ");
     w.entity(g.entity());
     w.signature(&Signature { features: Text::EMPTY, attributes: Text::EMPTY, ..g.signature().clone() });
     w.graph(g, false);
@@ -78,12 +78,26 @@ impl<'p> Writer<'p> {
     }
 
     fn list<T>(&mut self, brackets: &str, items: impl IntoIterator<Item = T>, mut item: impl FnMut(&mut Self, T)) {
-        put!(self, "{}", &brackets[..1]);
+        self.plain(&brackets[..1]);
         for (index, each) in items.into_iter().enumerate() {
-            self.out.extend(if index > 0 { &b", "[..] } else { b"" });
+            if index > 0 {
+                self.plain(", ");
+            }
             item(self, each);
         }
-        put!(self, "{}", &brackets[1..]);
+        self.plain(&brackets[1..]);
+    }
+
+    /// This and `numbered` write what every line has, several times as fast as `put!` does.
+    #[inline]
+    fn plain(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    #[inline]
+    fn numbered(&mut self, prefix: &str, number: impl itoa::Integer) {
+        self.plain(prefix);
+        self.plain(itoa::Buffer::new().format(number));
     }
 
     /// Writes ` key "text"`, unless the text is empty.
@@ -110,22 +124,22 @@ impl<'p> Writer<'p> {
         if *target != Target::default() {
             put!(self, "target {} {} ", if target.big_endian { "big" } else { "little" }, target.pointer);
             self.list("[]", &target.alignments, |w, (mode, align)| put!(w, "{mode} {align}"));
-            put!(self, " ");
+            self.plain(" ");
             self.list("[]", &target.vector_alignments, |w, (bits, align)| put!(w, "{bits} {align}"));
-            put!(self, "\n");
+            self.plain("\n");
             self.definitions.append(&mut self.out);
         }
         for info in cx.ops().filter(|op| op.built_in().is_none()).map(|op| cx.op_info(op)) {
             put!(self, "op {} {}", info.name, info.arity);
             info.flags.iter_names().for_each(|(flag, _)| put!(self, " {}", flag.to_lowercase()));
-            put!(self, "\n");
+            self.plain("\n");
         }
         if *preamble != Default::default() {
-            put!(self, "llvm ");
+            self.plain("llvm ");
             self.list("[]", &preamble.types, |w, &ty| w.ty(ty));
             self.text("header", preamble.header);
             self.text("metadata", preamble.metadata);
-            put!(self, "\n");
+            self.plain("\n");
         }
     }
 
@@ -135,7 +149,7 @@ impl<'p> Writer<'p> {
 
     fn ty(&mut self, ty: Type) {
         match self.cx[ty] {
-            TypeKind::Void => put!(self, "void"),
+            TypeKind::Void => self.plain("void"),
             TypeKind::Scalar(mode) => put!(self, "{mode}"),
             _ => {
                 self.define_type(ty);
@@ -207,7 +221,7 @@ impl<'p> Writer<'p> {
         signature.fixed.into_iter().for_each(|fixed| params.insert(params.len().min(fixed as usize), None));
         self.list("()", params, |w, param| match param {
             Some(param) => w.param(param),
-            None => put!(w, "..."),
+            None => w.plain("..."),
         });
         for (index, result) in signature.results.iter().enumerate() {
             put!(self, "{}", if index == 0 { " -> " } else { ", " });
@@ -221,19 +235,19 @@ impl<'p> Writer<'p> {
 
     fn snippet(&mut self, snippet: &Snippet) {
         write_string(&mut self.out, &self.cx[snippet.text]);
-        put!(self, " ");
+        self.plain(" ");
         self.list("()", &snippet.entities, |w, &entity| w.entity(entity));
     }
 
     fn init(&mut self, init: &Init) {
         match init {
-            Init::Zero => put!(self, "zero"),
+            Init::Zero => self.plain("zero"),
             Init::Scalar(value) => put!(self, "{value}"),
             Init::Bytes(bytes) => write_string(&mut self.out, bytes),
             Init::Address(entity, 0) => self.entity(*entity),
             Init::Address(entity, offset) => (self.entity(*entity), put!(self, " + {offset}")).1,
             Init::Elements(elements) => self.list("{}", elements, Writer::init),
-            Init::Foreign(snippet) => (put!(self, "foreign "), self.snippet(snippet)).1,
+            Init::Foreign(snippet) => (self.plain("foreign "), self.snippet(snippet)).1,
         }
     }
 
@@ -256,26 +270,27 @@ impl<'p> Writer<'p> {
         match &global.definition {
             Definition::Function(signature) => self.signature(&self.cx[*signature]),
             Definition::Variable(variable) => {
-                put!(self, " ");
+                self.plain(" ");
                 self.ty(variable.ty);
-                variable.init.iter().for_each(|init| (put!(self, " = "), self.init(init)).1);
+                variable.init.iter().for_each(|init| (self.plain(" = "), self.init(init)).1);
                 variable.align.into_iter().for_each(|align| put!(self, " align {align}"));
             }
-            Definition::Alias(entity) | Definition::Label(entity) => (put!(self, " of "), self.entity(*entity)).1,
-            Definition::Foreign(snippet) => (put!(self, " "), self.snippet(snippet)).1,
+            Definition::Alias(entity) | Definition::Label(entity) => (self.plain(" of "), self.entity(*entity)).1,
+            Definition::Foreign(snippet) => (self.plain(" "), self.snippet(snippet)).1,
         }
         self.word_if(global.linkage != Linkage::External, global.linkage.name());
         self.text("before", global.spelling.before);
         self.text("after", global.spelling.after);
         self.text("comdat", global.spelling.comdat);
         if global.spelling.tail.text != Text::EMPTY {
-            put!(self, " tail ");
+            self.plain(" tail ");
             self.snippet(&global.spelling.tail);
         }
     }
 
     /// With `renumbers`, nodes are numbered in the order in which they are written, which reading preserves.
     fn graph(&mut self, g: View<'_>, renumbers: bool) {
+        self.out.reserve(g.node_count() * 40);
         put!(self, " {{\n");
         for slot in g.slots() {
             let local = g.local(slot);
@@ -284,7 +299,7 @@ impl<'p> Writer<'p> {
             put!(self, " align {}", local.align);
             local.parameter.into_iter().for_each(|index| put!(self, " parameter {index}"));
             self.text("named", local.name);
-            put!(self, "\n");
+            self.plain("\n");
         }
         let (mut placed, mut lines) = (NodeSet::new(&g), Vec::new());
         for block in block_order(&g) {
@@ -298,41 +313,46 @@ impl<'p> Writer<'p> {
         let mut numbers = crate::ir::NodeMap::<usize>::new(&g);
         lines.iter().enumerate().for_each(|(line, &n)| numbers[n] = if renumbers { line } else { n.index() });
         let name = |w: &mut Self, &n: &Node| match ["start", "end", "Start", "End"].get(n.index()) {
-            Some(anchor) => put!(w, "{anchor}"),
-            None => put!(w, "n{}", numbers[n]),
+            Some(anchor) => w.plain(anchor),
+            None => w.numbered("n", numbers[n]),
         };
         for n in lines {
-            self.out.extend(if g.op(n) == Op::Block { &b""[..] } else { b"  " });
+            if g.op(n) != Op::Block {
+                self.plain("  ");
+            }
             name(self, &n);
             match g.op(n) {
-                Op::Block => put!(self, ":"),
+                Op::Block => self.plain(":"),
                 Op::End => {}
-                _ => (put!(self, " = {} ", g.info(n).name), self.mode(g.mode(n))).1,
+                _ => {
+                    [" = ", &g.info(n).name, " "].into_iter().for_each(|part| self.plain(part));
+                    self.mode(g.mode(n));
+                }
             }
             self.attr(g.attr(n));
             if !g.inputs(n).is_empty() {
-                put!(self, " ");
+                self.plain(" ");
                 self.list("()", g.inputs(n), name);
             }
             if let Some(position) = g.position(n) {
-                put!(self, " ! ");
+                self.plain(" ! ");
                 write_string(&mut self.out, &self.cx[position.file]);
                 put!(self, " {} {}", position.line, position.column);
             }
-            put!(self, "\n");
+            self.plain("\n");
         }
         put!(self, "}}\n");
     }
 
     fn attr(&mut self, attr: Attr) {
         if !matches!(attr, Attr::None | Attr::Shift(None) | Attr::Signed(_) | Attr::Convert(_)) {
-            put!(self, " ");
+            self.plain(" ");
         }
         match attr {
             Attr::None | Attr::Shift(None) => {}
             Attr::Value(value) => put!(self, "{value}"),
             Attr::Entity(entity) => self.entity(entity),
-            Attr::Number(number) => put!(self, "{number}"),
+            Attr::Number(number) => self.numbered("", number),
             Attr::Word(word) => put!(self, "{word}"),
             Attr::Signed(signed) => self.word_if(signed, "signed"),
             Attr::Shift(Some(modulus)) => put!(self, "modulo {modulus}"),
@@ -343,7 +363,7 @@ impl<'p> Writer<'p> {
             Attr::Type(ty) => self.ty(ty),
             Attr::Access(access) => {
                 self.mode(access.mode);
-                put!(self, " align {}", access.align);
+                self.numbered(" align ", access.align);
                 self.word_if(access.volatile, "volatile");
             }
             Attr::Copy(copy) => {

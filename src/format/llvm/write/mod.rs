@@ -8,17 +8,16 @@ mod printer;
 use std::collections::BTreeSet;
 use std::io::Write;
 
-use rayon::prelude::*;
-
 use self::printer::Printer;
 use crate::Result;
 use crate::ir::{Definition, Entity, Map, Program, View};
+use crate::parallel::map_in_order;
 
 /// The nodes of the functions that are printed together, on one thread.
 const BATCH: usize = 4_000;
 
 /// Writes a program as LLVM assembly with opaque pointers. The text does not depend on the number of threads.
-pub fn write(program: &Program, mut out: impl Write + Send) -> Result<()> {
+pub fn write(program: &Program, mut out: impl Write) -> Result<()> {
     let mut labels: Map<Entity, Vec<Entity>> = Map::default();
     for (label, global) in program.globals() {
         if let Definition::Label(function) = global.definition {
@@ -33,7 +32,7 @@ pub fn write(program: &Program, mut out: impl Write + Send) -> Result<()> {
             size >= BATCH
         })
         .collect();
-    let print = |batch: &&[View<'_>]| {
+    let print = |batch: &[View<'_>]| {
         let mut printer = Printer::new(program);
         printer.out.reserve(batch.iter().map(|g| g.node_count() * 32).sum());
         batch
@@ -42,20 +41,13 @@ pub fn write(program: &Program, mut out: impl Write + Send) -> Result<()> {
         Ok((printer.out, printer.intrinsics))
     };
 
-    // One round is printed while the one before it is written. Only several threads need long rounds, to even out.
-    let (mut intrinsics, mut printed) = (BTreeSet::new(), vec![module::head(program)]);
-    for round in batches.chunks(16 * rayon::current_num_threads() - 15).chain([&[][..]]) {
-        let (next, written) = rayon::join(
-            || round.par_iter().with_max_len(1).map(print).collect::<Vec<Result<_>>>(),
-            || printed.drain(..).try_for_each(|text| out.write_all(&text)),
-        );
-        written?;
-        for batch in next {
-            let (text, used) = batch?;
-            printed.push(text);
-            intrinsics.extend(used);
-        }
-    }
+    out.write_all(&module::head(program))?;
+    let mut intrinsics = BTreeSet::new();
+    map_in_order(batches, print, |batch: Result<_>| {
+        let (text, used) = batch?;
+        intrinsics.extend(used);
+        Ok(out.write_all(&text)?)
+    })?;
     out.write_all(&module::tail(program, &intrinsics))?;
     Ok(out.flush()?)
 }
