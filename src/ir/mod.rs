@@ -23,7 +23,6 @@ mod op;
 mod program;
 mod query;
 mod rewrite;
-
 mod signature;
 mod storage;
 mod sweep;
@@ -63,6 +62,12 @@ pub use walk::Order;
 pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
 /// The hash set of this crate.
 pub(crate) type Set<K> = hashbrown::HashSet<K, rustc_hash::FxBuildHasher>;
+
+/// Widens a stored hash for a `HashTable`, which takes its buckets from the low bits and its tags from the high ones.
+#[inline]
+pub(crate) fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
 
 /// Appends an item if it is wanted. Taking it back needs no branch, which a processor would often guess wrongly.
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use hashbrown::HashTable;
 
-use super::{Graph, Mode, Node, Op, OpFlags};
+use super::{Graph, Mode, Node, Op, OpFlags, spread};
 
 /// A table of nodes by op, mode, attribute and operands.
 ///
@@ -18,12 +18,6 @@ pub struct ValueNumbers {
 fn mix(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
     product as u64 ^ (product >> 64) as u64
-}
-
-/// The table takes its buckets from the low bits of a hash and its tags from the high ones.
-#[inline]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 #[inline]

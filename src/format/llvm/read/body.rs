@@ -1,11 +1,17 @@
 //! A function body between its two readings: parsed into lists, but not yet built as a graph.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::Ident;
 use super::constants::Constant;
 use crate::format::scan::{Fault, Parsed};
-use crate::ir::{Access, Attr, Builtin, Copying, Entity, Map, Mode, Op, Opaque, Position, Sig, Snippet, Table, Type};
+use crate::ir::{
+    Access, Attr, Builtin, Copying, Entity, Map, Mode, Op, Opaque, Position, Sig, Snippet, Table, Type, spread,
+};
 
 /// The number of a local value or block, in the order of first mention.
 pub(super) type LocalId = u32;
@@ -126,7 +132,9 @@ impl<'a> Body<'a> {
 pub(super) struct Locals<'t> {
     /// One more than the id of each number that has been mentioned.
     numbered: Vec<u32>,
-    named: Map<Ident<'t>, LocalId>,
+    /// The hash of each other name, and its place in `names`. So the table stays small, and grows without the text.
+    named: HashTable<(u32, u32)>,
+    names: Vec<(Ident<'t>, LocalId)>,
     /// What each is, and where it was first mentioned.
     pub meanings: Vec<(Meaning, usize)>,
     next_number: u32,
@@ -158,7 +166,13 @@ impl<'t> Locals<'t> {
 
     #[inline(never)]
     fn id_of_name(&mut self, name: Ident<'t>, fresh: LocalId) -> LocalId {
-        *self.named.entry(name).or_insert(fresh)
+        let (hash, next) = (FxBuildHasher.hash_one(&name) as u32, self.names.len() as u32);
+        let is_it = |&(other, place): &(u32, u32)| other == hash && self.names[place as usize].0 == name;
+        let place = self.named.entry(spread(hash), is_it, |entry| spread(entry.0)).or_insert((hash, next)).get().1;
+        if place == next {
+            self.names.push((name, fresh));
+        }
+        self.names[place as usize].1
     }
 
     /// What has no name gets the next number.
