@@ -202,10 +202,16 @@ fn the_costs_decide_whether_a_division_stays() {
     use irscope::pass::Costs;
     let divisions = |costs| {
         let (mut program, mut stats) = (load(common::path("examples/sample.ll"), ()).unwrap(), Stats::default());
-        Pipeline::standard().with_costs(costs).run(&mut program, &mut stats).unwrap();
+        "light,constant-operations"
+            .parse::<Pipeline>()
+            .unwrap()
+            .with_costs(costs)
+            .run(&mut program, &mut stats)
+            .unwrap();
         let alive = stats.report(&program).total.alive;
         alive["DivC"] + alive["ModC"] + alive["DivModC"]
     };
     assert_eq!(divisions(Costs::default()), 0);
-    assert_eq!(divisions(Costs { divide: 1, ..Costs::default() }), 1);
+    // `digit_sum` has a quotient and a remainder by 10.
+    assert_eq!(divisions(Costs { divide: 1, ..Costs::default() }), 2);
 }
