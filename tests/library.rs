@@ -56,6 +56,7 @@ fn every_event_fires_as_often_as_expected() {
         ("inline", "call_inlined", 1),
         ("inline", "call_refused", 1),
         ("inline", "function_attempted", 2),
+        ("inline", "function_finished", 2),
         ("tail-recursion", "tail_recursion_removed", 1),
         ("strength-reduce", "strength_reduced", 1),
         ("constant-operations", "constant_operation_replaced", 2),
@@ -214,4 +215,24 @@ fn the_costs_decide_whether_a_division_stays() {
     assert_eq!(divisions(Costs::default()), 0);
     // `digit_sum` has a quotient and a remainder by 10.
     assert_eq!(divisions(Costs { divide: 1, ..Costs::default() }), 2);
+}
+
+#[test]
+fn a_streamed_report_equals_a_dumped_one_and_follows_later_edits() {
+    use irscope::dump::Json;
+    let mut stats = Stats::default();
+    let mut program = load(common::path("examples/sample.ll"), &mut stats).unwrap();
+    Pipeline::light().run(&mut program, &mut stats).unwrap();
+    let mut streamed = Vec::new();
+    Json::stream(&mut stats, &program, "a.ll", &mut streamed).unwrap();
+    let before = stats.report(&program).of_file("a.ll");
+    assert_eq!(Report::from_json("a.json", &streamed).unwrap(), before);
+    assert_eq!(String::from_utf8(streamed).unwrap(), Json.text(&before).unwrap());
+
+    let keep_a_constant = |g: &mut Edit| {
+        let constant = g.constant(123_456);
+        g.keep_alive(constant);
+    };
+    program.edit(program.lookup("gcd").unwrap(), (), keep_a_constant).unwrap();
+    assert_eq!(stats.report(&program).total.alive["Const"], before.total.alive["Const"] + 1);
 }

@@ -199,6 +199,7 @@ impl<'a> Edit<'a> {
             Fact::StrengthReduced(n) => hooks.strength_reduced(g, n, cause),
             Fact::ConstantOperationReplaced(n) => hooks.constant_operation_replaced(g, n, cause),
             Fact::FunctionAttempted(skipped) => hooks.function_attempted(g, skipped),
+            Fact::FunctionFinished => hooks.function_finished(g),
         });
     }
 

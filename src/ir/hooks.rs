@@ -60,6 +60,8 @@ pub enum Fact {
     ConstantOperationReplaced(Node),
     /// The pipeline takes the function up, or skips it for this reason.
     FunctionAttempted(Option<&'static str>),
+    /// The pipeline is done with the function.
+    FunctionFinished,
 }
 
 trait SendHooks: Hooks + Any + Send {}
@@ -168,6 +170,8 @@ events! {
     fn constant_operation_replaced(g: View<'_>, n: Node, cause: Cause);
     /// A pipeline takes a function up, or skips it for a reason.
     fn function_attempted(g: View<'_>, skipped: Option<&'static str>);
+    /// A pipeline is done with a function. Its graph is still in the cache, so this is the cheapest time to look at it.
+    fn function_finished(g: View<'_>);
     /// A phase begins.
     fn phase_begun(phase: Phase<'_>);
     /// The innermost phase ends.

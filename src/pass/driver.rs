@@ -63,7 +63,7 @@ impl Pipeline {
             let stage;
             (stage, rest) =
                 rest.split_at(rest.iter().take_while(|step| matches!(step.0.work, Work::Function(_))).count());
-            if is_first || !stage.is_empty() {
+            if is_first || !stage.is_empty() || rest.is_empty() {
                 program.edit_each(&functions, hooks, self, |g, index, pipeline| {
                     if is_first {
                         bodies.as_ref().map_or(Ok(()), |bodies| bodies.read(g, index))?;
@@ -72,7 +72,12 @@ impl Pipeline {
                     stage.iter().try_for_each(|&(pass, step)| match &pass.work {
                         Work::Function(work) => pipeline.run_on(g, pass.name, step, |g| work(g, &pipeline.settings)),
                         Work::Program(_) => Ok(()),
-                    })
+                    })?;
+                    if rest.is_empty() {
+                        g.drop_unreachable();
+                        g.announce(Fact::FunctionFinished);
+                    }
+                    Ok(())
                 })?;
             }
             (bodies, is_first) = (None, false);

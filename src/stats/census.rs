@@ -9,7 +9,7 @@ use crate::ir::{Analysis, Entity, Graph, Node, NodeMap, Op};
 /// In the order of their names.
 const BASES: [&str; 4] = ["frame", "global", "other", "parameter"];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(super) struct Census {
     /// By opcode.
     pub alive: Vec<i64>,
@@ -19,7 +19,7 @@ pub(super) struct Census {
     marked: [i64; 2],
     /// Loads and stores, by base.
     accesses: [[i64; 4]; 2],
-    pub blocks: Vec<BlockReport>,
+    blocks: Vec<BlockReport>,
 }
 
 /// The nodes and edges of each block. `visit` gets each node, which spares the caller a sweep of its own.
@@ -28,7 +28,7 @@ fn blocks(g: &Graph, mut visit: impl FnMut(Node)) -> Vec<BlockReport> {
     blocks.iter().zip(1..).for_each(|(&block, row)| rows[block] = row);
     // By row: the nodes, the Block included, and their operands; the uses of them from outside and from inside.
     let (mut sizes, mut uses) = (vec![[0u32; 2]; blocks.len() + 1], vec![[0u32; 2]; blocks.len() + 1]);
-    for n in g.nodes() {
+    for n in g.nodes_where(|_, _| true) {
         visit(n);
         let row = rows[g.block(n)];
         rows[n] = row;
@@ -52,7 +52,6 @@ fn blocks(g: &Graph, mut visit: impl FnMut(Node)) -> Vec<BlockReport> {
 
 impl Census {
     pub fn take(g: &Graph, pseudo: bool) -> Census {
-        g.prefetch();
         // A graph that nobody is editing holds just the nodes that End reaches.
         let (marks, mut alive, mut edges) = (AddressMarks::compute(g), opcode::table(g.context()), 0);
         let blocks = blocks(g, |n| {
@@ -77,7 +76,7 @@ impl Census {
         Census { calls: CallProfile::of(g, &effects), ..census }
     }
 
-    /// Fills in all but the opcodes and blocks.
+    /// Fills in all but the opcodes.
     pub fn fill(&self, row: &mut FunctionReport, is_defined: impl Fn(Entity) -> bool) {
         let (numbers, calls) = (&mut row.numbers, &self.calls);
         numbers.edges = self.edges;
@@ -95,6 +94,7 @@ impl Census {
                     .collect(),
             )
         });
+        row.blocks.clone_from(&self.blocks);
         (row.leaf, row.recursive, row.chain_call) = (numbers.calls == 0, calls.recursive, calls.chain_call);
     }
 }

@@ -3,11 +3,13 @@
 //! A node event only bumps a counter in a small table. That table is booked to the function and to the pass when
 //! either changes, so the cost of an event does not grow with the number of things that are kept.
 
-use super::census::Census;
+use rayon::prelude::*;
+
 use super::counts::{Combine, add, named, place_among};
 use super::opcode::{self, Names};
 use super::rows::{Events, PassRow, Row, add_flow, flow_of};
-use super::{Attempts, FunctionFilter, KindReport, Report, Shapes, Timers, functions};
+use super::{Attempts, FunctionFilter, FunctionReport, KindReport, Report, Shapes, Timers, functions};
+use crate::Result;
 use crate::ir::{CallSite, Cause, Entity, Fork, Hooks, Kind, Map, Node, Phase, Program, RewriteId, View, Walk};
 
 /// The pass to which edits outside of any are booked.
@@ -154,7 +156,9 @@ impl Stats {
     fn leave_for(&mut self, function: Entity) {
         self.book();
         self.function = function;
-        self.row = *self.places.entry(function).or_insert(self.rows.len());
+        // Most stages take the functions in the order of the first.
+        let is_next = self.rows.get(self.row + 1).is_some_and(|row| row.function == function);
+        self.row = if is_next { self.row + 1 } else { *self.places.entry(function).or_insert(self.rows.len()) };
         self.rows.extend((self.row == self.rows.len()).then(|| Row { function, ..Row::default() }));
     }
 
@@ -166,10 +170,28 @@ impl Stats {
 
     /// Takes a census of the program, and reports that and all that was counted. Doing so twice gives the same report.
     pub fn report(&mut self, program: &Program) -> Report {
+        let mut functions = Vec::with_capacity(self.rows.len());
+        let report = self.report_in_parts(program, |rows| rows, |rows| (functions.extend(rows), Ok(())).1);
+        let mut report = report.expect("collecting cannot fail");
+        report.functions = functions;
+        report
+    }
+
+    /// Like [`report`](Self::report), but the rows of the functions never all exist at once, and are not in the result.
+    /// `prepare` gets a few at a time, on any thread, and `take` gets what it makes of them, in order.
+    pub fn report_in_parts<T: Send>(
+        &mut self,
+        program: &Program,
+        prepare: impl Fn(Vec<FunctionReport>) -> T + Sync,
+        take: impl FnMut(T) -> Result<()>,
+    ) -> Result<Report> {
         self.book();
         program.graphs().for_each(|g| _ = self.row(g));
+        self.rows.par_iter_mut().for_each(|row| {
+            program.graph(row.function).into_iter().for_each(|g| _ = row.census_of(&g, self.options.pseudo_opcodes));
+        });
         let names = Names::of(program.context());
-        let mut report = functions::report(&self.rows, program, &names, self.options.pseudo_opcodes);
+        let mut report = functions::report(&self.rows, program, &names, prepare, take)?;
         report.passes = self.passes.iter().map(|pass| pass.report(&names)).collect();
         for (kind, (rewrites, removed)) in
             Kind::ALL.iter().zip(&self.kinds).filter(|(_, row)| row.0 > 0 || !row.1.is_empty())
@@ -180,7 +202,7 @@ impl Stats {
         report.attempts = self.attempts.clone();
         report.shapes = self.options.pattern_depth.map(|depth| Shapes::of(program, depth));
         report.timers = self.timers.report();
-        report
+        Ok(report)
     }
 }
 
@@ -192,18 +214,20 @@ impl Hooks for Stats {
 
     fn graph_freed(&mut self, g: View<'_>, cause: Cause) {
         self.book();
-        let census = Census::take(&g, self.options.pseudo_opcodes);
+        g.prefetch();
+        let pseudo_opcodes = self.options.pseudo_opcodes;
+        let alive = self.row(g).census_of(&g, pseudo_opcodes).alive.clone();
         let (flow, place) = (
-            census.alive.iter().map(|&alive| [0, alive]).collect(),
+            alive.iter().map(|&alive| [0, alive]).collect(),
             self.place_of(Some(cause.pass).filter(|pass| !pass.is_empty()).unwrap_or(NO_PASS)),
         );
         add_flow(&mut self.passes[place].flow, &flow);
-        opcode::add_table(&mut self.kinds[Kind::Dead as usize].1, &census.alive, |sum, alive| *sum += alive);
+        opcode::add_table(&mut self.kinds[Kind::Dead as usize].1, &alive, |sum, alive| *sum += alive);
         let (pass, per_pass, row) = (self.passes[place].name, self.options.per_pass, self.row(g));
         if per_pass {
             add_flow(flow_of(&mut row.passes, pass), &flow);
         }
-        (row.name, row.last_census) = (g.name().clone(), Some(Box::new(census)));
+        row.name = g.name().clone();
     }
 
     fn node_created(&mut self, g: View<'_>, n: Node, _: Cause) {
@@ -257,6 +281,11 @@ impl Hooks for Stats {
             Some(reason) => self.attempts.skipped.add(reason, 1),
             None => self.attempts.optimised += 1,
         }
+    }
+
+    fn function_finished(&mut self, g: View<'_>) {
+        let pseudo_opcodes = self.options.pseudo_opcodes;
+        self.row(g).census_of(&g, pseudo_opcodes);
     }
 
     fn phase_begun(&mut self, phase: Phase<'_>) {

@@ -1,16 +1,16 @@
 //! The report's rows of functions and their totals, from the counted events and a census.
 
-use std::borrow::Cow;
-
-use rayon::prelude::*;
-
-use super::census::Census;
 use super::counts::{Combine, add};
 use super::opcode::{self, Names};
 use super::rows::{Row, Tally};
 use super::{Changes, FunctionReport, Numbers, Remark, Report, demangle};
+use crate::Result;
 use crate::analysis::CallGraph;
 use crate::ir::{CallSite, Entity, Map, Name, Program};
+use crate::parallel::map_in_order;
+
+/// The functions that are described together. Their rows stay in the cache until they are passed on.
+const PART: usize = 32;
 
 /// By opcode, the nodes that are alive, and those that were created, replaced and removed.
 type Books = Vec<[i64; 4]>;
@@ -18,33 +18,26 @@ type Books = Vec<[i64; 4]>;
 /// What some functions add up to. Their opcodes are added by number, which is much faster than by name.
 #[derive(Default)]
 struct Sum {
-    rows: Vec<FunctionReport>,
-    /// The direct calls of each function that has a graph.
-    calls: Vec<(Entity, Vec<Entity>)>,
     numbers: Numbers,
     books: Books,
-}
-
-impl Sum {
-    fn join(mut self, mut other: Sum) -> Sum {
-        self.rows.append(&mut other.rows);
-        self.calls.append(&mut other.calls);
-        self.numbers.combine(&other.numbers, 1);
-        opcode::add_table(&mut self.books, &other.books, add);
-        self
-    }
 }
 
 struct Describer<'d> {
     program: &'d Program,
     names: &'d Names,
-    pseudo_opcodes: bool,
     rows: Map<Entity, &'d Row>,
     times_inlined: Map<Option<Entity>, i64>,
+    calls: CallGraph,
 }
 
-/// A report with the functions, their total and the inlining.
-pub(super) fn report(rows: &[Row], program: &Program, names: &Names, pseudo_opcodes: bool) -> Report {
+/// A report with the total and the inlining. For `prepare` and `take`, see [`Stats::report_in_parts`](super::Stats::report_in_parts).
+pub(super) fn report<T: Send>(
+    rows: &[Row],
+    program: &Program,
+    names: &Names,
+    prepare: impl Fn(Vec<FunctionReport>) -> T + Sync,
+    mut take: impl FnMut(T) -> Result<()>,
+) -> Result<Report> {
     let (mut report, mut refused, mut times_inlined) = (Report::default(), Tally::default(), Map::default());
     for (site, refusal) in rows.iter().flat_map(|row| &row.sites) {
         report.inlining.attempted += 1;
@@ -55,18 +48,24 @@ pub(super) fn report(rows: &[Row], program: &Program, names: &Names, pseudo_opco
     }
     let mut rows: Vec<(Entity, &Row)> = rows.iter().map(|row| (row.function, row)).collect();
     rows.sort_unstable_by_key(|row| row.0);
-    let describer = Describer { program, names, pseudo_opcodes, rows: rows.iter().copied().collect(), times_inlined };
-    let sums = rows.par_iter().fold(Sum::default, |sum, row| describer.add(sum, row.1));
-    let sum = sums.reduce_with(Sum::join).unwrap_or_default();
+    let callees = |&(function, row): &(Entity, &Row)| {
+        program.graph(function).and(row.census.as_ref()).map(|census| (function, census.0.calls.direct.clone()))
+    };
+    let calls = CallGraph::from_calls(rows.iter().filter_map(callees).collect());
+    let describer = Describer { program, names, rows: rows.iter().copied().collect(), times_inlined, calls };
 
-    (report.functions, report.total) = (sum.rows, sum.numbers);
-    describer.name_books(&sum.books, &mut report.total);
+    let (mut books, describe) = (Books::new(), |rows: &[(Entity, &Row)]| {
+        let mut sum = Sum::default();
+        (prepare(rows.iter().map(|row| describer.describe(row.1, &mut sum)).collect()), sum)
+    });
+    map_in_order(rows.chunks(PART).collect(), describe, |(part, sum)| {
+        report.total.combine(&sum.numbers, 1);
+        opcode::add_table(&mut books, &sum.books, add);
+        take(part)
+    })?;
+    describer.name_books(&books, &mut report.total);
     (report.inlining.inlined, report.inlining.refused) = (report.total.calls_inlined, refused.entries().collect());
-    let calls = CallGraph::from_calls(sum.calls);
-    for (row, &(function, _)) in report.functions.iter_mut().zip(&rows) {
-        row.mutually_recursive = calls.is_mutually_recursive(function);
-    }
-    report
+    Ok(report)
 }
 
 impl Describer<'_> {
@@ -79,18 +78,16 @@ impl Describer<'_> {
         [numbers.alive, numbers.created, numbers.replaced, numbers.removed] = self.names.columns(books);
     }
 
-    fn add(&self, mut sum: Sum, row: &Row) -> Sum {
-        let graph = self.program.graph(row.function);
-        let census = match graph {
-            Some(g) => Cow::Owned(Census::take(&g, self.pseudo_opcodes)),
-            None => row.last_census.as_deref().map(Cow::Borrowed).unwrap_or_default(),
-        };
-        let mut report = FunctionReport { deleted: graph.is_none(), ..self.describe(row) };
-        census.fill(&mut report, |callee| self.rows.contains_key(&callee));
+    /// The row of a function, which is also added to `sum`.
+    fn describe(&self, row: &Row, sum: &mut Sum) -> FunctionReport {
+        let (mut report, mut books) = (self.describe_events(row), Books::new());
+        report.deleted = self.program.graph(row.function).is_none();
+        report.mutually_recursive = self.calls.is_mutually_recursive(row.function);
+        if let Some((census, _)) = &row.census {
+            census.fill(&mut report, |callee| self.rows.contains_key(&callee));
+            opcode::add_table(&mut books, &census.alive, |book, alive| book[0] = alive);
+        }
         sum.numbers.combine(&report.numbers.counted(report.deleted), 1);
-
-        let mut books = Books::new();
-        opcode::add_table(&mut books, &census.alive, |book, alive| book[0] = alive);
         opcode::add_table(&mut books, &row.events, |book, events| {
             let [created, replaced, dropped] = events.map(i64::from);
             *book = [book[0], created, replaced, replaced + dropped];
@@ -100,19 +97,11 @@ impl Describer<'_> {
             true => add(sums, [0, created, replaced, removed + alive]),
             false => add(sums, [alive, created, replaced, removed]),
         });
-        match census {
-            Cow::Borrowed(census) => report.blocks.clone_from(&census.blocks),
-            Cow::Owned(census) => {
-                report.blocks = census.blocks;
-                sum.calls.extend(graph.map(|_| (row.function, census.calls.direct)));
-            }
-        }
-        sum.rows.push(report);
-        sum
+        report
     }
 
     /// All that the events of a function say, but for its opcodes.
-    fn describe(&self, row: &Row) -> FunctionReport {
+    fn describe_events(&self, row: &Row) -> FunctionReport {
         let name = self.name_of(row.function);
         let mut report = FunctionReport { demangled: demangle(&name), name, ..FunctionReport::default() };
         let numbers = &mut report.numbers;

@@ -210,14 +210,15 @@ pub struct FunctionReport {
     /// Its numbers.
     #[serde(flatten)]
     pub numbers: Numbers,
-    /// Its blocks.
-    pub blocks: Vec<BlockReport>,
     /// Its calls that the inliner considered.
     #[serde(skip_serializing_if = "is_default")]
     pub remarks: Vec<Remark>,
     /// What each pass did to it, on request.
     #[serde(skip_serializing_if = "is_default")]
     pub passes: Vec<Changes>,
+    // `Json` relies on this place.
+    /// Its blocks.
+    pub blocks: Vec<BlockReport>,
 }
 
 impl std::ops::Deref for FunctionReport {
@@ -252,6 +253,9 @@ impl FunctionReport {
 #[non_exhaustive]
 pub struct Report {
     version: Version,
+    // `Json` relies on this place.
+    /// A row for each function that has or had a graph.
+    pub functions: Vec<FunctionReport>,
     /// The sum over all functions. What the census counts is summed over those that are not deleted.
     pub total: Numbers,
     /// The passes, in the order in which they first ran.
@@ -272,8 +276,6 @@ pub struct Report {
     /// Where the time went. Nothing else in a report depends on the clock or the number of threads.
     #[serde(default)]
     pub timers: TimerReport,
-    /// A row for each function that has or had a graph.
-    pub functions: Vec<FunctionReport>,
 }
 
 /// The version of the JSON format.

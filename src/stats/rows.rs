@@ -4,7 +4,7 @@ use super::PassReport;
 use super::census::Census;
 use super::counts::add;
 use super::opcode::{self, Names};
-use crate::ir::{CallSite, Entity, Name};
+use crate::ir::{CallSite, Entity, Graph, Name};
 
 /// Nodes that were created, replaced and dropped.
 pub(super) type Events = [u32; 3];
@@ -29,9 +29,10 @@ pub(super) fn flow_of<'f>(passes: &'f mut Vec<(&'static str, Flow)>, pass: &'sta
 #[derive(Default)]
 pub(super) struct Row {
     pub function: Entity,
-    /// Kept when the graph was freed, as is the census.
+    /// Kept when the graph was freed.
     pub name: Name,
-    pub last_census: Option<Box<Census>>,
+    /// The last census, and the graph's epoch at that time.
+    pub census: Option<(Box<Census>, u64)>,
     /// By opcode.
     pub events: Vec<Events>,
     /// By kind of walk.
@@ -44,11 +45,18 @@ pub(super) struct Row {
 }
 
 impl Row {
+    /// The census of the function's graph, which is taken unless the last one still holds.
+    pub fn census_of(&mut self, g: &Graph, pseudo_opcodes: bool) -> &Census {
+        self.census.take_if(|census| census.1 != g.epoch());
+        &self.census.get_or_insert_with(|| (Box::new(Census::take(g, pseudo_opcodes)), g.epoch())).0
+    }
+
     pub fn merge(&mut self, mut other: Row) {
         if self.events.is_empty() {
             self.events = std::mem::take(&mut other.events);
         }
         opcode::add_table(&mut self.events, &other.events, add);
+        self.census = other.census.or(self.census.take());
         add(&mut self.walks, other.walks);
         add(&mut self.facts, other.facts);
         self.sites.extend(other.sites);

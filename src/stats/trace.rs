@@ -170,6 +170,7 @@ traced! { |it, name|
     constant_operation_replaced(g: View<'_>, n: Node, cause: Cause) => it.event(name, Some(g), cause, Some(n), &[]);
     function_attempted(g: View<'_>, skipped: Option<&'static str>)
         => it.event(name, Some(g), Cause::default(), None, skipped.map(|reason| ("reason", Text(reason))).as_slice());
+    function_finished(g: View<'_>) => it.event(name, Some(g), Cause::default(), None, &[]);
     phase_begun(phase: Phase<'_>) => it.event(name, phase.graph, in_phase(phase), None, &[]);
     phase_ended(phase: Phase<'_>) => it.event(name, phase.graph, in_phase(phase), None, &[]);
 }

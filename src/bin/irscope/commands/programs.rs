@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use irscope::dump::{Explanation, Simple};
+use irscope::dump::{Explanation, Json, Simple};
 use irscope::prelude::*;
 use irscope::stats::History;
 use irscope::{Error, Result};
 
 use super::reports::write_report;
-use crate::arguments::{DumpArguments, ExplainArguments, GraphFormat, OptArguments, ProgramFormat};
+use crate::arguments::{DumpArguments, ExplainArguments, GraphFormat, OptArguments, ProgramFormat, ReportFormat};
 use crate::output;
 use crate::session::Session;
 
@@ -25,9 +25,12 @@ pub fn opt(arguments: OptArguments) -> Result<()> {
         ProgramFormat::Fir => irscope::format::text::write(&program, out),
     })?;
     if let Some(stats) = &mut stats {
-        let report = stats.report(&program).of_file(&name);
-        write_report(&report, arguments.stats.as_deref(), None, Simple::default())?;
-        std::mem::forget(report);
+        match arguments.stats.as_deref() {
+            path if matches!(output::format(None, path), Some(ReportFormat::Json)) => {
+                output::write(path, |out| Json::stream(stats, &program, &name, out))
+            }
+            path => write_report(&stats.report(&program).of_file(&name), path, None, Simple::default()),
+        }?;
     }
     // The process is about to end, which frees these faster.
     std::mem::forget((program, stats));
