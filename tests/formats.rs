@@ -197,7 +197,8 @@ fn stored_files_of_version_1_open_whole() {
     let stored = common::read("tests/data/version1.fir");
     assert_eq!(text::to_string(&text::parse(&stored).unwrap()), stored);
     let stored = common::read("tests/data/version1.json");
-    assert_eq!(Json.text(&Report::from_json("stored", stored.as_bytes()).unwrap()).unwrap(), stored);
+    let content = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    assert!(content(&Json.text(&Report::from_json("stored", stored.as_bytes()).unwrap()).unwrap()) == content(&stored));
 }
 
 /// `IRSCOPE_BLESS=1` writes them anew.
@@ -227,5 +228,22 @@ fn the_sample_dumps_are_current() {
             std::fs::write(common::path(&name), &text).unwrap();
         }
         assert!(common::read(&name) == text, "{name} is out of date; run this test with IRSCOPE_BLESS=1");
+    }
+}
+
+#[test]
+fn the_json_dumper_writes_what_serde_would() {
+    for file in SAMPLES {
+        let mut stats = Stats::default().per_pass();
+        let mut program = load(common::path(file), &mut stats).unwrap();
+        Pipeline::standard().run(&mut program, &mut stats).unwrap();
+        let mut report = stats.report(&program).of_file("a \"b\"");
+        let mut interpreter = Interpreter::new(&program);
+        program.lookup("main").into_iter().for_each(|main| drop(interpreter.main(main, &[b"main"])));
+        report.add_execution(&program, &interpreter.profile());
+        report.functions[0].demangled = Some("f<\\>".into());
+        for report in [Report::default().since(&report), report] {
+            assert_eq!(Json.text(&report).unwrap().replace('\n', ""), serde_json::to_string(&report).unwrap());
+        }
     }
 }

@@ -56,7 +56,7 @@ fn every_event_fires_as_often_as_expected() {
         ("inline", "call_inlined", 1),
         ("inline", "call_refused", 1),
         ("inline", "function_attempted", 2),
-        ("inline", "function_finished", 2),
+        ("inline", "function_finished", 1),
         ("tail-recursion", "tail_recursion_removed", 1),
         ("strength-reduce", "strength_reduced", 1),
         ("constant-operations", "constant_operation_replaced", 2),

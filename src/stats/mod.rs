@@ -25,6 +25,7 @@ pub use counts::{Counts, Key};
 pub use history::{Chronicle, Frame, History, Life, LifeId, Step};
 pub use names::demangle;
 pub use opcode::opcode_name;
+pub(crate) use report::is_default;
 pub use report::{
     Attempts, BlockReport, Changes, FunctionReport, Inlining, KindReport, Numbers, PassReport, Remark, Report,
 };

@@ -7,7 +7,8 @@ use super::{Counts, Key, Shapes, TimerReport};
 use crate::ir::Map;
 use crate::{InputError, Result};
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+#[inline]
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -210,15 +211,14 @@ pub struct FunctionReport {
     /// Its numbers.
     #[serde(flatten)]
     pub numbers: Numbers,
+    /// Its blocks.
+    pub blocks: Vec<BlockReport>,
     /// Its calls that the inliner considered.
     #[serde(skip_serializing_if = "is_default")]
     pub remarks: Vec<Remark>,
     /// What each pass did to it, on request.
     #[serde(skip_serializing_if = "is_default")]
     pub passes: Vec<Changes>,
-    // `Json` relies on this place.
-    /// Its blocks.
-    pub blocks: Vec<BlockReport>,
 }
 
 impl std::ops::Deref for FunctionReport {

@@ -19,7 +19,7 @@ pub use splice::splice;
 
 use super::{Pass, Run, Settings, control_flow, dead_nodes, memory, scalars, simplify};
 use crate::analysis::{Analyses, CallGraph};
-use crate::ir::{CallSite, Definition, Edit, Entity, Fact, Graph, Node, Op, Program, View};
+use crate::ir::{CallFlags, CallSite, Definition, Edit, Entity, Fact, Graph, Node, Op, Program, View};
 use crate::{Result, rewrites};
 
 rewrites! { ALL:
@@ -27,7 +27,7 @@ rewrites! { ALL:
 }
 
 /// A caller is optimised at once so that its own callers see its true size. Beyond this size that rarely decides
-/// anything, and the clean-up is left to the passes after the inliner.
+/// anything, and the clean-up is left to the passes after the inliner, unless the caller is sure to be copied itself.
 const WORTH_MEASURING: usize = 400;
 
 pub(super) fn pass() -> Pass {
@@ -146,7 +146,7 @@ impl Inliner<'_> {
         if has_locals {
             g.run_inner_pass("scalars", scalars::run);
         }
-        if g.node_count() > WORTH_MEASURING {
+        if g.node_count() > WORTH_MEASURING && !g.signature().flags.contains(CallFlags::ALWAYS_INLINE) {
             return;
         }
         g.run_inner_pass("simplify", |g| simplify::run(g, &self.settings.rules));
