@@ -236,3 +236,23 @@ fn a_streamed_report_equals_a_dumped_one_and_follows_later_edits() {
     program.edit(program.lookup("gcd").unwrap(), (), keep_a_constant).unwrap();
     assert_eq!(stats.report(&program).total.alive["Const"], before.total.alive["Const"] + 1);
 }
+
+#[test]
+fn a_small_function_on_a_cycle_stays_small_and_is_inlined() {
+    let stores = "store volatile i32 1, ptr %p\n".repeat(100);
+    let calls = "call void @small(ptr %p)\n".repeat(20);
+    let functions = [
+        "define internal void @small(ptr %p) { call void @slow(ptr %p) ret void }".to_owned(),
+        format!(
+            "define internal void @slow(ptr %p) {{ {stores} call void @large(ptr %p) call void @large(ptr %p) ret void }}"
+        ),
+        format!("define void @large(ptr %p) {{ {stores} {calls} ret void }}"),
+    ];
+    for first in 0..3 {
+        let (text, mut stats) = ([&functions[first..], &functions[..first]].concat().join("\n"), Stats::default());
+        let mut program = Format::Llvm.read("cycle", text, &mut stats).unwrap();
+        "inline".parse::<Pipeline>().unwrap().run(&mut program, &mut stats).unwrap();
+        let report = stats.report(&program);
+        assert_eq!(["small", "slow"].map(|name| report.function(name).unwrap().times_inlined), [20, 0]);
+    }
+}

@@ -1,6 +1,7 @@
 //! Who calls whom.
 
 use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{DfsPostOrder, EdgeFiltered, EdgeRef};
 use rayon::prelude::*;
 use slotmap::SecondaryMap;
 
@@ -66,16 +67,26 @@ impl CallGraph {
     }
 
     /// The functions in groups, such that none calls another of its group. Each is in a later group than its callees,
-    /// except for one call of each cycle.
-    pub fn bottom_up(&self) -> Vec<Vec<Entity>> {
+    /// except on cycles. Those are cut first at the calls of functions that `may_wait`.
+    pub fn bottom_up(&self, may_wait: impl Fn(Entity) -> bool) -> Vec<Vec<Entity>> {
+        let component = |vertex: NodeIndex| self.component_of[self.graph[vertex]];
+        let uncut = EdgeFiltered::from_fn(&self.graph, |call| {
+            component(call.source()) != component(call.target()) || !may_wait(self.graph[call.target()])
+        });
         let mut levels = vec![None::<usize>; self.graph.node_count()];
-        let mut search = petgraph::visit::DfsPostOrder::empty(&self.graph);
+        let mut search = DfsPostOrder::empty(&self.graph);
         let mut groups: Vec<Vec<Entity>> = Vec::new();
-        for root in self.graph.node_indices() {
-            search.move_to(root);
-            while let Some(vertex) = search.next(&self.graph) {
-                // A callee without a level is still being searched, so it is a caller too and will come later.
-                let below = self.graph.neighbors(vertex).filter_map(|callee| levels[callee.index()]).max();
+        // Whole components come in order, and in each the functions that should not wait come first.
+        let by_need = |component: &Vec<Entity>| {
+            let mut functions = component.clone();
+            functions.sort_by_key(|&function| (may_wait(function), function));
+            functions
+        };
+        for root in self.components.iter().flat_map(by_need) {
+            search.move_to(self.vertices[root]);
+            while let Some(vertex) = search.next(&uncut) {
+                // A callee without a level is on a cycle with this function, and will come later.
+                let below = self.graph.neighbors_undirected(vertex).filter_map(|other| levels[other.index()]).max();
                 let level = below.map_or(0, |level| level + 1);
                 levels[vertex.index()] = Some(level);
                 groups.resize_with(groups.len().max(level + 1), Vec::new);

@@ -88,10 +88,10 @@ pub struct Common {
     /// Skip a rule or a pass
     #[arg(long, value_name = "RULE|PASS", value_delimiter = ',')]
     pub disable: Vec<String>,
-    /// The nodes by which inlining may grow one caller
+    /// The nodes by which inlining may grow one caller, beyond half of its size
     #[arg(long, value_name = "NODES", default_value_t = irscope::pass::inline::Budgets::default().caller)]
     pub inline_caller: usize,
-    /// The largest callee; twice that in a loop, three times for a leaf
+    /// The largest callee; more in a loop, with `inline`, and for a leaf
     #[arg(long, value_name = "NODES", default_value_t = irscope::pass::inline::Budgets::default().callee)]
     pub inline_callee: usize,
     /// A callee up to this size is inlined whatever the caller has spent

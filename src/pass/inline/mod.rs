@@ -30,6 +30,9 @@ rewrites! { ALL:
 /// anything, and the clean-up is left to the passes after the inliner, unless the caller is sure to be copied itself.
 const WORTH_MEASURING: usize = 400;
 
+/// A cycle of calls is cut at a function beyond this size, so that the small ones on it are done before their callers.
+const RARELY_INLINED: usize = 90;
+
 pub(super) fn pass() -> Pass {
     Pass::on_program("inline", run).making(ALL, "Inlines calls, callees first, and optimises each small caller again.")
 }
@@ -60,7 +63,8 @@ fn run(run: &mut Run<'_>) -> Result<()> {
     }
     let callees = |uses: Vec<(Entity, bool)>| uses.into_iter().filter(|used| used.1).map(|used| used.0).collect();
     let calls = CallGraph::from_calls(graphs.iter().map(|g| g.entity()).zip(uses.into_iter().map(callees)).collect());
-    for group in calls.bottom_up() {
+    let is_large = |function| program.graph(function).is_some_and(|g| g.node_count() > RARELY_INLINED);
+    for group in calls.bottom_up(|function| is_large(function) && known[function].uses > 1) {
         let inliner = Inliner { known: &known, settings: run.settings() };
         run.edit_each(&group, |g| inliner.inline_into(g))?;
         for function in group {
@@ -217,6 +221,8 @@ impl Inliner<'_> {
             callee,
             callee_frame: traits.frame,
             is_leaf: traits.is_leaf,
+            caller_size: account.initial_size,
+            caller_uses: self.known[g.entity()].uses,
             caller_growth: account.size - account.initial_size,
             caller_frame: account.frame,
             recursion_so_far: account.recursion,

@@ -17,6 +17,10 @@ pub struct Candidate<'a> {
     pub callee_frame: u64,
     /// The callee makes no call that returns, so the cost of calling it weighs more.
     pub is_leaf: bool,
+    /// The caller's size before any of its calls is inlined.
+    pub caller_size: usize,
+    /// How often the program names the caller.
+    pub caller_uses: usize,
     /// The sizes of the callees that have been accepted for this caller so far.
     pub caller_growth: usize,
     /// The bytes of the caller's frame, with those callees.
@@ -57,10 +61,10 @@ impl<F: Fn(&Candidate<'_>) -> Verdict + Send + Sync> Policy for F {
 /// The default [`Policy`]. Sizes are numbers of nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budgets {
-    /// How much one caller may grow.
+    /// How much one caller may grow, beyond half of its own size.
     pub caller: usize,
-    /// The largest callee. It is twice that in a loop or with an `inline` hint, and three times that for a leaf.
-    /// There is no limit for the only use of a local function.
+    /// The largest callee. A call in a loop gets as much again, as does an `inline` hint, and a leaf twice as much. There
+    /// is no limit for the only use of a local function, unless the caller is within this size and has many uses.
     pub callee: usize,
     /// A callee up to this size costs about as much as its call, and is inlined whatever else the caller has spent.
     pub tiny: usize,
@@ -79,17 +83,23 @@ impl Default for Budgets {
 impl Policy for Budgets {
     fn judge(&self, it: &Candidate<'_>) -> Verdict {
         let (size, flags) = (it.callee.node_count(), it.caller.call_flags(it.call) | it.callee.signature().flags);
-        let left = self.caller.saturating_sub(it.caller_growth);
+        let left = self.caller.saturating_add(it.caller_size / 2).saturating_sub(it.caller_growth);
         let is_demanded = flags.contains(CallFlags::ALWAYS_INLINE) && !it.is_recursive && !it.is_revealed;
+        // A small caller that many call is better inlined itself than grown beyond that.
+        let stays_small = it.caller_uses > 2 && it.caller_size <= self.callee;
+        let shares = 1
+            + usize::from(it.loop_depth > 0)
+            + usize::from(flags.contains(CallFlags::INLINE_HINT))
+            + 2 * usize::from(it.is_leaf);
         let worth = match () {
-            () if it.is_only_use && !it.is_recursive => usize::MAX,
+            () if it.is_only_use && !it.is_recursive && !stays_small => usize::MAX,
             () if flags.contains(CallFlags::COLD) => 0,
-            () if it.is_leaf => self.callee.saturating_mul(3),
-            () if it.loop_depth > 0 || flags.contains(CallFlags::INLINE_HINT) => self.callee.saturating_mul(2),
-            () => self.callee,
+            () => self.callee.saturating_mul(shares),
         };
         let budget = if is_demanded { size } else { worth.min(left).max(if it.is_revealed { 0 } else { self.tiny }) };
-        let refusal = if it.is_recursive && it.recursion_so_far + size > self.recursion {
+        // Another function that is too large anyway would stay out even without the cycle.
+        let blames_cycle = it.is_recursive && (size <= budget || it.callee.entity() == it.caller.entity());
+        let refusal = if blames_cycle && it.recursion_so_far + size > self.recursion {
             Some(Refusal::RecursionBudget)
         } else if size > budget {
             Some(Refusal::NodeBudget)
