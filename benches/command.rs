@@ -105,7 +105,7 @@ fn growth(folder: &Path) {
             std::fs::write(folder.join(format!("{size}.ll")), common::generate(shape, size)).unwrap();
             (IRSCOPE, format!("opt {size}.ll -j 1 -o out.ll --stats out.json"))
         };
-        let [small, large] = measure(folder, 3, &[command(size / 10), command(size)])[..] else { return };
+        let [small, large] = measure(folder, 7, &[command(size / 10), command(size)])[..] else { return };
         println!(
             "{shape:<10} {size:8} {:8.3} {:8.0} {:23.1} {:7.1}",
             large.0,

@@ -151,8 +151,9 @@ impl Timers {
     }
 
     #[inline]
-    fn place_of(&mut self, entity: Entity, name: &Name) -> usize {
+    fn place_of<'n>(&mut self, entity: Entity, name: impl FnOnce() -> &'n Name) -> usize {
         *self.places.entry(entity).or_insert_with(|| {
+            let name = name();
             let is_chosen = self.focus.as_ref().is_some_and(|chosen| chosen(name));
             self.functions.push(Function { entity, name: name.clone(), total_ns: 0, spent: is_chosen.then(Vec::new) });
             self.functions.len() - 1
@@ -175,7 +176,7 @@ impl Timers {
             branch.parts.iter().for_each(|&part| places[part] = self.part(places[index], other.branches[part].name));
         }
         for function in other.functions {
-            let place = self.place_of(function.entity, &function.name);
+            let place = self.place_of(function.entity, || &function.name);
             let ours = &mut self.functions[place];
             ours.total_ns += function.total_ns;
             for (&place, amount) in places.iter().zip(function.spent.into_iter().flatten()) {
@@ -228,7 +229,7 @@ impl Hooks for Timers {
             Some(_) if phase.follows && self.previous.is_some() => self.current = self.previous,
             // Between two functions a fork may have been waiting for a thread.
             Some(g) => {
-                self.current = Some((self.place_of(g.entity(), g.name()), self.open.len()));
+                self.current = Some((self.place_of(g.entity(), || g.name()), self.open.len()));
                 self.last = Instant::now();
             }
             None => self.charge(0),
