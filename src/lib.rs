@@ -2,6 +2,8 @@
 
 pub mod analysis;
 pub mod build;
+#[cfg(feature = "cli")]
+pub mod command;
 pub mod dump;
 mod error;
 pub mod format;
@@ -13,7 +15,10 @@ pub mod pass;
 pub mod random;
 pub mod rules;
 pub mod stats;
+pub mod transform;
 
+#[cfg(feature = "cli")]
+pub use command::Command;
 pub use error::{Error, InputError, Result, Violation};
 
 /// What most experiments need: `use irscope::prelude::*`.

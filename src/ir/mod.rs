@@ -4,64 +4,24 @@
 //! Start; blocks are nodes, and memory is a value. [`Graph`] only reads. Every change goes through [`Edit`], which
 //! keeps the use-lists current and tells the [`Hooks`].
 
-mod arith;
-mod attr;
-mod batch;
-mod builtin;
-mod cache;
-mod context;
 mod edit;
-mod entity;
-mod float;
+mod events;
 mod graph;
-mod hooks;
-mod make;
-mod mode;
-mod node;
-mod numbering;
-mod op;
+mod ops;
 mod program;
-mod query;
-mod rewrite;
-mod signature;
-mod storage;
-mod sweep;
-mod target;
-mod types;
-mod typing;
-mod value;
-mod view;
-mod visit;
-mod walk;
+mod values;
 
-pub use arith::{divide, evaluate};
-pub use attr::{Access, Attr, Case, Comparison, Conversion, Copying, Effect, Opaque, SwitchTable, proj};
-pub use builtin::Builtin;
-pub use cache::{Analysis, Depends};
-pub use context::{Context, Position, Sig, Table, Text};
-pub use edit::Edit;
-pub use entity::{Definition, Entity, Global, Init, Linkage, Name, Snippet, Spelling, Variable};
-pub use graph::{Graph, Local, Slot};
-pub use hooks::{CallSite, Fact, Fork, Hooks, Phase, Walk};
-pub use make::Make;
-pub use mode::Mode;
-pub use node::{Node, NodeMap, NodeSet};
-pub use numbering::ValueNumbers;
-pub use op::{AttrKind, CustomEval, Op, OpFlags, OpInfo};
-pub use program::{Preamble, Program};
-pub use rewrite::{Cause, Gate, Kind, Rewrite, RewriteId};
-pub use signature::{CallFlags, Param, Signature};
-pub use target::Target;
-pub use types::{Field, Layout, Packing, Type, TypeKind};
-pub use value::Value;
-pub use view::View;
-pub use visit::{Edge, EdgeKind};
-pub use walk::Order;
+pub use edit::*;
+pub use events::*;
+pub use graph::*;
+pub use ops::*;
+pub use program::*;
+pub use values::*;
 
-/// The hash map of this crate. Its order never reaches any output.
-pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
-/// The hash set of this crate.
-pub(crate) type Set<K> = hashbrown::HashSet<K, rustc_hash::FxBuildHasher>;
+/// A hash map with a fast hash for handles. Let no result depend on its order.
+pub type Map<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
+/// A hash set with a fast hash for handles. Let no result depend on its order.
+pub type Set<K> = hashbrown::HashSet<K, rustc_hash::FxBuildHasher>;
 
 /// Widens a stored hash for a `HashTable`, which takes its buckets from the low bits and its tags from the high ones.
 #[inline]

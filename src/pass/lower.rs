@@ -2,10 +2,10 @@
 //! frame stay, since a slot has no offset.
 
 use super::Pass;
-use super::bytes::int_of_bytes;
 use crate::analysis::Pointer;
 use crate::ir::{Access, Attr, Edit, Make, Node, Op};
 use crate::rewrites;
+use crate::transform::int_of_bytes;
 
 rewrites! { ALL:
     MEMBER "lower-member" Lowered "The address of a field is a pointer plus its offset.";

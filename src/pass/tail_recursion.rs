@@ -1,9 +1,9 @@
 //! A function's calls of itself whose results it returns at once become jumps back to its start.
 
 use super::Pass;
-use super::surgery::{redirect, split_start_block, through_phi};
 use crate::ir::{Edit, Fact, Mode, Node, Op, proj};
 use crate::rewrites;
+use crate::transform::{redirect, split_start_block, through_phi};
 
 rewrites! { ALL:
     TO_LOOP "tail-recursion-to-loop" Other "A function's tail calls of itself become a loop.";

@@ -104,6 +104,7 @@ fn target(s: &mut Scanner<'_>) -> Parsed<Target> {
         pointer,
         alignments,
         vector_alignments: s.list(b"[]", |s| Ok((s.number()?, s.alignment()?)))?,
+        ..Target::default()
     })
 }
 
@@ -306,6 +307,7 @@ impl<'t, 'p> Parser<'t, 'p> {
         };
         let mut global = Global::new(self.program[entity].name.clone(), definition);
         global.linkage = self.s.known_word("", Linkage::named).unwrap_or_default();
+        global.flags = self.flags();
         let spelling = &mut global.spelling;
         (spelling.before, spelling.after, spelling.comdat) =
             (self.text("before")?, self.text("after")?, self.text("comdat")?);

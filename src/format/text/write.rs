@@ -279,6 +279,7 @@ impl<'p> Writer<'p> {
             Definition::Foreign(snippet) => (self.plain(" "), self.snippet(snippet)).1,
         }
         self.word_if(global.linkage != Linkage::External, global.linkage.name());
+        global.flags.iter_names().for_each(|(flag, _)| put!(self, " {}", flag.to_lowercase()));
         self.text("before", global.spelling.before);
         self.text("after", global.spelling.after);
         self.text("comdat", global.spelling.comdat);

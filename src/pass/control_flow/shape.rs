@@ -6,7 +6,7 @@ use super::branches::{branch_of, keep_only};
 use super::phis::remove_trivial;
 use super::{BRANCH_TO_MUX, JOIN_BLOCKS, SKIP_BLOCK, USELESS_BRANCH};
 use crate::ir::{Edit, Graph, Make, Mode, Node, Op, proj};
-use crate::pass::surgery::{add_predecessor, through_phi};
+use crate::transform::{add_predecessor, through_phi};
 
 /// The most Muxes that one branch becomes.
 const MOST_MUXES: usize = 2;

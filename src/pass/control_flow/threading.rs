@@ -11,7 +11,7 @@ use super::branches::{branch_of, evaluate, way};
 use super::shape::is_movable;
 use crate::analysis::Dominators;
 use crate::ir::{Edit, Graph, Mode, Node, Op};
-use crate::pass::surgery::{add_predecessor, redirect, through_phi};
+use crate::transform::{add_predecessor, redirect, through_phi};
 
 /// The most nodes between the Phis and the branch.
 const MOST_STEPS: usize = 3;

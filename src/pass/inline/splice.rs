@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::unwinding::Pad;
 use crate::analysis::{Analyses, Cfg};
 use crate::ir::{Attr, CallFlags, Edit, Graph, Local, Make, Mode, Node, NodeMap, Op, Slot, proj};
-use crate::pass::surgery::{fill_slot, slot_for, split_start_block, take_label};
+use crate::transform::{fill_slot, slot_for, split_start_block, take_label};
 
 /// A way out of the copied body: the edge, and the operands of the Return or Resume that it stands for.
 pub(super) struct Exit {
@@ -73,7 +73,7 @@ pub fn splice(g: &mut Edit<'_>, call: Node, callee: &Graph) -> Vec<Node> {
         }
         g.replace_proj(call, proj::MEMORY, values[0]);
         // libFirm keeps the calls alive that might not return.
-        crate::pass::surgery::redirect(g, call, values[0], |g, user, _| g.op(user) == Op::End);
+        crate::transform::redirect(g, call, values[0], |g, user, _| g.op(user) == Op::End);
         g.drop_node(call);
     });
     copier.indirect
@@ -87,7 +87,7 @@ fn split_before(g: &mut Edit<'_>, call: Node) -> (Node, Node) {
     let upper = g.create(Op::Block, Mode::BB, &edges, label);
     (0..edges.len()).rev().for_each(|index| g.swap_remove_input(lower, index));
     // A loop stays alive through its header.
-    crate::pass::surgery::redirect(g, lower, upper, |_, _, _| true);
+    crate::transform::redirect(g, lower, upper, |_, _, _| true);
     while let Some(phi) = { g.phis(lower).next() } {
         g.move_to(phi, upper);
     }

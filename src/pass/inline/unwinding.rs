@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::splice::{Exit, join};
 use crate::ir::{Attr, Edit, Make, Mode, Node, Op, Opaque, proj};
-use crate::pass::surgery::{add_predecessor, redirect};
+use crate::transform::{add_predecessor, redirect};
 
 /// The landing pad of the call that is being inlined.
 pub(super) struct Pad {

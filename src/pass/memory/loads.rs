@@ -9,8 +9,8 @@ use super::constant::{self, Content};
 use super::{DIRECT_CALL, Facts, READ_AFTER_READ, READ_AFTER_WRITE, READ_CONSTANT, WRITE_AFTER_READ, range_of};
 use crate::analysis::{Effects, Overlap, Pointer, Range};
 use crate::ir::{Builtin, Edit, Make, Mode, Node, Op, View, proj};
-use crate::pass::bytes::{extract, splat};
-use crate::pass::surgery::redirect;
+use crate::transform::redirect;
+use crate::transform::{extract, splat};
 
 /// The most nodes of the memory chain that one search looks at. This also bounds its recursion.
 const STEPS: u32 = 64;

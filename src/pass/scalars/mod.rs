@@ -10,9 +10,9 @@ mod ssa;
 
 use self::slots::Usage;
 use super::Pass;
-use super::surgery::{fill_slot, redirect};
 use crate::ir::{Edit, Local, Make, Slot};
 use crate::rewrites;
+use crate::transform::{fill_slot, redirect};
 
 rewrites! { ALL:
     PROMOTE "promote" ScalarReplacement "The loads and stores of one variable become SSA values.";

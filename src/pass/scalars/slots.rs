@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::Pointer;
 use crate::ir::{Attr, Builtin, Graph, Mode, Node, Op};
-use crate::pass::bytes::int_of_bytes;
+use crate::transform::int_of_bytes;
 
 /// One access of a slot.
 #[derive(Clone, Copy, Debug)]

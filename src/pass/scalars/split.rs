@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::SPLIT;
 use super::slots::{Touch, Usage, clusters, common_mode};
 use crate::ir::{Access, Attr, Builtin, Context, Edit, Make, Mode, Node, NodeSet, Op, TypeKind, Value};
-use crate::pass::bytes::{int_of_bytes, splat};
-use crate::pass::surgery::align_after;
+use crate::transform::align_after;
+use crate::transform::{int_of_bytes, splat};
 
 /// The most scalars that one access is split into.
 const MOST_PIECES: usize = 16;

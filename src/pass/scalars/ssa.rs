@@ -12,7 +12,7 @@ use super::PROMOTE;
 use super::slots::Variable;
 use crate::analysis::{Analyses, Base, Dominators, Lists, Pointer};
 use crate::ir::{Edit, Graph, Make, Node, NodeMap, NodeSet, Op, Value, Walk};
-use crate::pass::bytes::{extract, insert};
+use crate::transform::{extract, insert};
 
 /// A Load or Store of a variable, with the place of its block in the preorder.
 #[derive(Clone, Copy)]

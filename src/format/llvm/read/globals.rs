@@ -289,7 +289,13 @@ impl<'t> Parser<'t, '_> {
         }
         self.expect_end(item)?;
         spelling.after = self.cx.text(after);
-        Ok(Global { name: Name::default(), linkage: linkage.unwrap_or_default(), definition, spelling })
+        Ok(Global {
+            name: Name::default(),
+            flags: Default::default(),
+            linkage: linkage.unwrap_or_default(),
+            definition,
+            spelling,
+        })
     }
 
     fn parameters(&mut self, signature: &mut Signature) -> Parsed<Vec<(Option<Ident<'t>>, usize)>> {
@@ -362,7 +368,13 @@ impl<'t> Parser<'t, '_> {
             }
         }
         let definition = Definition::Function(self.cx.signature(&signature));
-        let global = Global { name: Name::default(), linkage: linkage.unwrap_or_default(), definition, spelling };
+        let global = Global {
+            name: Name::default(),
+            flags: Default::default(),
+            linkage: linkage.unwrap_or_default(),
+            definition,
+            spelling,
+        };
         Ok((global, is_declaration && attributes.is_speculatable()))
     }
 }

@@ -1,0 +1,265 @@
+//! The events, and the trait through which observers hear of them.
+
+use std::any::Any;
+
+use crate::ir::{Attr, Cause, Entity, Node, NodeMap, Op, OpInfo, Position, RewriteId, Slot, View};
+
+/// A kind of walk through [`Edit`](crate::ir::Edit).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Walk {
+    /// Over all nodes, along operands or users.
+    Graph,
+    /// Over all nodes, block by block.
+    BlockWise,
+    /// Over the blocks alone.
+    Blocks,
+}
+
+/// A stretch of work: a pass, or a part of one.
+#[derive(Clone, Copy)]
+pub struct Phase<'a> {
+    /// Its name.
+    pub name: &'static str,
+    /// It is a whole pass, or the reading of a function.
+    pub is_pass: bool,
+    /// It directly follows another outermost phase of the same [`Edit`](crate::ir::Edit).
+    pub follows: bool,
+    /// The function that it works on; `None` for work on the whole program.
+    pub graph: Option<View<'a>>,
+}
+
+/// A call that the inliner has considered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CallSite {
+    /// The Call node.
+    pub call: Node,
+    /// The function called, if it is known.
+    pub callee: Option<Entity>,
+    /// The caller's nodes before this call is inlined.
+    pub caller_size: usize,
+    /// The callee's nodes; 0 if it has no body.
+    pub callee_size: usize,
+    /// The most nodes that the policy allows a callee at this call.
+    pub budget: usize,
+    /// Where the call stands in the source code.
+    pub position: Option<Position>,
+}
+
+/// Something that only a pass knows, for [`Edit::announce`](crate::ir::Edit::announce).
+#[derive(Clone, Copy, Debug)]
+pub enum Fact {
+    /// The call is about to be replaced by the callee's body.
+    CallInlined(CallSite),
+    /// The call stays, for this reason.
+    CallRefused(CallSite, &'static str),
+    /// This Call is about to become a jump.
+    TailRecursionRemoved(Node),
+    /// This node is about to become an induction variable.
+    StrengthReduced(Node),
+    /// This Mul, Div, Mod or DivMod by a constant is about to be replaced.
+    ConstantOperationReplaced(Node),
+    /// The pipeline takes the function up, or skips it for this reason.
+    FunctionAttempted(Option<&'static str>),
+    /// The pipeline is done with the function.
+    FunctionFinished,
+}
+
+trait SendHooks: Hooks + Any + Send {}
+
+impl<H: Hooks + Any + Send> SendHooks for H {}
+
+/// An observer of a few functions, on its way to a worker thread and back. See [`Hooks::fork`].
+pub struct Fork(Box<dyn SendHooks>);
+
+impl Fork {
+    /// Wraps an observer.
+    pub fn new(observer: impl Hooks + Send + 'static) -> Fork {
+        Fork(Box::new(observer))
+    }
+
+    /// Unwraps the observer.
+    ///
+    /// # Panics
+    ///
+    /// If `H` is not the type that was wrapped.
+    pub fn into_inner<H: Any>(self) -> H {
+        *(self.0 as Box<dyn Any>).downcast().expect("`merge` must unwrap the type that `fork` wrapped")
+    }
+}
+
+/// Declares the trait, and passes each event on in the types that hold other observers.
+macro_rules! events {
+    ($($(#[$doc:meta])* fn $event:ident($($arg:ident: $ty:ty),*);)*) => {
+        /// An observer. Every event has a method, which does nothing unless you write it.
+        ///
+        /// An observer sees a read-only [`View`], so it cannot edit or re-enter. `()` observes nothing; tuples, `Vec`s
+        /// and `Option`s of observers are observers, and so are `&mut` and `Box`.
+        #[allow(unused_variables)]
+        pub trait Hooks {
+            $($(#[$doc])* fn $event(&mut self, $($arg: $ty),*) {})*
+
+            /// A fresh observer for a few functions, so that functions can be worked on in parallel. With `None`, the
+            /// default, the run is serial and every event comes to `self`.
+            fn fork(&self) -> Option<Fork> {
+                None
+            }
+
+            /// Takes in what a fork has seen. Forks come back in the order of a serial run.
+            fn merge(&mut self, fork: Fork) {}
+        }
+
+        macro_rules! pass_on {
+            (|$this:ident, $each:ident| $send:expr) => {$(
+                #[inline]
+                fn $event(&mut self, $($arg: $ty),*) {
+                    let $this = self;
+                    let $each = |observer: &mut dyn Hooks| observer.$event($($arg),*);
+                    $send
+                }
+            )*};
+        }
+    };
+}
+
+events! {
+    /// An op was registered.
+    fn op_registered(op: Op, info: &OpInfo);
+    /// A registered op was freed.
+    fn op_freed(op: Op, info: &OpInfo);
+    /// A function got a graph. Its two blocks, Start and End are reported as created next.
+    fn graph_created(g: View<'_>);
+    /// A graph is about to be freed.
+    fn graph_freed(g: View<'_>, cause: Cause);
+    /// The nodes were renumbered, in the same order; `new` is indexed by the old handles.
+    fn graph_compacted(g: View<'_>, new: &NodeMap<Option<Node>>, cause: Cause);
+    /// A frame slot was added or changed.
+    fn slot_changed(g: View<'_>, slot: Slot, cause: Cause);
+    /// A node was created.
+    fn node_created(g: View<'_>, n: Node, cause: Cause);
+    /// A node moved out of the block `from`.
+    fn node_moved(g: View<'_>, n: Node, from: Node, cause: Cause);
+    /// An operand changed. `old` is `None` if it was appended; `index` is past the end if it was removed.
+    fn input_changed(g: View<'_>, n: Node, index: usize, old: Option<Node>, cause: Cause);
+    /// An attribute changed.
+    fn attr_changed(g: View<'_>, n: Node, old: Attr, cause: Cause);
+    /// The users of `old` are about to get `new` instead, and `old` to be deleted.
+    fn node_replaced(g: View<'_>, old: Node, new: Node, cause: Cause);
+    /// A rewrite has replaced each node of `old`, now deleted, by the one of `new` at the same index.
+    fn nodes_merged(g: View<'_>, old: &[Node], new: &[Node], cause: Cause);
+    /// A high-level node is about to be spelt out.
+    fn node_lowered(g: View<'_>, n: Node, cause: Cause);
+    /// A node that nothing needs is about to be deleted.
+    fn node_dropped(g: View<'_>, n: Node, cause: Cause);
+    /// A pass walks the graph.
+    fn walked(g: View<'_>, walk: Walk, cause: Cause);
+    /// A rewrite about `subject` begins.
+    fn rewrite_begun(g: View<'_>, subject: Node, id: RewriteId, cause: Cause);
+    /// The rewrite has ended.
+    fn rewrite_ended(g: View<'_>, cause: Cause);
+    /// A pass leaves a node alone, for a reason.
+    fn declined(g: View<'_>, n: Node, reason: &'static str, cause: Cause);
+    /// A call is about to be inlined.
+    fn call_inlined(g: View<'_>, site: &CallSite, cause: Cause);
+    /// A call is not inlined, for a reason.
+    fn call_refused(g: View<'_>, site: &CallSite, reason: &'static str, cause: Cause);
+    /// A recursive tail call is about to become a jump.
+    fn tail_recursion_removed(g: View<'_>, call: Node, cause: Cause);
+    /// A multiplication is about to become an induction variable.
+    fn strength_reduced(g: View<'_>, n: Node, cause: Cause);
+    /// A Mul, Div, Mod or DivMod by a constant is about to be replaced.
+    fn constant_operation_replaced(g: View<'_>, n: Node, cause: Cause);
+    /// A pipeline takes a function up, or skips it for a reason.
+    fn function_attempted(g: View<'_>, skipped: Option<&'static str>);
+    /// A pipeline is done with a function. Its graph is still in the cache, so this is the cheapest time to look at it.
+    fn function_finished(g: View<'_>);
+    /// A phase begins.
+    fn phase_begun(phase: Phase<'_>);
+    /// The innermost phase ends.
+    fn phase_ended(phase: Phase<'_>);
+}
+
+impl Hooks for () {
+    fn fork(&self) -> Option<Fork> {
+        Some(Fork::new(()))
+    }
+}
+
+impl Hooks for Fork {
+    pass_on!(|this, send| send(&mut *this.0));
+}
+
+macro_rules! pointers {
+    ($($pointer:ty),*) => {$(
+        impl<H: Hooks> Hooks for $pointer {
+            pointers!(@methods);
+        }
+    )*};
+    (@methods) => {
+        pass_on!(|this, send| send(&mut **this));
+
+        fn fork(&self) -> Option<Fork> {
+            (**self).fork()
+        }
+
+        fn merge(&mut self, fork: Fork) {
+            (**self).merge(fork);
+        }
+    };
+}
+
+pointers!(&mut H, Box<H>);
+
+impl Hooks for &mut (dyn Hooks + '_) {
+    pointers!(@methods);
+}
+
+impl Hooks for Box<dyn Hooks + '_> {
+    pointers!(@methods);
+}
+
+impl<H: Hooks> Hooks for Option<H> {
+    pass_on!(|this, send| if let Some(observer) = this {
+        send(observer);
+    });
+
+    fn fork(&self) -> Option<Fork> {
+        self.as_ref().map_or_else(|| ().fork(), H::fork)
+    }
+
+    fn merge(&mut self, fork: Fork) {
+        if let Some(observer) = self {
+            observer.merge(fork);
+        }
+    }
+}
+
+impl<H: Hooks> Hooks for Vec<H> {
+    pass_on!(|this, send| this.iter_mut().for_each(|observer| send(observer)));
+
+    fn fork(&self) -> Option<Fork> {
+        self.iter().map(H::fork).collect::<Option<Vec<_>>>().map(Fork::new)
+    }
+
+    fn merge(&mut self, fork: Fork) {
+        self.iter_mut().zip(fork.into_inner::<Vec<Fork>>()).for_each(|(observer, fork)| observer.merge(fork));
+    }
+}
+
+macro_rules! tuples {
+    ($(($($H:ident $index:tt),*))*) => {$(
+        impl<$($H: Hooks),*> Hooks for ($($H,)*) {
+            pass_on!(|this, send| { $(send(&mut this.$index);)* });
+
+            fn fork(&self) -> Option<Fork> {
+                Some(Fork::new(vec![$(self.$index.fork()?),*]))
+            }
+
+            fn merge(&mut self, fork: Fork) {
+                let mut forks = fork.into_inner::<Vec<Fork>>().into_iter();
+                $(forks.next().into_iter().for_each(|fork| self.$index.merge(fork));)*
+            }
+        }
+    )*};
+}
+
+tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));

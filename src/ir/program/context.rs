@@ -1,0 +1,244 @@
+//! The tables that all graphs of a program share: types, signatures, texts and ops.
+//!
+//! They only grow, and any thread may add to them. The numbers in their handles therefore depend on timing, so no
+//! handle is ordered and none reaches any output.
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::Index;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{PoisonError, RwLock};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use crate::ir::{Layout, Mode, Op, OpInfo, Signature, SwitchTable, Target, Type, TypeKind};
+
+/// An interned string of bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Text(pub(in crate::ir) u32);
+
+impl Text {
+    /// The text without any byte.
+    pub const EMPTY: Text = Text(0);
+}
+
+/// An interned [`Signature`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sig(pub(in crate::ir) u32);
+
+/// An interned [`SwitchTable`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Table(pub(in crate::ir) u32);
+
+/// A place in the source code from which the input was compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// The name of the file.
+    pub file: Text,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column, from 1; 0 if unknown.
+    pub column: u32,
+}
+
+impl Position {
+    /// The position as `file:line:column`.
+    pub fn describe(self, cx: &Context) -> String {
+        format!("{}:{}:{}", crate::ir::Name::from(&cx[self.file]), self.line, self.column)
+    }
+}
+
+/// Gives equal values equal numbers. Looking a number up takes no lock.
+pub(in crate::ir) struct Interner<T> {
+    values: boxcar::Vec<T>,
+    numbers: RwLock<HashTable<u32>>,
+}
+
+impl<T: Hash + Eq> Interner<T> {
+    fn new() -> Interner<T> {
+        Interner { values: boxcar::Vec::new(), numbers: RwLock::default() }
+    }
+
+    pub(in crate::ir) fn intern(&self, value: T) -> u32
+    where
+        T: Clone,
+    {
+        self.intern_with(&value, T::clone)
+    }
+
+    fn intern_with<K: Hash + Eq + ?Sized>(&self, key: &K, own: impl FnOnce(&K) -> T) -> u32
+    where
+        T: std::borrow::Borrow<K>,
+    {
+        let hash = FxBuildHasher.hash_one(key);
+        let is_it = |&number: &u32| self.get(number).borrow() == key;
+        if let Some(&number) = self.numbers.read().unwrap_or_else(PoisonError::into_inner).find(hash, is_it) {
+            return number;
+        }
+        let mut numbers = self.numbers.write().unwrap_or_else(PoisonError::into_inner);
+        let entry = numbers.entry(hash, is_it, |&number| FxBuildHasher.hash_one(self.get(number)));
+        *entry.or_insert_with(|| self.values.push(own(key)) as u32).get()
+    }
+
+    #[inline]
+    pub(in crate::ir) fn get(&self, number: u32) -> &T {
+        self.values.get(number as usize).expect("the handle belongs to another program")
+    }
+}
+
+/// The target and the interned things of one program. Index it with a [`Type`], [`Text`], [`Sig`] or [`Table`].
+pub struct Context {
+    target: Target,
+    types: Interner<(TypeKind, Layout)>,
+    opaque_modes: Interner<Type>,
+    texts: Interner<Box<[u8]>>,
+    signatures: Interner<Signature>,
+    tables: Interner<SwitchTable>,
+    /// Registered ops, and whether each was freed.
+    ops: boxcar::Vec<(OpInfo, AtomicBool)>,
+    pub(in crate::ir) wide: Interner<u128>,
+    pub(in crate::ir) positions: Interner<Position>,
+}
+
+impl Context {
+    pub(in crate::ir) fn new(target: Target) -> Context {
+        let cx = Context {
+            target,
+            types: Interner::new(),
+            opaque_modes: Interner::new(),
+            texts: Interner::new(),
+            signatures: Interner::new(),
+            tables: Interner::new(),
+            ops: boxcar::Vec::new(),
+            wide: Interner::new(),
+            positions: Interner::new(),
+        };
+        // This order gives Text::EMPTY and Type::VOID their numbers, and each scalar type that of its mode.
+        cx.text("");
+        cx.intern_type(TypeKind::Void);
+        for mode in 1..=Mode::F128.0 {
+            cx.intern_type(TypeKind::Scalar(Mode(mode))).expect("alignments are powers of two");
+        }
+        cx
+    }
+
+    /// The machine that the program is laid out for.
+    #[inline]
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// Interns a text.
+    pub fn text(&self, text: impl AsRef<[u8]>) -> Text {
+        Text(self.texts.intern_with(text.as_ref(), |text| text.into()))
+    }
+
+    /// Interns a signature.
+    pub fn signature(&self, signature: &Signature) -> Sig {
+        Sig(self.signatures.intern_with(signature, Signature::clone))
+    }
+
+    /// Interns the table of a Switch.
+    pub fn table(&self, table: &SwitchTable) -> Table {
+        Table(self.tables.intern_with(table, SwitchTable::clone))
+    }
+
+    /// Interns a type; `None` past [`Type::SIZE_LIMIT`].
+    pub fn intern_type(&self, kind: TypeKind) -> Option<Type> {
+        let layout = kind.layout(&self.target, |ty| self.layout(ty))?;
+        Some(Type(self.types.intern((kind, layout))))
+    }
+
+    /// The size and alignment of a type.
+    #[inline]
+    pub fn layout(&self, ty: Type) -> Layout {
+        self.types.get(ty.0).1
+    }
+
+    /// The mode of values of a type. `None` for [`Type::VOID`], and past 65,000 opaque modes.
+    #[inline]
+    pub fn mode_of(&self, ty: Type) -> Option<Mode> {
+        ty.scalar().or_else(|| {
+            let number = (ty != Type::VOID).then(|| self.opaque_modes.intern(ty))?;
+            u16::try_from(number).ok()?.checked_add(Mode::FIRST_OPAQUE).map(Mode)
+        })
+    }
+
+    /// The type of values of a data mode; [`Type::VOID`] for any other mode.
+    #[inline]
+    pub fn type_of(&self, mode: Mode) -> Type {
+        if mode.is_opaque() { *self.opaque_modes.get((mode.0 - Mode::FIRST_OPAQUE).into()) } else { Type::of(mode) }
+    }
+
+    /// The row of an op in the op table.
+    #[inline]
+    pub fn op_info(&self, op: Op) -> &OpInfo {
+        op.built_in().unwrap_or_else(|| &self.registered(op).0)
+    }
+
+    /// The ops that nodes may have now: the built-in ones, then the registered ones.
+    pub fn ops(&self) -> impl Iterator<Item = Op> + '_ {
+        self.all_ops().filter(|&op| !self.is_freed(op))
+    }
+
+    /// Those, and the ops that have been freed.
+    pub fn all_ops(&self) -> impl ExactSizeIterator<Item = Op> + use<> {
+        (1..(Op::BUILT_IN + self.ops.count()) as u16).map(Op)
+    }
+
+    /// The op of this name.
+    pub fn op_named(&self, name: &str) -> Option<Op> {
+        self.ops().find(|&op| self.op_info(op).name == name)
+    }
+
+    #[inline]
+    pub(in crate::ir) fn is_freed(&self, op: Op) -> bool {
+        op.built_in().is_none() && self.registered(op).1.load(Ordering::Relaxed)
+    }
+
+    pub(in crate::ir) fn add_op(&self, info: OpInfo) -> Option<Op> {
+        let number = u16::try_from(Op::BUILT_IN + self.ops.count() + 1).ok()? - 1;
+        self.ops.push((info, AtomicBool::new(false)));
+        Some(Op(number))
+    }
+
+    pub(in crate::ir) fn free_op(&self, op: Op) {
+        self.registered(op).1.store(true, Ordering::Relaxed);
+    }
+
+    #[cold]
+    fn registered(&self, op: Op) -> &(OpInfo, AtomicBool) {
+        self.ops.get(op.index() - Op::BUILT_IN).expect("the op was registered with another program")
+    }
+}
+
+impl Index<Type> for Context {
+    type Output = TypeKind;
+    #[inline]
+    fn index(&self, ty: Type) -> &TypeKind {
+        &self.types.get(ty.0).0
+    }
+}
+
+impl Index<Text> for Context {
+    type Output = [u8];
+    #[inline]
+    fn index(&self, text: Text) -> &[u8] {
+        self.texts.get(text.0)
+    }
+}
+
+impl Index<Sig> for Context {
+    type Output = Signature;
+    #[inline]
+    fn index(&self, signature: Sig) -> &Signature {
+        self.signatures.get(signature.0)
+    }
+}
+
+impl Index<Table> for Context {
+    type Output = SwitchTable;
+    fn index(&self, table: Table) -> &SwitchTable {
+        self.tables.get(table.0)
+    }
+}

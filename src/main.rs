@@ -1,0 +1,8 @@
+//! The `irscope` command.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    irscope::Command::new().main()
+}
