@@ -307,6 +307,7 @@ impl<'p> Interpreter<'p> {
             (Builtin::MemSet, &[to, byte, length]) => {
                 self.memory.write(address(to), address(length))?.fill(byte.bits() as u8)
             }
+            (Builtin::LifetimeStart | Builtin::LifetimeEnd, _) => {}
             (Builtin::StackSave, _) => stack.registers[result] = self.memory.pointer(objects.len() as u64),
             (Builtin::StackRestore, &[mark]) => {
                 objects

@@ -94,6 +94,12 @@ type HostFunction<'p> = Rc<dyn Fn(&mut Host<'_>) -> Result<Option<Value>, Stop> 
 pub struct Profile(SecondaryMap<Entity, Vec<(Node, u64)>>);
 
 impl Profile {
+    /// Sets how often the blocks of a function were entered. Blocks that never ran are left out.
+    pub fn set_blocks(&mut self, function: Entity, blocks: impl IntoIterator<Item = (Node, u64)>) {
+        let ran = blocks.into_iter().filter(|&(_, entered)| entered > 0);
+        self.0.insert(function, ran.collect());
+    }
+
     /// The blocks of a function that ran, each with how often it was entered.
     pub fn blocks(&self, function: Entity) -> &[(Node, u64)] {
         self.0.get(function).map_or(&[], Vec::as_slice)
