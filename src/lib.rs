@@ -21,6 +21,9 @@ pub mod transform;
 pub use command::Command;
 pub use error::{Error, InputError, Result, Violation};
 
+#[doc(hidden)]
+pub use pastey::paste as __paste;
+
 /// What most experiments need: `use irscope::prelude::*`.
 pub mod prelude {
     pub use crate::analysis::Analyses;
@@ -28,15 +31,16 @@ pub mod prelude {
     pub use crate::dump::{Dumper, Subject};
     pub use crate::format::{Format, load};
     pub use crate::interp::Interpreter;
+    pub use crate::ir::ops::{Binary, Branch, Division, MemoryAccess, OwnOp, Shift};
     pub use crate::ir::{
-        Attr, Cause, Comparison, Edit, Entity, Fork, Graph, Hooks, Kind, Make, Mode, Node, NodeMap, NodeSet, Op, Order,
-        Program, Signature, Type, Value, View,
+        Attr, Cause, Comparison, Edit, Entity, Fork, Graph, Hooks, Kind, Make, Mode, Node, NodeMap, NodeSet, Op,
+        OpFlags, Order, Program, Signature, Type, Value, View, ops,
     };
     pub use crate::pass::{Pass, Pipeline};
     pub use crate::rules::check_rules;
     pub use crate::stats::{Report, Stats};
     #[doc(no_inline)]
-    pub use crate::{pass, rules};
+    pub use crate::{op, pass, rewrites, rules};
 }
 
 /// Makes the code in the manual run as tests.

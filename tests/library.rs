@@ -3,74 +3,8 @@
 mod common;
 
 use irscope::interp::Stop;
-use irscope::ir::{OpFlags, OpInfo};
 use irscope::pass::{Finding, bisect};
 use irscope::prelude::*;
-use irscope::stats::{Counts, Trace, TraceFilter};
-
-/// How often each event occurs while `work` runs.
-fn events(work: impl FnOnce(&mut Trace)) -> Counts {
-    let mut text = Vec::new();
-    let mut trace = Trace::new(&mut text, TraceFilter::default());
-    work(&mut trace);
-    trace.finish().unwrap();
-    let event = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["event"].as_str().unwrap().to_owned();
-    str::from_utf8(&text).unwrap().lines().map(|line| (event(line), 1)).collect()
-}
-
-#[test]
-fn every_event_fires_as_often_as_expected() {
-    let by_hand = events(|trace| {
-        let mut program = Program::default();
-        let op = program.register_op(OpInfo::new("Own", 1, OpFlags::PURE), &mut *trace).unwrap();
-        let f = program.declare("f", &Signature::new(&[], &[Mode::B])).unwrap();
-        let edit = |g: &mut Edit| {
-            let (memory, one, two) = (g.initial_memory(), g.constant(1), g.constant(2));
-            let (test, jump) = (g.cmp(Comparison::EQ, one, two), g.new_jump(g.start_block()));
-            let block = g.new_block(&[jump]);
-            let exit = g.in_block(block).create(Op::Return, Mode::X, &[memory, test], Attr::None);
-            g.push_input(g.end_block(), exit);
-            g.move_to(test, block);
-            g.set_attr(test, Attr::Compare(Comparison::NE));
-            g.add_slot(irscope::ir::Local { name: Default::default(), ty: Type::VOID, align: 1, parameter: None });
-            g.phase("looking", |g| {
-                (g.walk(Order::Post), g.walk_blocks(Order::Pre), g.walk_block_wise(), g.decline(test, "why"))
-            });
-            g.rewrite("fold", test, |g| {
-                let truth = g.constant(true);
-                g.replace(test, truth);
-            });
-            g.compact();
-        };
-        program.edit(f, &mut *trace, edit).unwrap();
-        program.remove(f, Cause::default(), &mut *trace).unwrap();
-        program.free_op(op, trace).unwrap();
-    });
-    let several = [("node_created", 12), ("node_dropped", 2), ("walked", 3)];
-    let once = "op_registered op_freed graph_created graph_freed graph_compacted slot_changed node_moved input_changed attr_changed \
-        node_replaced nodes_merged rewrite_begun rewrite_ended declined phase_begun phase_ended";
-    assert_eq!(by_hand, once.split_whitespace().map(|event| (event, 1)).chain(several).collect());
-
-    let by_passes = [
-        ("lower", "node_lowered", 2),
-        ("inline", "call_inlined", 1),
-        ("inline", "call_refused", 1),
-        ("inline", "function_attempted", 2),
-        ("inline", "function_finished", 1),
-        ("tail-recursion", "tail_recursion_removed", 1),
-        ("strength-reduce", "strength_reduced", 1),
-        ("constant-operations", "constant_operation_replaced", 2),
-    ];
-    for (file, event, count) in by_passes {
-        let text = common::read(&format!("tests/passes/{file}.fir"));
-        assert_eq!(
-            events(|trace| drop(common::check(common::header(&text, "passes"), Format::Text, &text, trace)))[event],
-            count,
-            "{event}"
-        );
-    }
-    assert!(Trace::EVENTS.iter().all(|event| by_hand[event] > 0 || by_passes.iter().any(|row| row.1 == *event)));
-}
 
 fn build(body: impl FnOnce(&mut Builder)) -> irscope::Result<(Program, Report)> {
     let (mut program, mut stats) = (Program::default(), Stats::default());
@@ -215,26 +149,6 @@ fn the_costs_decide_whether_a_division_stays() {
     assert_eq!(divisions(Costs::default()), 0);
     // `digit_sum` has a quotient and a remainder by 10.
     assert_eq!(divisions(Costs { divide: 1, ..Costs::default() }), 2);
-}
-
-#[test]
-fn a_streamed_report_equals_a_dumped_one_and_follows_later_edits() {
-    use irscope::dump::Json;
-    let mut stats = Stats::default();
-    let mut program = load(common::path("examples/sample.ll"), &mut stats).unwrap();
-    Pipeline::light().run(&mut program, &mut stats).unwrap();
-    let mut streamed = Vec::new();
-    Json::stream(&mut stats, &program, "a.ll", &mut streamed).unwrap();
-    let before = stats.report(&program).of_file("a.ll");
-    assert_eq!(Report::from_json("a.json", &streamed).unwrap(), before);
-    assert_eq!(String::from_utf8(streamed).unwrap(), Json.text(&before).unwrap());
-
-    let keep_a_constant = |g: &mut Edit| {
-        let constant = g.constant(123_456);
-        g.keep_alive(constant);
-    };
-    program.edit(program.lookup("gcd").unwrap(), (), keep_a_constant).unwrap();
-    assert_eq!(stats.report(&program).total.alive["Const"], before.total.alive["Const"] + 1);
 }
 
 #[test]

@@ -7,14 +7,15 @@
 mod edit;
 mod events;
 mod graph;
-mod ops;
+pub mod ops;
 mod program;
 mod values;
 
 pub use edit::*;
 pub use events::*;
 pub use graph::*;
-pub use ops::*;
+pub use ops::attr::*;
+pub use ops::info::*;
 pub use program::*;
 pub use values::*;
 

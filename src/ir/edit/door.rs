@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use crate::ir::ops::Checked;
 use crate::ir::{
-    Attr, Cause, Fact, Gate, Graph, Hooks, Local, Mode, Node, Op, OpFlags, Phase, Position, Program, RewriteId, Slot,
-    View,
+    Attr, Cause, Fact, Gate, Graph, Hooks, Local, Mode, Node, Op, OpFlags, Original, Phase, Position, Program,
+    RewriteId, Slot, View,
 };
 use crate::{Result, Violation};
 
@@ -190,9 +190,22 @@ impl<'a> Edit<'a> {
         self.tell(|hooks, g, cause| hooks.declined(g, n, reason, cause));
     }
 
+    /// Adds to a counter of the pass's own, which the report shows under the pass.
+    pub fn count(&mut self, name: &'static str, amount: i64) {
+        self.tell(|hooks, g, cause| hooks.counted(Some(g), name, amount, cause));
+    }
+
+    /// States a fact of the pass's own about `n`, with named numbers such as `[("trips", 8)]`.
+    pub fn remark(&mut self, n: Node, name: &'static str, values: &[(&'static str, i64)]) {
+        if self.check_live(n) {
+            self.tell(|hooks, g, cause| hooks.remarked(g, n, name, values, cause));
+        }
+    }
+
     /// Reports something that only the pass knows.
     pub fn announce(&mut self, fact: Fact) {
         self.tell(|hooks, g, cause| match fact {
+            Fact::CallConsidered(call) => hooks.call_considered(g, call, cause),
             Fact::CallInlined(site) => hooks.call_inlined(g, &site, cause),
             Fact::CallRefused(site, reason) => hooks.call_refused(g, &site, reason, cause),
             Fact::TailRecursionRemoved(call) => hooks.tail_recursion_removed(g, call, cause),
@@ -254,6 +267,34 @@ impl<'a> Edit<'a> {
         self.create_packed(data.op, data.mode, inputs, data.attr)
     }
 
+    /// Creates a copy of `n` of the graph `source`, which belongs to the same program, with other operands. It gets
+    /// the source position of `n`, and observers hear where it comes from.
+    #[inline]
+    pub fn copy_of(&mut self, source: &Graph, n: Node, inputs: &[Node]) -> Node {
+        let data = source.data(n);
+        self.position = data.position;
+        let copy = self.create_packed(data.op, data.mode, inputs, data.attr);
+        self.note_copy(copy, Original { function: source.entity(), node: n });
+        copy
+    }
+
+    /// Like [`copy_of`](Self::copy_of), for a node of this graph.
+    pub fn copy(&mut self, n: Node, inputs: &[Node]) -> Node {
+        if !self.check_live(n) {
+            return self.misfit("operands are live");
+        }
+        let data = *self.data(n);
+        self.position = data.position;
+        let copy = self.create_packed(data.op, data.mode, inputs, data.attr);
+        self.note_copy(copy, Original { function: self.entity(), node: n });
+        copy
+    }
+
+    /// Reports that `copy`, which the pass has made in a way of its own, stands for `original`.
+    pub fn note_copy(&mut self, copy: Node, original: Original) {
+        self.tell(|hooks, g, cause| hooks.node_copied(g, copy, original, cause));
+    }
+
     /// The leaf of this op, mode and attribute; it is created only if the graph has none.
     #[inline]
     pub fn leaf(&mut self, op: Op, mode: Mode, attr: Attr) -> Node {
@@ -298,7 +339,8 @@ impl<'a> Edit<'a> {
         let is_leaf = self.cx.op_info(op).flags.contains(OpFlags::LEAF);
         let block = match (op, inputs) {
             (Op::Proj, &[tuple]) => self.block(tuple),
-            (Op::Start | Op::End | Op::Deleted, _) => return self.misfit("a graph has one Start and one End"),
+            (Op::Deleted, _) => return self.misfit("an op is registered before it is used"),
+            (Op::Start | Op::End, _) => return self.misfit("a graph has one Start and one End"),
             _ if is_leaf || op == Op::Block => self.start_block(),
             _ if self.is_live(self.cursor) && self.op(self.cursor) == Op::Block => self.cursor,
             _ => return self.misfit("a node lies in a live Block"),

@@ -32,10 +32,10 @@ impl Rewrite {
 /// ```
 #[macro_export]
 macro_rules! rewrites {
-    ($all_visibility:vis $all:ident: $($visibility:vis $constant:ident $name:literal $kind:ident $summary:literal;)*) => {
+    ($all_visibility:vis $all:ident: $($visibility:vis $constant:ident $name:literal $kind:ident $(($own:literal))? $summary:literal;)*) => {
         $(
             #[doc = $summary]
-            $visibility const $constant: $crate::ir::Rewrite = $crate::ir::Rewrite::new($name, $crate::ir::Kind::$kind, $summary);
+            $visibility const $constant: $crate::ir::Rewrite = $crate::ir::Rewrite::new($name, $crate::ir::Kind::$kind $(($own))?, $summary);
         )*
         $all_visibility const $all: &[$crate::ir::Rewrite] = &[$($constant),*];
     };

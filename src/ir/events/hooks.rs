@@ -2,67 +2,10 @@
 
 use std::any::Any;
 
-use crate::ir::{Attr, Cause, Entity, Node, NodeMap, Op, OpInfo, Position, RewriteId, Slot, View};
-
-/// A kind of walk through [`Edit`](crate::ir::Edit).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Walk {
-    /// Over all nodes, along operands or users.
-    Graph,
-    /// Over all nodes, block by block.
-    BlockWise,
-    /// Over the blocks alone.
-    Blocks,
-}
-
-/// A stretch of work: a pass, or a part of one.
-#[derive(Clone, Copy)]
-pub struct Phase<'a> {
-    /// Its name.
-    pub name: &'static str,
-    /// It is a whole pass, or the reading of a function.
-    pub is_pass: bool,
-    /// It directly follows another outermost phase of the same [`Edit`](crate::ir::Edit).
-    pub follows: bool,
-    /// The function that it works on; `None` for work on the whole program.
-    pub graph: Option<View<'a>>,
-}
-
-/// A call that the inliner has considered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CallSite {
-    /// The Call node.
-    pub call: Node,
-    /// The function called, if it is known.
-    pub callee: Option<Entity>,
-    /// The caller's nodes before this call is inlined.
-    pub caller_size: usize,
-    /// The callee's nodes; 0 if it has no body.
-    pub callee_size: usize,
-    /// The most nodes that the policy allows a callee at this call.
-    pub budget: usize,
-    /// Where the call stands in the source code.
-    pub position: Option<Position>,
-}
-
-/// Something that only a pass knows, for [`Edit::announce`](crate::ir::Edit::announce).
-#[derive(Clone, Copy, Debug)]
-pub enum Fact {
-    /// The call is about to be replaced by the callee's body.
-    CallInlined(CallSite),
-    /// The call stays, for this reason.
-    CallRefused(CallSite, &'static str),
-    /// This Call is about to become a jump.
-    TailRecursionRemoved(Node),
-    /// This node is about to become an induction variable.
-    StrengthReduced(Node),
-    /// This Mul, Div, Mod or DivMod by a constant is about to be replaced.
-    ConstantOperationReplaced(Node),
-    /// The pipeline takes the function up, or skips it for this reason.
-    FunctionAttempted(Option<&'static str>),
-    /// The pipeline is done with the function.
-    FunctionFinished,
-}
+use crate::ir::{
+    Attr, CallSite, Cause, Entity, Global, Node, NodeMap, Op, OpInfo, Original, Phase, Program, RewriteId, Slot, View,
+    Walk,
+};
 
 trait SendHooks: Hooks + Any + Send {}
 
@@ -126,6 +69,19 @@ events! {
     fn op_registered(op: Op, info: &OpInfo);
     /// A registered op was freed.
     fn op_freed(op: Op, info: &OpInfo);
+    /// A pass has added an entity.
+    fn entity_added(program: &Program, entity: Entity, cause: Cause);
+    /// A pass has changed an entity, which was `old`: its name, linkage, flags, signature or content.
+    fn entity_changed(program: &Program, entity: Entity, old: &Global, cause: Cause);
+    /// An entity is about to be removed. If it has a graph, `graph_freed` comes first.
+    fn entity_removed(program: &Program, entity: Entity, cause: Cause);
+    /// A rewrite of the whole program begins, about the entity `subject`. The graphs that it edits report their
+    /// changes with this cause, and no `rewrite_begun` of their own.
+    fn program_rewrite_begun(program: &Program, subject: Entity, id: RewriteId, cause: Cause);
+    /// That rewrite has ended.
+    fn program_rewrite_ended(program: &Program, cause: Cause);
+    /// A pass leaves an entity alone, for a reason.
+    fn entity_declined(program: &Program, entity: Entity, reason: &'static str, cause: Cause);
     /// A function got a graph. Its two blocks, Start and End are reported as created next.
     fn graph_created(g: View<'_>);
     /// A graph is about to be freed.
@@ -136,6 +92,8 @@ events! {
     fn slot_changed(g: View<'_>, slot: Slot, cause: Cause);
     /// A node was created.
     fn node_created(g: View<'_>, n: Node, cause: Cause);
+    /// The node `copy`, just reported as created, is a copy of another.
+    fn node_copied(g: View<'_>, copy: Node, original: Original, cause: Cause);
     /// A node moved out of the block `from`.
     fn node_moved(g: View<'_>, n: Node, from: Node, cause: Cause);
     /// An operand changed. `old` is `None` if it was appended; `index` is past the end if it was removed.
@@ -158,6 +116,12 @@ events! {
     fn rewrite_ended(g: View<'_>, cause: Cause);
     /// A pass leaves a node alone, for a reason.
     fn declined(g: View<'_>, n: Node, reason: &'static str, cause: Cause);
+    /// A pass adds to a counter of its own, in a function or for the whole program.
+    fn counted(g: Option<View<'_>>, name: &'static str, amount: i64, cause: Cause);
+    /// A pass states a fact of its own about a node, with some named numbers.
+    fn remarked(g: View<'_>, n: Node, name: &'static str, values: &[(&'static str, i64)], cause: Cause);
+    /// The inliner takes a call up. Exactly one `call_inlined` or `call_refused` follows for it.
+    fn call_considered(g: View<'_>, call: Node, cause: Cause);
     /// A call is about to be inlined.
     fn call_inlined(g: View<'_>, site: &CallSite, cause: Cause);
     /// A call is not inlined, for a reason.
@@ -170,6 +134,8 @@ events! {
     fn constant_operation_replaced(g: View<'_>, n: Node, cause: Cause);
     /// A pipeline takes a function up, or skips it for a reason.
     fn function_attempted(g: View<'_>, skipped: Option<&'static str>);
+    /// A pipeline skips a function that is defined but has no graph, since its reader could only carry it.
+    fn function_skipped(program: &Program, function: Entity, reason: &str);
     /// A pipeline is done with a function. Its graph is still in the cache, so this is the cheapest time to look at it.
     fn function_finished(g: View<'_>);
     /// A phase begins.

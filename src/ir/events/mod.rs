@@ -1,7 +1,9 @@
 //! What observers hear.
 
+mod facts;
 mod hooks;
 mod kind;
 
-pub use hooks::{CallSite, Fact, Fork, Hooks, Phase, Walk};
+pub use facts::{CallSite, Fact, Original, Phase, Walk};
+pub use hooks::{Fork, Hooks};
 pub use kind::Kind;

@@ -1,6 +1,7 @@
 //! The graph of a function: how it is stored, and all the ways to read it.
 
 pub(super) mod cache;
+mod control;
 mod node;
 mod numbering;
 mod query;

@@ -8,7 +8,8 @@ use slotmap::Key;
 use crate::ir::graph::cache::Cache;
 use crate::ir::graph::storage::{NO_USE, NodeData, Siblings, Use};
 use crate::ir::{
-    Attr, Context, Entity, Mode, Node, Op, OpInfo, Position, Sig, Signature, Text, Type, ValueNumbers, push_if,
+    Attr, AttrKind, Context, Entity, Mode, Node, Op, OpFlags, OpInfo, Position, Sig, Signature, Text, Type,
+    ValueNumbers, push_if,
 };
 
 /// A slot in the frame of one function.
@@ -182,6 +183,11 @@ impl Graph {
         self.nodes_where(|other, _| other == op)
     }
 
+    /// The nodes whose op has one of these flags, by index.
+    pub fn nodes_of_class(&self, class: OpFlags) -> Vec<Node> {
+        self.nodes_where(|op, _| self.cx.op_info(op).flags.intersects(class))
+    }
+
     /// The live nodes whose op and mode are wanted, by index. This is several times as fast as filtering
     /// [`nodes`](Self::nodes), since no branch depends on a single node.
     #[inline]
@@ -251,6 +257,13 @@ impl Graph {
         Attr::unpack(data.attr, self.cx.op_info(data.op).attr, data.mode, &self.cx)
     }
 
+    /// The attribute of a node whose op is known to take this kind. With a constant kind, no table is consulted.
+    #[inline(always)]
+    pub(in crate::ir) fn attr_of_kind(&self, n: Node, kind: AttrKind) -> Attr {
+        let data = self.data(n);
+        Attr::unpack(data.attr, kind, data.mode, &self.cx)
+    }
+
     /// Where in the source code the node comes from, if the input had debug information.
     pub fn position(&self, n: Node) -> Option<Position> {
         self.data(n).position.checked_sub(1).map(|number| *self.cx.positions.get(number))
@@ -311,6 +324,17 @@ impl Graph {
     #[inline]
     pub fn members(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
         self.ring(block, |siblings| siblings.next)
+    }
+
+    /// The members of a block, the last first.
+    #[inline]
+    pub fn members_backwards(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
+        self.ring(block, |siblings| siblings.previous)
+    }
+
+    /// The members of these blocks whose op has one of these flags, block by block.
+    pub fn members_of_class(&self, blocks: &[Node], class: OpFlags) -> Vec<Node> {
+        self.members_where(blocks, |op| self.cx.op_info(op).flags.intersects(class))
     }
 
     /// The members of these blocks whose op is wanted, block by block.

@@ -104,6 +104,12 @@ impl<'a> View<'a> {
         self.call_signature(call).into_iter().chain(declared).map(|signature| signature.flags).collect()
     }
 
+    /// Does the function call one that may return twice, as `setjmp` does? Control then takes ways that the graph does
+    /// not show, and each activation needs its own frame.
+    pub fn calls_returns_twice(self) -> bool {
+        self.nodes_of(Op::Call).into_iter().any(|call| self.call_flags(call).contains(CallFlags::RETURNS_TWICE))
+    }
+
     /// Is this a Call that names the function `name` directly?
     pub fn is_call_to(self, n: Node, name: &str) -> bool {
         self.callee(n).is_some_and(|callee| self.program[callee].name.as_bytes() == name.as_bytes())

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Edit, Graph, Mode, Node, NodeSet, Op, Walk};
+use crate::ir::{Edit, Graph, Mode, Node, NodeSet, Op, OpFlags, Walk};
 
 /// When a depth-first walk lists a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,6 +139,18 @@ impl Edit<'_> {
     pub fn walk_op(&mut self, op: Op) -> Vec<Node> {
         self.note_walk(Walk::Graph);
         self.nodes_of(op)
+    }
+
+    /// See [`Graph::nodes_of_class`].
+    pub fn walk_class(&mut self, class: OpFlags) -> Vec<Node> {
+        self.note_walk(Walk::Graph);
+        self.nodes_of_class(class)
+    }
+
+    /// See [`Graph::members_of_class`].
+    pub fn walk_class_in(&mut self, blocks: &[Node], class: OpFlags) -> Vec<Node> {
+        self.note_walk(Walk::BlockWise);
+        self.members_of_class(blocks, class)
     }
 
     /// See [`Graph::nodes_where`].

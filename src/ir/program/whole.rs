@@ -106,6 +106,9 @@ impl Program {
             hooks.graph_freed(g, cause);
         }
         self.graphs.remove(entity);
+        if self.get(entity).is_some() {
+            hooks.entity_removed(self, entity, cause);
+        }
         self.names.remove(&self.globals.remove(entity).ok_or_else(stale)?.name);
         Ok(())
     }
