@@ -9,12 +9,16 @@ mod error;
 pub mod format;
 pub mod interp;
 pub mod ir;
+#[cfg(feature = "cli")]
+pub mod native;
 mod parallel;
 pub mod pass;
 #[cfg(feature = "proptest")]
 pub mod random;
 pub mod rules;
 pub mod stats;
+#[cfg(feature = "cli")]
+pub mod toolchain;
 pub mod transform;
 
 #[cfg(feature = "cli")]

@@ -1,0 +1,1 @@
+//! Running a program on the machine, and counting what it executes.
