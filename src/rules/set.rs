@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::matcher::{Matcher, features};
-use super::{Rule, algebra, structural};
+use super::{CSE, PHI_OF_ONE_VALUE, Rule, algebra, structural};
 use crate::ir::{Edit, Node, Op, Rewrite};
 
 /// Constant folding, the structural rewrites, and any number of [`Rule`]s. It is cheap to clone.
@@ -36,7 +36,11 @@ impl RuleSet {
 
     /// Every rewrite that [`simplify`](Self::simplify) can make.
     pub fn rewrites(&self) -> impl Iterator<Item = Rewrite> + '_ {
-        structural::ALL.iter().copied().chain(self.by_op.iter().flatten().map(|matcher| matcher.rule.rewrite))
+        structural::ALL
+            .iter()
+            .copied()
+            .chain([CSE, PHI_OF_ONE_VALUE])
+            .chain(self.by_op.iter().flatten().map(|matcher| matcher.rule.rewrite))
     }
 
     /// Makes the first rewrite that applies to `n`, and says whether there was one. `n` is then replaced, or changed

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::{PHI_OF_ONE_VALUE, sole_operand};
 use crate::analysis::{Base, Pointer};
 use crate::ir::{
     Attr, Builtin, Comparison, Definition, Edit, Graph, Linkage, Make, Mode, Node, Op, Value, divide, proj,
@@ -10,8 +11,6 @@ use crate::rewrites;
 
 rewrites! { pub(super) ALL:
     FOLD "fold" ConstantEvaluation "An operation on constants is computed.";
-    pub CSE "cse" Cse "A node is replaced by an equal one that is computed before it.";
-    pub PHI_OF_ONE_VALUE "phi-of-one-value" Phi "A Phi whose operands are one value, or the Phi itself, is that value.";
     PROJ_OF_TUPLE "proj-of-tuple" Tuple "A Proj of a Tuple is that Tuple's operand.";
     IDENTITY "identity" Algebraic "A Pin, a Confirm, or a Conv or Bitcast to the same mode is its operand.";
     NO_EFFECT "no-effect" Algebraic "Memory after a division or a pure Builtin is the memory before it.";
@@ -84,15 +83,6 @@ fn fold(g: &mut Edit<'_>, n: Node, value: Value) -> bool {
             let constant = g.constant(value);
             g.replace(n, constant);
         })
-}
-
-/// The one value that a Phi has on every edge that is not Bad, if it has all its operands.
-#[inline]
-pub fn sole_operand(g: &Graph, phi: Node) -> Option<Node> {
-    let (values, edges) = (g.inputs(phi), g.inputs(g.block(phi)));
-    let mut taken = values.iter().zip(edges).filter(|&(&value, &edge)| value != phi && g.op(edge) != Op::Bad);
-    let (&first, _) = taken.next()?;
-    (values.len() == edges.len() && taken.all(|(&value, _)| value == first)).then_some(first)
 }
 
 #[inline]
@@ -195,25 +185,4 @@ fn extract(g: &mut Edit<'_>, n: Node) -> bool {
         Op::Insert => g.rewrite(EXTRACT_INSERTED, n, |g| g.set_input(n, 0, g.input(aggregate, 0))),
         _ => false,
     }
-}
-
-/// May `n` be replaced by an equal node that is computed before it?
-#[inline]
-pub fn is_mergeable(g: &Graph, n: Node) -> bool {
-    match g.op(n) {
-        Op::Proj | Op::Load | Op::Store | Op::Call => false,
-        Op::Phi => g.mode(n) != Mode::M,
-        op => g.floats(n) || op.is_division() && g.memory_output(n).is_none(),
-    }
-}
-
-/// Replaces `old` by the equal node `new`, and each Proj of `old` by the one that `new` has of that number.
-#[inline]
-pub fn merge_equal(g: &mut Edit<'_>, old: Node, new: Node) {
-    if g.mode(old) == Mode::T {
-        let twin = |proj: Node| Some((proj, g.proj(new, g.proj_number(proj)?)?));
-        let twins: SmallVec<[_; 2]> = g.users(old).filter_map(twin).collect();
-        twins.into_iter().for_each(|(proj, twin)| g.replace(proj, twin));
-    }
-    g.replace(old, new);
 }

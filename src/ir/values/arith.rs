@@ -5,7 +5,7 @@ use crate::ir::{Attr, Comparison, Conversion, Mode, Op, Value};
 
 /// The result of a side-effect-free op of mode `mode` on constant operands; `None` if the op is not arithmetic.
 pub fn evaluate(op: Op, mode: Mode, attr: Attr, operands: &[Value]) -> Option<Value> {
-    Some(match (op, attr, operands) {
+    let result = match (op, attr, operands) {
         (Op::Add | Op::Sub | Op::Mul, _, &[a, b]) if mode.is_float() => float::binary(op, a, b)?,
         // An offset may be narrower than the pointer that it moves, and either operand of Add may be the pointer.
         (Op::Add, _, &[a, b]) => Value::int(mode, a.signed().wrapping_add(b.signed())),
@@ -26,55 +26,85 @@ pub fn evaluate(op: Op, mode: Mode, attr: Attr, operands: &[Value]) -> Option<Va
         (Op::Mux, _, &[_, _, if_true]) => if_true,
         (Op::Pin | Op::Confirm, _, &[a, ..]) => a,
         _ => return None,
-    })
+    };
+    Some(result)
 }
 
 /// The quotient, rounded toward zero, and the remainder, which has the dividend's sign. `None` if the division traps:
 /// an integer is divided by zero, or the most negative one by -1.
-pub fn divide(a: Value, b: Value, signed: bool) -> Option<(Value, Value)> {
-    let mode = a.mode();
+pub fn divide(dividend: Value, divisor: Value, signed: bool) -> Option<(Value, Value)> {
+    let mode = dividend.mode();
     if mode.is_float() {
-        Some((float::binary(Op::Div, a, b)?, float::binary(Op::Mod, a, b)?))
-    } else if b.is_zero() || signed && b.is_all_ones() && a == Value::signed_min(mode) {
-        None
-    } else if signed {
-        Some((Value::int(mode, a.signed() / b.signed()), Value::int(mode, a.signed() % b.signed())))
+        let quotient = float::binary(Op::Div, dividend, divisor)?;
+        let remainder = float::binary(Op::Mod, dividend, divisor)?;
+        return Some((quotient, remainder));
+    }
+    let overflows = signed && divisor.is_all_ones() && dividend == Value::signed_min(mode);
+    if divisor.is_zero() || overflows {
+        return None;
+    }
+    let quotient = if signed {
+        Value::int(mode, dividend.signed() / divisor.signed())
     } else {
-        Some((Value::from_bits(mode, a.bits() / b.bits()), Value::from_bits(mode, a.bits() % b.bits())))
+        Value::from_bits(mode, dividend.bits() / divisor.bits())
+    };
+    Some((quotient, dividend - quotient * divisor))
+}
+
+/// The high half of the double-width product.
+pub(super) fn multiply_high(a: Value, b: Value, signed: bool) -> Value {
+    let width = a.mode().bits();
+    let (low, high) = a.bits().carrying_mul(b.bits(), 0);
+    let mut result = Value::from_bits(a.mode(), high.unbounded_shl(128 - width) | low.unbounded_shr(width));
+    // Read as unsigned, a negative factor is too large by 2^width, which adds the other factor to the high half.
+    if signed && a.is_negative() {
+        result = result - b;
+    }
+    if signed && b.is_negative() {
+        result = result - a;
+    }
+    result
+}
+
+/// The power of two modulo which a shift of `mode` takes its count. `stated` is what its [`Attr::Shift`] holds.
+///
+/// A shift that states none may give any value for an oversized count. Folding, the interpreter and the writers all
+/// pick the same one, by asking here. The reduced count may still reach the width, and then shifts every bit out.
+pub fn shift_modulus(mode: Mode, stated: Option<u16>) -> u32 {
+    match stated {
+        Some(modulus) => u32::from(modulus).max(1),
+        None => mode.bits().next_power_of_two(),
     }
 }
 
-pub(in crate::ir) fn multiply_high(a: Value, b: Value, signed: bool) -> Value {
-    let (mode, width) = (a.mode(), a.mode().bits());
-    let (low, high) = a.bits().carrying_mul(b.bits(), 0);
-    let unsigned = Value::from_bits(mode, high.unbounded_shl(128 - width) | low.unbounded_shr(width));
-    // Read as unsigned, a negative factor is too large by 2^width, which adds the other factor to the high half.
-    let excess = |factor: Value, other| if signed && factor.is_negative() { other } else { Value::zero(mode) };
-    unsigned - excess(a, b) - excess(b, a)
+/// By how many bits a shift of `mode` moves its value: `count` modulo the [`shift_modulus`].
+pub fn shift_distance(mode: Mode, stated: Option<u16>, count: Value) -> u32 {
+    count.bits() as u32 % shift_modulus(mode, stated)
 }
 
 fn shift(op: Op, value: Value, count: Value, modulus: Option<u16>) -> Value {
-    // Where the result is unspecified we pick the one that the LLVM writer's masking gives.
-    let modulus = modulus.map_or(value.mode().bits().next_power_of_two(), u32::from);
-    let count = (count.bits() % u128::from(modulus.max(1))) as u32;
+    let distance = shift_distance(value.mode(), modulus, count);
     match op {
-        Op::Shl => value << count,
-        Op::Shr => value >> count,
-        _ => Value::int(value.mode(), value.signed() >> count.min(127)),
+        Op::Shl => value << distance,
+        Op::Shr => value >> distance,
+        _ => value.shift_right_signed(distance),
     }
 }
 
-pub(in crate::ir) fn compare(comparison: Comparison, a: Value, b: Value) -> bool {
-    comparison.holds(match a.mode().is_float() {
-        true => float::compare(a, b),
-        false if comparison.is_signed() => Some(a.signed().cmp(&b.signed())),
-        false => Some(a.bits().cmp(&b.bits())),
-    })
+/// Do two values stand in this relation?
+pub(super) fn compare(comparison: Comparison, a: Value, b: Value) -> bool {
+    if a.mode().is_float() {
+        comparison.holds(float::compare(a, b))
+    } else {
+        comparison.holds(Some(a.order(b, comparison.is_signed())))
+    }
 }
 
 fn convert(value: Value, to: Mode, how: Conversion) -> Value {
+    if value.mode() == to {
+        return value;
+    }
     match (value.mode().is_float(), to.is_float()) {
-        _ if value.mode() == to => value,
         (true, true) => float::convert(value, to),
         (true, false) => float::to_int(value, to, how),
         (false, true) => float::from_int(value, to, how.signed),

@@ -6,6 +6,13 @@ use super::arith::{compare, multiply_high};
 use super::float;
 use crate::ir::{Comparison, Op, Value};
 
+/// What the table says about one builtin.
+struct Row {
+    name: &'static str,
+    arity: usize,
+    is_pure: bool,
+}
+
 macro_rules! builtins {
     ($($(#[$doc:meta])* $variant:ident $name:literal $arity:literal $pure:literal;)*) => {
         /// What a Builtin node does. Its operands are memory and the arguments; its results are Projs from 1 on.
@@ -18,7 +25,7 @@ macro_rules! builtins {
         impl Builtin {
             /// Every builtin.
             pub const ALL: &[Builtin] = &[$(Builtin::$variant),*];
-            const ROWS: &[(&str, usize, bool)] = &[$(($name, $arity, $pure)),*];
+            const ROWS: &[Row] = &[$(Row { name: $name, arity: $arity, is_pure: $pure }),*];
         }
     };
 }
@@ -95,17 +102,17 @@ builtins! {
 impl Builtin {
     /// The name in dumps and in `.fir` files.
     pub fn name(self) -> &'static str {
-        Builtin::ROWS[self as usize].0
+        Builtin::ROWS[self as usize].name
     }
 
     /// The number of arguments.
     pub fn arity(self) -> usize {
-        Builtin::ROWS[self as usize].1
+        Builtin::ROWS[self as usize].arity
     }
 
     /// Do the results depend on the arguments alone, with no effect?
     pub fn is_pure(self) -> bool {
-        Builtin::ROWS[self as usize].2
+        Builtin::ROWS[self as usize].is_pure
     }
 
     /// Does it start or end the lifetime of a slot?
@@ -120,45 +127,82 @@ impl Builtin {
 
     /// The result of a pure builtin, in the mode of its first argument, and whether it overflowed.
     pub fn evaluate(self, arguments: &[Value]) -> Option<(Value, bool)> {
-        use Builtin as B;
-        let a = *arguments.first()?;
-        let (mode, width) = (a.mode(), a.mode().bits());
-        let count = |count: u32| Value::from_bits(mode, count.into());
-        let pick = |comparison, b| if compare(comparison, a, b) { a } else { b };
-        let sign = Value::signed_min(mode);
-        let value = match (self, &arguments[1..]) {
-            (B::Clz, []) => count(a.bits().leading_zeros() - (128 - width)),
-            (B::Ctz, []) => count(a.bits().trailing_zeros().min(width)),
-            (B::Popcount, []) => count(a.bits().count_ones()),
-            (B::Parity, []) => count(a.bits().count_ones() & 1),
-            (B::Ffs, []) => count(if a.is_zero() { 0 } else { a.bits().trailing_zeros() + 1 }),
-            (B::Bswap, []) => Value::from_bits(mode, a.bits().swap_bytes() >> (128 - width)),
-            (B::FunnelLeft | B::FunnelRight, &[b, by]) => {
-                let by = (by.bits() % u128::from(width)) as u32;
-                let left = if self == B::FunnelLeft { by } else { width - by };
-                a << left | b >> (width - left)
-            }
-            (B::SMin, &[b]) => pick(Comparison::SLT, b),
-            (B::SMax, &[b]) => pick(Comparison::SGT, b),
-            (B::UMin, &[b]) => pick(Comparison::ULT, b),
-            (B::UMax, &[b]) => pick(Comparison::UGT, b),
-            (B::SAddOverflow, &[b]) => return Some((a + b, (!(a ^ b) & (a ^ (a + b))).is_negative())),
-            (B::UAddOverflow, &[b]) => return Some((a + b, (a + b).bits() < a.bits())),
-            (B::SSubOverflow, &[b]) => return Some((a - b, ((a ^ b) & (a ^ (a - b))).is_negative())),
-            (B::USubOverflow, &[b]) => return Some((a - b, a.bits() < b.bits())),
-            (B::SMulOverflow, &[b]) => {
-                return Some((a * b, multiply_high(a, b, true).signed() != (a * b).signed() >> 127));
-            }
-            (B::UMulOverflow, &[b]) => return Some((a * b, !multiply_high(a, b, false).is_zero())),
-            (B::FAbs, []) => a & !sign,
-            (B::CopySign, &[b]) => a & !sign | b & sign,
-            (B::Floor, []) => float::round(a, Round::TowardNegative),
-            (B::Ceil, []) => float::round(a, Round::TowardPositive),
-            (B::Trunc, []) => float::round(a, Round::TowardZero),
-            (B::Round, []) => float::round(a, Round::NearestTiesToAway),
-            (B::FMulAdd, &[b, c]) => float::binary(Op::Add, float::binary(Op::Mul, a, b)?, c)?,
+        let value = match *arguments {
+            [a] => self.of_one(a),
+            [a, b] if self.reports_overflow() => return self.with_overflow(a, b),
+            [a, b] => self.of_two(a, b),
+            [a, b, c] => self.of_three(a, b, c),
+            _ => None,
+        };
+        Some((value?, false))
+    }
+
+    fn of_one(self, a: Value) -> Option<Value> {
+        let mode = a.mode();
+        let unused_bits = 128 - mode.bits();
+        let number = |count: u32| Value::from_bits(mode, count.into());
+        Some(match self {
+            Builtin::Clz => number(a.bits().leading_zeros() - unused_bits),
+            Builtin::Ctz => number(a.bits().trailing_zeros().min(mode.bits())),
+            Builtin::Popcount => number(a.bits().count_ones()),
+            Builtin::Parity => number(a.bits().count_ones() & 1),
+            Builtin::Ffs if a.is_zero() => a,
+            Builtin::Ffs => number(a.bits().trailing_zeros() + 1),
+            Builtin::Bswap => Value::from_bits(mode, a.bits().swap_bytes() >> unused_bits),
+            Builtin::FAbs => without_sign(a),
+            Builtin::Floor => float::round(a, Round::TowardNegative),
+            Builtin::Ceil => float::round(a, Round::TowardPositive),
+            Builtin::Trunc => float::round(a, Round::TowardZero),
+            Builtin::Round => float::round(a, Round::NearestTiesToAway),
+            _ => return None,
+        })
+    }
+
+    fn of_two(self, a: Value, b: Value) -> Option<Value> {
+        let first_if = |comparison| if compare(comparison, a, b) { a } else { b };
+        Some(match self {
+            Builtin::SMin => first_if(Comparison::SLT),
+            Builtin::SMax => first_if(Comparison::SGT),
+            Builtin::UMin => first_if(Comparison::ULT),
+            Builtin::UMax => first_if(Comparison::UGT),
+            Builtin::CopySign => without_sign(a) | (b & Value::signed_min(b.mode())),
+            _ => return None,
+        })
+    }
+
+    fn of_three(self, a: Value, b: Value, c: Value) -> Option<Value> {
+        let width = a.mode().bits();
+        let count = || (c.bits() % u128::from(width)) as u32;
+        match self {
+            Builtin::FunnelLeft => Some((a << count()) | (b >> (width - count()))),
+            Builtin::FunnelRight => Some((a << (width - count())) | (b >> count())),
+            Builtin::FMulAdd => float::binary(Op::Add, float::binary(Op::Mul, a, b)?, c),
+            _ => None,
+        }
+    }
+
+    fn with_overflow(self, a: Value, b: Value) -> Option<(Value, bool)> {
+        let result = match self {
+            Builtin::SAddOverflow | Builtin::UAddOverflow => a + b,
+            Builtin::SSubOverflow | Builtin::USubOverflow => a - b,
+            _ => a * b,
+        };
+        let have_same_sign = a.is_negative() == b.is_negative();
+        let has_changed_sign = result.is_negative() != a.is_negative();
+        let overflows = match self {
+            Builtin::SAddOverflow => have_same_sign && has_changed_sign,
+            Builtin::SSubOverflow => !have_same_sign && has_changed_sign,
+            Builtin::UAddOverflow => result.bits() < a.bits(),
+            Builtin::USubOverflow => a.bits() < b.bits(),
+            // A product fits if its high half only repeats the sign of the low one.
+            Builtin::SMulOverflow => multiply_high(a, b, true) != result.shift_right_signed(a.mode().bits()),
+            Builtin::UMulOverflow => !multiply_high(a, b, false).is_zero(),
             _ => return None,
         };
-        Some((value, false))
+        Some((result, overflows))
     }
+}
+
+fn without_sign(float: Value) -> Value {
+    float & !Value::signed_min(float.mode())
 }

@@ -26,10 +26,11 @@ macro_rules! in_format {
     };
 }
 
-/// Add, Sub, Mul, Div or Mod.
-pub(in crate::ir) fn binary(op: Op, a: Value, b: Value) -> Option<Value> {
-    in_format!(a.mode(), F => {
-        let (x, y) = (F::from_bits(a.bits()), F::from_bits(b.bits()));
+/// The result of Add, Sub, Mul, Div or Mod; `None` for any other op.
+pub(super) fn binary(op: Op, left: Value, right: Value) -> Option<Value> {
+    in_format!(left.mode(), F => {
+        let x = F::from_bits(left.bits());
+        let y = F::from_bits(right.bits());
         let result = match op {
             Op::Add => x + y,
             Op::Sub => x - y,
@@ -38,41 +39,62 @@ pub(in crate::ir) fn binary(op: Op, a: Value, b: Value) -> Option<Value> {
             Op::Mod => x % y,
             _ => return None,
         };
-        Some(Value::from_bits(a.mode(), result.value.to_bits()))
+        Some(Value::from_bits(left.mode(), result.value.to_bits()))
     })
 }
 
-pub(in crate::ir) fn compare(a: Value, b: Value) -> Option<Ordering> {
-    in_format!(a.mode(), F => F::from_bits(a.bits()).partial_cmp(&F::from_bits(b.bits())))
+/// The order of two floats; `None` if one is not a number.
+pub(super) fn compare(left: Value, right: Value) -> Option<Ordering> {
+    in_format!(left.mode(), F => F::from_bits(left.bits()).partial_cmp(&F::from_bits(right.bits())))
 }
 
-pub(in crate::ir) fn round(value: Value, direction: Round) -> Value {
+/// Is the float no further from zero than the smallest normal number?
+pub(super) fn is_tiny(value: Value) -> bool {
+    in_format!(value.mode(), F => F::from_bits(value.bits()).abs() <= F::smallest_normalized())
+}
+
+/// The float rounded to a whole number.
+pub(super) fn round(value: Value, direction: Round) -> Value {
     let bits = in_format!(value.mode(), F => F::from_bits(value.bits()).round_to_integral(direction).value.to_bits());
     Value::from_bits(value.mode(), bits)
 }
 
-pub(in crate::ir) fn convert(value: Value, to: Mode) -> Value {
-    // Quad holds every other format exactly, so going through it rounds once.
-    let wide: Quad = in_format!(value.mode(), F => F::from_bits(value.bits()).convert(&mut false).value);
-    Value::from_bits(to, in_format!(to, F => FloatConvert::<F>::convert(wide, &mut false).value.to_bits()))
+/// The same number in Quad, which holds every other format exactly.
+fn to_quad(value: Value) -> Quad {
+    in_format!(value.mode(), F => F::from_bits(value.bits()).convert(&mut false).value)
 }
 
-pub(in crate::ir) fn from_int(value: Value, to: Mode, signed: bool) -> Value {
+/// The nearest float of another format.
+pub(super) fn convert(value: Value, to: Mode) -> Value {
+    let bits = in_format!(to, F => FloatConvert::<F>::convert(to_quad(value), &mut false).value.to_bits());
+    Value::from_bits(to, bits)
+}
+
+/// The float that is nearest to an integer.
+pub(super) fn from_int(value: Value, to: Mode, signed: bool) -> Value {
     let bits = in_format!(to, F => {
-        if signed { F::from_i128(value.signed()) } else { F::from_u128(value.bits()) }.value.to_bits()
+        let nearest = if signed { F::from_i128(value.signed()) } else { F::from_u128(value.bits()) };
+        nearest.value.to_bits()
     });
     Value::from_bits(to, bits)
 }
 
-pub(in crate::ir) fn to_int(value: Value, to: Mode, how: Conversion) -> Value {
-    let width = to.bits() as usize;
-    let result = in_format!(value.mode(), F => {
-        let x = F::from_bits(value.bits());
-        if how.signed { x.to_i128(width).map(i128::cast_unsigned) } else { x.to_u128(width) }
-    });
-    match result.status.contains(Status::INVALID_OP) && !how.saturating {
-        true if how.signed => Value::signed_min(to),
-        true => Value::zero(to),
-        false => Value::from_bits(to, result.value),
+/// The float rounded toward zero. One that is out of range and does not saturate gives the least integer.
+pub(super) fn to_int(value: Value, to: Mode, how: Conversion) -> Value {
+    // We convert to 128 bits and narrow afterwards, since the library has no signed integer of one bit.
+    let float = to_quad(value);
+    let converted = if how.signed { float.to_i128(128).map(i128::cast_unsigned) } else { float.to_u128(128) };
+    let wide = Value::from_bits(Mode::I128, converted.value);
+    let is_in_range = !converted.status.contains(Status::INVALID_OP) && wide.fits(to, how.signed);
+    if is_in_range {
+        wide.resize(to, how.signed)
+    } else if !how.saturating {
+        Value::least(to, how.signed)
+    } else if float.is_nan() {
+        Value::zero(to)
+    } else if float.is_negative() {
+        Value::least(to, how.signed)
+    } else {
+        Value::greatest(to, how.signed)
     }
 }

@@ -6,7 +6,7 @@ mod float;
 mod mode;
 mod value;
 
-pub use arith::{divide, evaluate};
+pub use arith::{divide, evaluate, shift_distance, shift_modulus};
 pub use builtin::Builtin;
 pub use mode::Mode;
 pub use value::Value;

@@ -10,21 +10,27 @@ use std::str::FromStr;
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Mode(pub(in crate::ir) u16);
 
-/// The modes after the integers, in the order of their numbers, with their widths.
-const NAMED: [(&str, u32); 13] = [
-    ("P16", 16),
-    ("P32", 32),
-    ("P", 64),
-    ("f16", 16),
-    ("bf16", 16),
-    ("f32", 32),
-    ("f64", 64),
-    ("f80", 80),
-    ("f128", 128),
-    ("M", 0),
-    ("X", 0),
-    ("T", 0),
-    ("BB", 0),
+/// A mode that is no integer.
+struct Named {
+    name: &'static str,
+    bits: u32,
+}
+
+/// The modes after the integers, in the order of their numbers.
+const NAMED: [Named; 13] = [
+    Named { name: "P16", bits: 16 },
+    Named { name: "P32", bits: 32 },
+    Named { name: "P", bits: 64 },
+    Named { name: "f16", bits: 16 },
+    Named { name: "bf16", bits: 16 },
+    Named { name: "f32", bits: 32 },
+    Named { name: "f64", bits: 64 },
+    Named { name: "f80", bits: 80 },
+    Named { name: "f128", bits: 128 },
+    Named { name: "M", bits: 0 },
+    Named { name: "X", bits: 0 },
+    Named { name: "T", bits: 0 },
+    Named { name: "BB", bits: 0 },
 ];
 
 impl Mode {
@@ -82,7 +88,7 @@ impl Mode {
     /// The width of a scalar mode; 0 for any other.
     #[inline]
     pub fn bits(self) -> u32 {
-        if self.is_int() { self.0.into() } else { self.named().map_or(0, |named| named.1) }
+        if self.is_int() { self.0.into() } else { self.named().map_or(0, |named| named.bits) }
     }
 
     /// The bytes that a Load or Store of this scalar mode touches.
@@ -139,7 +145,7 @@ impl Mode {
     }
 
     #[inline]
-    fn named(self) -> Option<&'static (&'static str, u32)> {
+    fn named(self) -> Option<&'static Named> {
         NAMED.get(usize::from(self.0.wrapping_sub(Mode::P16.0)))
     }
 }
@@ -147,7 +153,7 @@ impl Mode {
 impl fmt::Display for Mode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.named() {
-            Some((name, _)) => f.write_str(name),
+            Some(named) => f.write_str(named.name),
             None if *self == Mode::B => f.write_str("b"),
             None if self.is_int() => write!(f, "i{}", self.0),
             None => f.write_str("opaque"),
@@ -165,10 +171,13 @@ impl FromStr for Mode {
     type Err = ();
 
     fn from_str(name: &str) -> Result<Mode, ()> {
-        match NAMED.iter().position(|named| named.0 == name) {
-            Some(index) => Ok(Mode(Mode::P16.0 + index as u16)),
-            None if name == "b" => Ok(Mode::B),
-            None => name.strip_prefix('i').and_then(|bits| Mode::int(bits.parse().ok()?)).ok_or(()),
+        if name == "b" {
+            return Ok(Mode::B);
         }
+        if let Some(index) = NAMED.iter().position(|named| named.name == name) {
+            return Ok(Mode(Mode::P16.0 + index as u16));
+        }
+        let digits = name.strip_prefix('i').ok_or(())?;
+        digits.parse().ok().and_then(Mode::int).ok_or(())
     }
 }

@@ -1,5 +1,6 @@
 //! Constant values.
 
+use std::cmp::Ordering;
 use std::{fmt, ops};
 
 use super::float;
@@ -18,7 +19,8 @@ impl Value {
     /// The value whose bits are the low ones of `bits`.
     #[inline]
     pub fn from_bits(mode: Mode, bits: u128) -> Value {
-        Value { bits: bits & u128::MAX.checked_shr(128 - mode.bits()).unwrap_or(0), mode }
+        let mask = u128::MAX.unbounded_shr(128 - mode.bits());
+        Value { bits: bits & mask, mode }
     }
 
     /// The integer `number`, wrapped to the mode's width.
@@ -35,6 +37,21 @@ impl Value {
     /// The most negative integer of a mode.
     pub fn signed_min(mode: Mode) -> Value {
         Value::from_bits(mode, 1 << mode.bits().saturating_sub(1))
+    }
+
+    /// All bits set.
+    pub fn all_ones(mode: Mode) -> Value {
+        Value::int(mode, -1)
+    }
+
+    /// The least integer of a mode, read as signed or as unsigned.
+    pub fn least(mode: Mode, signed: bool) -> Value {
+        if signed { Value::signed_min(mode) } else { Value::zero(mode) }
+    }
+
+    /// The greatest integer of a mode, read as signed or as unsigned.
+    pub fn greatest(mode: Mode, signed: bool) -> Value {
+        !Value::least(mode, signed)
     }
 
     /// The mode.
@@ -82,6 +99,21 @@ impl Value {
         self.mode.is_float() && float::compare(self, self).is_none()
     }
 
+    /// Is this a float that is no further from zero than the smallest normal one? Both zeros are.
+    pub fn is_tiny(self) -> bool {
+        self.mode.is_float() && float::is_tiny(self)
+    }
+
+    /// The order of two integers, read as signed or as unsigned.
+    pub fn order(self, other: Value, signed: bool) -> Ordering {
+        if signed { self.signed().cmp(&other.signed()) } else { self.bits.cmp(&other.bits) }
+    }
+
+    /// Shifts to the right, and fills with the sign.
+    pub fn shift_right_signed(self, count: u32) -> Value {
+        Value::int(self.mode, self.signed() >> count.min(127))
+    }
+
     /// The `k` for which this is 2 to the power `k`.
     pub fn exact_log2(self) -> Option<u32> {
         self.bits.is_power_of_two().then(|| self.bits.trailing_zeros())
@@ -105,7 +137,8 @@ impl Value {
     /// Reads a scalar from the bytes that a Store of it writes.
     pub fn from_memory(mode: Mode, bytes: &[u8], big_endian: bool) -> Value {
         let append = |bits: u128, byte: &u8| bits << 8 | u128::from(*byte);
-        Value::from_bits(mode, if big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) })
+        let bits = if big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) };
+        Value::from_bits(mode, bits)
     }
 
     /// Fills `bytes`, of which there are [`Mode::bytes`], as a Store of this scalar does.
