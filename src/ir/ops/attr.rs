@@ -224,6 +224,13 @@ pub struct Opaque {
     pub effect: Effect,
 }
 
+impl Opaque {
+    /// A node about which nothing is known but its effect.
+    pub fn new(text: Text, effect: Effect) -> Opaque {
+        Opaque { text, effect }
+    }
+}
+
 /// The values from `low` to `high` (unsigned, inclusive) leave a Switch through one Proj.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Case {
