@@ -2,7 +2,8 @@
 
 use petgraph::visit;
 
-use super::lists::{Lists, Search};
+use super::lists::Lists;
+use super::search::Search;
 use crate::ir::{Analysis, Depends, Graph, Node, NodeMap, NodeSet, Op};
 
 /// An edge out of a block.
@@ -20,6 +21,7 @@ pub struct Successor {
 #[derive(Debug)]
 pub struct Cfg {
     blocks: Vec<Node>,
+    end_block: Node,
     numbers: NodeMap<u32>,
     successors: Lists<Successor>,
     /// By number, for the algorithms of this module's neighbours.
@@ -31,51 +33,86 @@ pub struct Cfg {
 
 const UNREACHABLE: u32 = u32::MAX;
 
+/// An edge between two numbered blocks.
+struct Link {
+    source: u32,
+    target: u32,
+    successor: Successor,
+}
+
+/// The edges into `blocks`, which have their places in that list as `numbers`.
+fn links_between(g: &Graph, blocks: &[Node], numbers: &NodeMap<u32>) -> Vec<Link> {
+    let mut links = Vec::with_capacity(blocks.len() * 2);
+    for (&block, target) in blocks.iter().zip(0..) {
+        for (&edge, index) in g.inputs(block).iter().zip(0..) {
+            if g.op(edge) != Op::Bad {
+                links.push(Link {
+                    source: numbers[g.block(edge)],
+                    target,
+                    successor: Successor { block, index, edge },
+                });
+            }
+        }
+    }
+    links
+}
+
 impl Analysis for Cfg {
     const DEPENDS: Depends = Depends::ControlFlow;
 
     fn compute(g: &Graph) -> Cfg {
-        let mut all = g.nodes_of(Op::Block);
+        // Until the search is done, a block's number is its place in `all`. The start block is the first there.
+        let all = g.nodes_of(Op::Block);
         let mut numbers = NodeMap::filled(g, UNREACHABLE);
-        all.iter().zip(0..).for_each(|(&block, place)| numbers[block] = place);
-        // Each edge with the places of its source and target in `all`.
-        let mut edges = Vec::with_capacity(all.len() * 2);
-        for (&block, target) in all.iter().zip(0u32..) {
-            for (&edge, index) in g.inputs(block).iter().zip(0..).filter(|&(&edge, _)| g.op(edge) != Op::Bad) {
-                edges.push((numbers[g.block(edge)], target, Successor { block, index, edge }));
+        for (&block, place) in all.iter().zip(0..) {
+            numbers[block] = place;
+        }
+        let mut links = links_between(g, &all, &numbers);
+        // Trying the newest successor first puts the oldest first in reverse postorder.
+        let targets = Lists::group(all.len(), links.iter().rev().map(|link| (link.source, link.target)));
+        let mut search = Search::from(0, all.len(), |place, k| targets[place].get(k).copied());
+
+        let mut number_at = vec![UNREACHABLE; all.len()];
+        let mut blocks = Vec::with_capacity(search.left.len());
+        for &place in search.left.iter().rev() {
+            number_at[place as usize] = blocks.len() as u32;
+            blocks.push(all[place as usize]);
+        }
+        let mut unreachable = Vec::new();
+        for (&block, &number) in all.iter().zip(&number_at) {
+            numbers[block] = number;
+            if number == UNREACHABLE && block != g.end_block() {
+                unreachable.push(block);
             }
         }
-        // Trying the newest successor first puts the oldest first in reverse postorder.
-        let targets = Lists::group(all.len(), edges.iter().rev().map(|edge| (edge.0, edge.1)));
-        let mut search = Search::from(0, all.len(), |place, k| targets[place].get(k).copied());
-        let left = &search.left;
-        let mut number_at = vec![UNREACHABLE; all.len()];
-        left.iter().rev().zip(0..).for_each(|(&place, number)| number_at[place as usize] = number);
-        let blocks: Vec<Node> = left.iter().rev().map(|&place| all[place as usize]).collect();
-        all.iter().zip(&number_at).for_each(|(&block, &number)| numbers[block] = number);
-        all.retain(|&block| numbers[block] == UNREACHABLE && block != g.end_block());
-        let vertices = search.entered.iter_mut().map(|entered| &mut entered.0).chain(&mut search.left);
-        vertices.for_each(|place| *place = number_at[*place as usize]);
-        edges.retain_mut(|edge| {
-            (edge.0, edge.1) = (number_at[edge.0 as usize], number_at[edge.1 as usize]);
-            edge.0 != UNREACHABLE
-        });
+        search.renumber(&number_at);
+        for link in &mut links {
+            link.source = number_at[link.source as usize];
+            link.target = number_at[link.target as usize];
+        }
+        links.retain(|link| link.source != UNREACHABLE);
+
         Cfg {
-            successors: Lists::group(blocks.len(), edges.iter().map(|edge| (edge.0, edge.2))),
-            predecessors: Lists::group(blocks.len(), edges.iter().map(|edge| (edge.1, edge.0))),
+            successors: Lists::group(blocks.len(), links.iter().map(|link| (link.source, link.successor))),
+            predecessors: Lists::group(blocks.len(), links.iter().map(|link| (link.target, link.source))),
             blocks,
+            end_block: g.end_block(),
             numbers,
             search,
-            unreachable: all,
+            unreachable,
         }
     }
 }
 
 impl Cfg {
     /// The blocks in reverse postorder: the start block first, and each before its successors except around a loop.
-    #[inline]
     pub fn blocks(&self) -> &[Node] {
         &self.blocks
+    }
+
+    /// The [`blocks`](Self::blocks) that can hold code, which are all but the end block.
+    pub fn body(&self) -> impl DoubleEndedIterator<Item = Node> + '_ {
+        self.blocks.iter().copied().filter(|&block| block != self.end_block)
     }
 
     /// The blocks, other than the end block, that the start block does not reach.
@@ -84,32 +121,37 @@ impl Cfg {
     }
 
     /// The place of a block in [`blocks`](Self::blocks); `None` if it cannot run.
-    #[inline]
     pub fn number(&self, block: Node) -> Option<u32> {
-        Some(self.numbers[block]).filter(|&number| number != UNREACHABLE)
+        let number = self.numbers[block];
+        (number != UNREACHABLE).then_some(number)
     }
 
     /// Does the start block reach this block?
-    #[inline]
     pub fn is_reachable(&self, block: Node) -> bool {
         self.number(block).is_some()
     }
 
     /// The edges out of a block.
-    #[inline]
     pub fn successors(&self, block: Node) -> &[Successor] {
-        self.number(block).map_or(&[], |number| &self.successors[number])
+        match self.number(block) {
+            Some(number) => &self.successors[number],
+            None => &[],
+        }
     }
 
     /// The source of each edge into a block that can be taken.
     pub fn predecessors(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
-        let numbers = self.number(block).map_or(&[][..], |number| &self.predecessors[number]);
+        let numbers = match self.number(block) {
+            Some(number) => &self.predecessors[number],
+            None => &[],
+        };
         numbers.iter().map(|&number| self.blocks[number as usize])
     }
 
     /// Does an edge come back to this block from no earlier one? Every cycle has such a block.
     pub fn is_loop_entry(&self, block: Node) -> bool {
-        self.number(block).is_some_and(|number| self.predecessors[number].iter().any(|&source| source >= number))
+        let Some(number) = self.number(block) else { return false };
+        self.predecessors[number].iter().any(|&source| source >= number)
     }
 }
 

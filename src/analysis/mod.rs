@@ -4,23 +4,26 @@
 mod alias;
 mod calls;
 mod cfg;
+pub mod dataflow;
 mod dominators;
 mod lists;
 mod loops;
 mod marks;
 mod schedule;
+mod search;
 mod verify;
 
 use std::sync::Arc;
 
-pub use alias::{Aliasing, Base, Effects, Overlap, Pointer, Range};
+pub use alias::*;
 pub use calls::{CallGraph, CallProfile};
 pub use cfg::{Cfg, Successor};
 pub use dominators::{DominatorTree, Dominators, PostDominators};
-pub(crate) use lists::{Lists, Search};
+pub use lists::Lists;
 pub use loops::{Loop, Loops};
 pub use marks::{AddressMarks, Mark};
 pub use schedule::Schedule;
+pub(crate) use search::Search;
 pub use verify::{verify, verify_program, verify_structure};
 
 use crate::ir::Graph;
