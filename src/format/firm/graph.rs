@@ -241,7 +241,7 @@ impl Reader<'_, '_, '_> {
             .map(|&builtin| Attr::Builtin(builtin))
             .unwrap_or_else(|| {
                 *op = Op::ASM;
-                Attr::Opaque(Opaque { text: self.g.context().text(name), effect: Effect::Any })
+                Attr::Opaque(Opaque::new(self.g.context().text(name), Effect::Any))
             }))
     }
 
@@ -257,7 +257,7 @@ impl Reader<'_, '_, '_> {
             })?;
         }
         self.skip_words(2).and_then(|()| self.operand_list())?;
-        Ok(Attr::Opaque(Opaque { text, effect: Effect::Any }))
+        Ok(Attr::Opaque(Opaque::new(text, Effect::Any)))
     }
 
     fn switch(&mut self) -> Parsed<Attr> {
