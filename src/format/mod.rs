@@ -1,6 +1,7 @@
 //! Reading and writing programs: LLVM's `.ll`, libFirm's `.ir` and our own `.fir`.
 
 pub mod firm;
+pub mod link;
 pub mod llvm;
 mod scan;
 pub mod text;
@@ -114,6 +115,7 @@ pub struct Bodies<'t> {
     functions: Vec<Entity>,
     lengths: Vec<usize>,
     reader: Reader<'t>,
+    origins: link::Origins,
 }
 
 impl<'t> Source<'t> {
@@ -129,7 +131,10 @@ impl<'t> Source<'t> {
             Result::<_>::Ok(read_body)
         })?;
         let (program, (functions, lengths)) = head.expect("the text was opened");
-        Ok(Source { program, bodies: Bodies { file: file.to_owned(), functions, lengths, reader } })
+        Ok(Source {
+            program,
+            bodies: Bodies { file: file.to_owned(), functions, lengths, reader, origins: link::Origins::default() },
+        })
     }
 
     /// Reads the bodies, in parallel if the observer allows.
@@ -159,6 +164,8 @@ impl Bodies<'_> {
     /// Builds the body of `functions()[index]` in its empty graph, as the pass [`READ`].
     pub fn read(&self, g: &mut Edit<'_>, index: usize) -> Result<()> {
         let (text, read_body) = (self.reader.borrow_owner(), self.reader.borrow_dependent());
-        g.run_pass(READ, 0, None, |g| read_body(g, index).map_err(|fault| fault.locate(&self.file, text)))
+        g.run_pass(READ, 0, None, |g| {
+            read_body(g, index).map_err(|fault| self.origins.relocate(fault.locate(&self.file, text)))
+        })
     }
 }

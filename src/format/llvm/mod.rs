@@ -8,7 +8,10 @@ mod intrinsics;
 mod read;
 mod write;
 
-pub(super) use read::open;
+#[allow(unused_imports)]
+pub(super) use read::items::{Item, ItemKind, split};
+#[allow(unused_imports)]
+pub(super) use read::{Ident, open};
 pub use write::write;
 
 /// Stands for an operand, or for an entity, in text that we carry. LLVM has it only inside of strings.

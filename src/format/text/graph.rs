@@ -141,6 +141,7 @@ impl<'t> Reader<'t, '_> {
         let operands = if self.p.s.peek() == b'(' { self.p.list(b"()", operand)? } else { Vec::new() };
         let position = match self.p.s.eat(b'!') {
             true => Some(Position {
+                scope: None,
                 file: self.p.cx.text(self.p.s.string()?),
                 line: self.p.s.number()?,
                 column: self.p.s.number()?,
@@ -226,7 +227,7 @@ impl<'t> Reader<'t, '_> {
                         effects.into_iter().find(|effect| effect.0 == word)
                     })?
                     .1;
-                Attr::Opaque(Opaque { effect, text: cx.text(p.s.string()?) })
+                Attr::Opaque(Opaque::new(cx.text(p.s.string()?), effect))
             }
         })
     }

@@ -64,6 +64,7 @@ pub(in crate::format) fn open<'t>(text: &'t [u8], into: Option<Program>, hooks: 
                     types: p.list(b"[]", Parser::ty)?,
                     header: p.text("header")?,
                     metadata: p.text("metadata")?,
+                    ..Preamble::default()
                 };
                 (s, program.preamble) = (p.s, preamble);
             }
@@ -225,6 +226,7 @@ impl<'t, 'p> Parser<'t, 'p> {
             mode,
             by_value: self.keyword("by_value").then(|| self.layout()).transpose()?,
             abi: self.text("abi")?,
+            in_registers: None,
         };
         let is_sound = mode.is_data() && (param.by_value.is_none() || mode.is_pointer());
         if is_sound { Ok(param) } else { Err(Fault::new(at, "mismatched types: no such thing can be passed")) }
@@ -248,6 +250,7 @@ impl<'t, 'p> Parser<'t, 'p> {
             convention: self.text("convention")?,
             features: self.text("features")?,
             attributes: self.text("attributes")?,
+            ..Signature::default()
         })
     }
 

@@ -214,20 +214,129 @@ pub enum Effect {
     Any,
 }
 
+bitflags::bitflags! {
+    /// What the reader knows about a node that we do not model. Without any flag, the worst is assumed.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct OpaqueFlags: u16 {
+        /// It never unwinds.
+        const NO_UNWIND = 1;
+        /// It does the same in any frame, so it may be inlined.
+        const PORTABLE = 1 << 1;
+        /// No second copy of it may be made.
+        const NO_DUPLICATE = 1 << 2;
+        /// It is assembly, which may define symbols.
+        const ASSEMBLY = 1 << 3;
+        /// It starts to read the variadic arguments of its function.
+        const STARTS_VARARGS = 1 << 4;
+        /// It is an atomic load. Its operands are memory and the pointer.
+        const ATOMIC_LOAD = 1 << 5;
+        /// It is an atomic store. Its operands are memory, the value and the pointer.
+        const ATOMIC_STORE = 1 << 6;
+        /// It is a LandingPad at which every exception stops, whether or not a clause catches it.
+        const CLEANUP = 1 << 7;
+    }
+}
+
+macro_rules! unmodelled {
+    ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
+        /// Why the body of a function is carried as text.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Unmodelled {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Unmodelled {
+            /// Every reason.
+            pub const ALL: &[Unmodelled] = &[$(Unmodelled::$variant),*];
+
+            /// The name in reports and `.fir` files.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Unmodelled::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+unmodelled! {
+    /// It is a coroutine that has not been split yet.
+    Coroutine "coroutine",
+    /// It handles exceptions as Windows does.
+    WindowsExceptions "windows-exceptions",
+    /// It has values of the type `token`.
+    Token "token",
+    /// It has vectors whose length only the processor knows.
+    ScalableVector "scalable-vector",
+    /// It has values of a type that only the back end knows.
+    TargetType "target-type",
+    /// It passes errors as Swift does.
+    SwiftError "swifterror",
+    /// It builds arguments in the place where the callee expects them.
+    ArgumentMemory "inalloca",
+    /// Its stack or its code lies in another address space.
+    AddressSpace "address-space",
+    /// It has an instruction that must keep its exact place, such as just before a return.
+    FixedPlace "fixed-place",
+    /// A later step instruments it, and must see it as the front end wrote it.
+    Instrumentation "instrumentation",
+    /// It has metadata that must be kept where the graph has no place for it.
+    Metadata "metadata",
+    /// It has an operand for which the graph has no node, such as the selector of a switch on 256 bits.
+    Operand "operand",
+}
+
 /// A node that we do not model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Opaque {
     /// Its LLVM text, with `` ` `` for each operand but memory and `^` for each successor. For a LandingPad it
-    /// is just the clauses, `cleanup` first.
+    /// is just the clauses. Only the formats look into it.
     pub text: Text,
     /// What it may do.
     pub effect: Effect,
+    /// What else is known about it.
+    pub flags: OpaqueFlags,
+    /// It is a stretch of a body that is carried whole, for this reason.
+    pub part_of_body: Option<Unmodelled>,
 }
 
 impl Opaque {
     /// A node about which nothing is known but its effect.
     pub fn new(text: Text, effect: Effect) -> Opaque {
-        Opaque { text, effect }
+        Opaque { text, effect, flags: OpaqueFlags::empty(), part_of_body: None }
+    }
+
+    /// May an exception come out of it?
+    pub fn may_unwind(self) -> bool {
+        self.effect == Effect::Any && !self.flags.contains(OpaqueFlags::NO_UNWIND)
+    }
+
+    /// Does it do the same in any frame?
+    pub fn is_portable(self) -> bool {
+        self.effect != Effect::Any || self.flags.contains(OpaqueFlags::PORTABLE)
+    }
+
+    /// The attribute of a LandingPad that has the clauses of this one, and then those of `outer`.
+    pub fn with_clauses_of(self, outer: Opaque, cx: &Context) -> Opaque {
+        let clauses = [&cx[self.text], &cx[outer.text]].join(&b' ');
+        Opaque { text: cx.text(clauses.trim_ascii()), flags: self.flags | outer.flags, ..self }
+    }
+
+    /// All but the text: the flags, then a byte for the reason and a byte for the effect.
+    fn pack_facts(self) -> u32 {
+        let reason = self.part_of_body.map_or(0, |reason| reason as u32 + 1);
+        u32::from(self.flags.bits()) << 16 | reason << 8 | self.effect as u32
+    }
+
+    fn unpack(facts: u32, text: Text) -> Opaque {
+        let [effect, reason, ..] = facts.to_le_bytes().map(usize::from);
+        Opaque {
+            text,
+            effect: [Effect::Constant, Effect::Pure, Effect::Any][effect],
+            flags: OpaqueFlags::from_bits_retain((facts >> 16) as u16),
+            part_of_body: reason.checked_sub(1).map(|index| Unmodelled::ALL[index]),
+        }
     }
 }
 
@@ -302,7 +411,7 @@ impl Attr {
             (Attr::Call(signature), K::Call) => signature.0.into(),
             (Attr::Switch(table), K::Switch) => table.0.into(),
             (Attr::Builtin(builtin), K::Builtin) => builtin as u64,
-            (Attr::Opaque(opaque), K::Opaque) => pair(opaque.effect as u32, opaque.text.0),
+            (Attr::Opaque(opaque), K::Opaque) => pair(opaque.pack_facts(), opaque.text.0),
             (Attr::Word(word), K::Word) => word,
             _ => return None,
         })
@@ -311,8 +420,11 @@ impl Attr {
     #[inline(always)]
     pub(in crate::ir) fn unpack(word: u64, kind: AttrKind, mode: Mode, cx: &Context) -> Attr {
         use AttrKind as K;
-        let (high, low) = ((word >> 32) as u32, word as u32);
-        let (align, volatile) = (1u32.wrapping_shl(high >> 1), high & 1 != 0);
+        let high = (word >> 32) as u32;
+        let low = word as u32;
+        // These two undo `pack_memory`.
+        let align = 1u32.wrapping_shl(high >> 1);
+        let volatile = high & 1 != 0;
         match kind {
             K::None => Attr::None,
             K::Value if mode.bits() > 64 => Attr::Value(Value::from_bits(mode, *cx.wide.get(low))),
@@ -332,10 +444,7 @@ impl Attr {
             K::Call => Attr::Call(Sig(low)),
             K::Switch => Attr::Switch(Table(low)),
             K::Builtin => Attr::Builtin(Builtin::ALL[low as usize]),
-            K::Opaque => {
-                let effect = [Effect::Constant, Effect::Pure, Effect::Any][high as usize];
-                Attr::Opaque(Opaque { text: Text(low), effect })
-            }
+            K::Opaque => Attr::Opaque(Opaque::unpack(high, Text(low))),
             K::Word => Attr::Word(word),
         }
     }

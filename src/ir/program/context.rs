@@ -3,6 +3,7 @@
 //! They only grow, and any thread may add to them. The numbers in their handles therefore depend on timing, so no
 //! handle is ordered and none reaches any output.
 
+use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 use std::ops::Index;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,16 +12,12 @@ use std::sync::{PoisonError, RwLock};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use crate::ir::{Layout, Mode, Op, OpInfo, Signature, SwitchTable, Target, Type, TypeKind};
-
-/// An interned string of bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Text(pub(in crate::ir) u32);
-
-impl Text {
-    /// The text without any byte.
-    pub const EMPTY: Text = Text(0);
-}
+use super::position::{Position, Scope, ScopeInfo};
+use super::signature::Signature;
+use super::target::Target;
+use super::text::Text;
+use super::types::{Field, Layout, Packing, Type, TypeKind};
+use crate::ir::{Mode, Op, OpInfo, SwitchTable};
 
 /// An interned [`Signature`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,24 +26,6 @@ pub struct Sig(pub(in crate::ir) u32);
 /// An interned [`SwitchTable`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Table(pub(in crate::ir) u32);
-
-/// A place in the source code from which the input was compiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Position {
-    /// The name of the file.
-    pub file: Text,
-    /// The line, from 1.
-    pub line: u32,
-    /// The column, from 1; 0 if unknown.
-    pub column: u32,
-}
-
-impl Position {
-    /// The position as `file:line:column`.
-    pub fn describe(self, cx: &Context) -> String {
-        format!("{}:{}:{}", crate::ir::Name::from(&cx[self.file]), self.line, self.column)
-    }
-}
 
 /// Gives equal values equal numbers. Looking a number up takes no lock.
 pub(in crate::ir) struct Interner<T> {
@@ -68,7 +47,7 @@ impl<T: Hash + Eq> Interner<T> {
 
     fn intern_with<K: Hash + Eq + ?Sized>(&self, key: &K, own: impl FnOnce(&K) -> T) -> u32
     where
-        T: std::borrow::Borrow<K>,
+        T: Borrow<K>,
     {
         let hash = FxBuildHasher.hash_one(key);
         let is_it = |&number: &u32| self.get(number).borrow() == key;
@@ -86,16 +65,29 @@ impl<T: Hash + Eq> Interner<T> {
     }
 }
 
-/// The target and the interned things of one program. Index it with a [`Type`], [`Text`], [`Sig`] or [`Table`].
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct LaidOut {
+    kind: TypeKind,
+    layout: Layout,
+}
+
+/// An op that a user has registered.
+struct Registered {
+    info: OpInfo,
+    is_freed: AtomicBool,
+}
+
+/// The target and the interned things of one program. Index it with a [`Type`], [`Text`], [`Sig`], [`Table`] or
+/// [`Scope`].
 pub struct Context {
     target: Target,
-    types: Interner<(TypeKind, Layout)>,
+    types: Interner<LaidOut>,
     opaque_modes: Interner<Type>,
     texts: Interner<Box<[u8]>>,
     signatures: Interner<Signature>,
     tables: Interner<SwitchTable>,
-    /// Registered ops, and whether each was freed.
-    ops: boxcar::Vec<(OpInfo, AtomicBool)>,
+    scopes: Interner<ScopeInfo>,
+    ops: boxcar::Vec<Registered>,
     pub(in crate::ir) wide: Interner<u128>,
     pub(in crate::ir) positions: Interner<Position>,
 }
@@ -109,6 +101,7 @@ impl Context {
             texts: Interner::new(),
             signatures: Interner::new(),
             tables: Interner::new(),
+            scopes: Interner::new(),
             ops: boxcar::Vec::new(),
             wide: Interner::new(),
             positions: Interner::new(),
@@ -143,25 +136,34 @@ impl Context {
         Table(self.tables.intern_with(table, SwitchTable::clone))
     }
 
+    /// Interns the surroundings of source positions.
+    pub fn scope(&self, scope: ScopeInfo) -> Scope {
+        Scope(self.scopes.intern(scope))
+    }
+
     /// Interns a type; `None` past [`Type::SIZE_LIMIT`].
     pub fn intern_type(&self, kind: TypeKind) -> Option<Type> {
         let layout = kind.layout(&self.target, |ty| self.layout(ty))?;
-        Some(Type(self.types.intern((kind, layout))))
+        Some(Type(self.types.intern(LaidOut { kind, layout })))
     }
 
     /// The size and alignment of a type.
     #[inline]
     pub fn layout(&self, ty: Type) -> Layout {
-        self.types.get(ty.0).1
+        self.types.get(ty.0).layout
     }
 
     /// The mode of values of a type. `None` for [`Type::VOID`], and past 65,000 opaque modes.
     #[inline]
     pub fn mode_of(&self, ty: Type) -> Option<Mode> {
-        ty.scalar().or_else(|| {
-            let number = (ty != Type::VOID).then(|| self.opaque_modes.intern(ty))?;
-            u16::try_from(number).ok()?.checked_add(Mode::FIRST_OPAQUE).map(Mode)
-        })
+        if let Some(mode) = ty.scalar() {
+            return Some(mode);
+        }
+        if ty == Type::VOID {
+            return None;
+        }
+        let number = u16::try_from(self.opaque_modes.intern(ty)).ok()?;
+        number.checked_add(Mode::FIRST_OPAQUE).map(Mode)
     }
 
     /// The type of values of a data mode; [`Type::VOID`] for any other mode.
@@ -170,10 +172,49 @@ impl Context {
         if mode.is_opaque() { *self.opaque_modes.get((mode.0 - Mode::FIRST_OPAQUE).into()) } else { Type::of(mode) }
     }
 
+    /// The type of `length` elements; `None` past [`Type::SIZE_LIMIT`].
+    pub fn array(&self, element: Type, length: u64) -> Option<Type> {
+        self.intern_type(TypeKind::Array(element, length))
+    }
+
+    /// The struct of these members, laid out as C does, or without padding; `None` past [`Type::SIZE_LIMIT`].
+    pub fn structure(&self, name: Text, members: &[Type], packed: bool) -> Option<Type> {
+        let mut fields = Vec::with_capacity(members.len());
+        let mut end = 0u64;
+        for &ty in members {
+            let layout = self.layout(ty);
+            let offset = if packed { end } else { end.checked_next_multiple_of(layout.align.into())? };
+            fields.push(Field { ty, offset });
+            end = offset.checked_add(layout.size)?;
+        }
+        let packing = if packed { Packing::Packed } else { Packing::Natural };
+        self.intern_type(TypeKind::Struct { name, fields: fields.into(), packing })
+    }
+
+    /// Element `index` of a struct or array, or of a vector whose lanes are whole bytes.
+    #[inline]
+    pub fn element(&self, ty: Type, index: u64) -> Option<Field> {
+        let (element, length) = match self[ty] {
+            TypeKind::Struct { ref fields, .. } => return fields.get(usize::try_from(index).ok()?).copied(),
+            TypeKind::Array(element, length) => (element, length),
+            TypeKind::Vector(lane, lanes) if u64::from(lane.scalar()?.bits()) == self.layout(lane).size * 8 => {
+                (lane, lanes.into())
+            }
+            _ => return None,
+        };
+        (index < length).then(|| Field { ty: element, offset: self.layout(element).size * index })
+    }
+
+    /// The most bytes that a Load or Store of this data mode touches.
+    #[inline]
+    pub fn access_size(&self, mode: Mode) -> u64 {
+        if mode.is_scalar() { mode.bytes() } else { self.layout(self.type_of(mode)).size }
+    }
+
     /// The row of an op in the op table.
     #[inline]
     pub fn op_info(&self, op: Op) -> &OpInfo {
-        op.built_in().unwrap_or_else(|| &self.registered(op).0)
+        op.built_in().unwrap_or_else(|| &self.registered(op).info)
     }
 
     /// The ops that nodes may have now: the built-in ones, then the registered ones.
@@ -193,21 +234,21 @@ impl Context {
 
     #[inline]
     pub(in crate::ir) fn is_freed(&self, op: Op) -> bool {
-        op.built_in().is_none() && self.registered(op).1.load(Ordering::Relaxed)
+        op.built_in().is_none() && self.registered(op).is_freed.load(Ordering::Relaxed)
     }
 
     pub(in crate::ir) fn add_op(&self, info: OpInfo) -> Option<Op> {
         let number = u16::try_from(Op::BUILT_IN + self.ops.count() + 1).ok()? - 1;
-        self.ops.push((info, AtomicBool::new(false)));
+        self.ops.push(Registered { info, is_freed: AtomicBool::new(false) });
         Some(Op(number))
     }
 
     pub(in crate::ir) fn free_op(&self, op: Op) {
-        self.registered(op).1.store(true, Ordering::Relaxed);
+        self.registered(op).is_freed.store(true, Ordering::Relaxed);
     }
 
     #[cold]
-    fn registered(&self, op: Op) -> &(OpInfo, AtomicBool) {
+    fn registered(&self, op: Op) -> &Registered {
         self.ops.get(op.index() - Op::BUILT_IN).expect("the op was registered with another program")
     }
 }
@@ -216,7 +257,7 @@ impl Index<Type> for Context {
     type Output = TypeKind;
     #[inline]
     fn index(&self, ty: Type) -> &TypeKind {
-        &self.types.get(ty.0).0
+        &self.types.get(ty.0).kind
     }
 }
 
@@ -233,6 +274,13 @@ impl Index<Sig> for Context {
     #[inline]
     fn index(&self, signature: Sig) -> &Signature {
         self.signatures.get(signature.0)
+    }
+}
+
+impl Index<Scope> for Context {
+    type Output = ScopeInfo;
+    fn index(&self, scope: Scope) -> &ScopeInfo {
+        self.scopes.get(scope.0)
     }
 }
 

@@ -1,53 +1,16 @@
 //! Global entities: functions, variables, aliases and labels.
 
-use std::fmt;
+use std::ops::Range;
 
-use crate::ir::{Context, Sig, Text, Type, TypeKind, Value};
+use super::context::{Context, Sig};
+use super::position::SourceFunction;
+use super::text::{Name, Text};
+use super::types::{Packing, Type, TypeKind};
+use crate::ir::Value;
 
 slotmap::new_key_type! {
     /// A global entity of one program. A handle of a removed entity is recognised as stale.
     pub struct Entity;
-}
-
-/// A linker's name for an entity: any bytes. It prints with `\xNN` for bytes that are not UTF-8.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name(Box<[u8]>);
-
-impl Name {
-    /// The bytes of the name.
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl From<&[u8]> for Name {
-    fn from(name: &[u8]) -> Name {
-        Name(name.into())
-    }
-}
-
-impl From<&str> for Name {
-    fn from(name: &str) -> Name {
-        name.as_bytes().into()
-    }
-}
-
-impl std::borrow::Borrow<[u8]> for Name {
-    fn borrow(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match str::from_utf8(&self.0) {
-            Ok(name) => f.write_str(name),
-            Err(_) => self
-                .0
-                .utf8_chunks()
-                .try_for_each(|chunk| write!(f, "{}{}", chunk.valid(), chunk.invalid().escape_ascii())),
-        }
-    }
 }
 
 macro_rules! linkages {
@@ -150,7 +113,7 @@ impl Init {
         &'a self,
         cx: &Context,
         ty: Type,
-        range: std::ops::Range<u64>,
+        range: Range<u64>,
         mut leaf: impl FnMut(u64, &'a Init) -> Option<()>,
     ) -> Option<()> {
         let mut stack = vec![(0, ty, self)];
@@ -161,24 +124,34 @@ impl Init {
             match init {
                 Init::Zero => {}
                 Init::Elements(elements) => {
-                    let first = match cx[ty] {
-                        TypeKind::Array(element, _) => {
-                            range.start.saturating_sub(start) / cx.layout(element).size.max(1)
-                        }
-                        _ => 0,
-                    };
-                    for (index, element) in (first..).zip(elements.get(first as usize..)?) {
+                    let inside = range.start.saturating_sub(start)..range.end - start;
+                    let wanted = elements_within(cx, ty, inside);
+                    for index in wanted.start..wanted.end.min(elements.len() as u64) {
                         let field = cx.element(ty, index)?;
-                        if start + field.offset >= range.end && matches!(cx[ty], TypeKind::Array(..)) {
-                            break;
-                        }
-                        stack.push((start + field.offset, field.ty, element));
+                        stack.push((start + field.offset, field.ty, &elements[index as usize]));
                     }
                 }
                 _ => leaf(start, init)?,
             }
         }
         Some(())
+    }
+}
+
+/// The indices of the elements of `ty` that may overlap these bytes of it.
+fn elements_within(cx: &Context, ty: Type, bytes: Range<u64>) -> Range<u64> {
+    match &cx[ty] {
+        TypeKind::Array(element, _) => {
+            let stride = cx.layout(*element).size.max(1);
+            bytes.start / stride..bytes.end.div_ceil(stride)
+        }
+        // These fields are in order and apart.
+        TypeKind::Struct { fields, packing: Packing::Natural | Packing::Packed, .. } => {
+            let first = fields.partition_point(|field| field.offset + cx.layout(field.ty).size <= bytes.start);
+            let end = fields.partition_point(|field| field.offset < bytes.end);
+            first as u64..end as u64
+        }
+        _ => 0..u64::MAX,
     }
 }
 
@@ -224,10 +197,14 @@ pub struct Spelling {
     pub before: Text,
     /// What follows the initialiser or a function's parameters, such as `, section "x"` or ` unnamed_addr`.
     pub after: Text,
-    /// What follows a function's attributes, such as ` align 16 personality ptr @p`.
+    /// What follows a function's attributes, such as ` section "x" align 16`.
     pub tail: Snippet,
     /// The name of the group that the linker keeps or drops as a whole; empty if there is none.
     pub comdat: Text,
+    /// The metadata that is attached, such as ` !type !{i64 0, !"A"}`.
+    pub metadata: Snippet,
+    /// The function of the source code that this one was compiled from.
+    pub source: Option<SourceFunction>,
 }
 
 bitflags::bitflags! {
@@ -242,6 +219,12 @@ bitflags::bitflags! {
         const EXTERNALLY_INITIALIZED = 1 << 2;
         /// Each thread has a variable of its own.
         const THREAD_LOCAL = 1 << 3;
+        /// The back end must emit the entity even if nothing names it. It goes with `KEPT`.
+        const EMITTED = 1 << 4;
+        /// The variable lists the functions that run before `main`: structs of a priority, a function and a key.
+        const LISTS_CONSTRUCTORS = 1 << 5;
+        /// The variable lists, in the same way, the functions that run at exit.
+        const LISTS_DESTRUCTORS = 1 << 6;
     }
 }
 
@@ -303,6 +286,7 @@ impl Global {
     /// The entities that this one names outside of any graph.
     pub fn references(&self) -> Vec<Entity> {
         let mut found = self.spelling.tail.entities.clone();
+        found.extend(&self.spelling.metadata.entities);
         let mut inits = Vec::new();
         match &self.definition {
             Definition::Function(_) => {}

@@ -1,16 +1,27 @@
-//! A program, and all of it that lies outside of graphs: entities, signatures, types and the target.
+//! A program, and all of it that lies outside of graphs: entities, signatures, types, positions and the target.
 
+mod carried;
 mod context;
 mod entity;
+mod environment;
+mod inlined;
+mod position;
 mod signature;
 mod target;
+mod text;
 mod types;
 mod whole;
 
-pub use context::{Context, Position, Sig, Table, Text};
-pub use entity::{Definition, Entity, Global, GlobalFlags, Init, Linkage, Name, Snippet, Spelling, Variable};
+pub use context::{Context, Sig, Table};
+pub use entity::{Definition, Entity, Global, GlobalFlags, Init, Linkage, Snippet, Spelling, Variable};
+#[allow(unused_imports)]
+pub(crate) use environment::Conditions;
+pub use environment::Environment;
+pub use inlined::InlinedPositions;
+pub use position::{Position, Scope, ScopeInfo, SourceFile, SourceFunction, SourceUnit};
 pub use signature::{CallFlags, Param, Signature};
-pub use target::Target;
+pub use target::{Target, VaList};
+pub use text::{Name, Text};
 pub use types::{Field, Layout, Packing, Type, TypeKind};
 pub(super) use whole::stale;
 pub use whole::{Preamble, Program};

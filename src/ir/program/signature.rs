@@ -1,6 +1,9 @@
 //! Signatures: what a function takes and gives, and what is known about calling it.
 
-use crate::ir::{Layout, Mode, Text};
+use super::environment::Environment;
+use super::text::Text;
+use super::types::{Layout, Type};
+use crate::ir::Mode;
 
 bitflags::bitflags! {
     /// What is known about, or demanded of, a function or one call.
@@ -30,12 +33,29 @@ bitflags::bitflags! {
         const MUST_TAIL = 1 << 10;
         /// Its floating-point code depends on the rounding mode or raises exceptions.
         const STRICT_FP = 1 << 11;
-        /// The call must not be compiled as a tail call.
+        /// The call must not become a jump. On a function: no call of it by itself may.
         const NO_TAIL = 1 << 12;
         /// Its floating-point code may take denormal numbers for zero, or give zero in their place.
         const FLUSHES_DENORMALS = 1 << 13;
         /// An object may lie at the null address.
         const NULL_IS_VALID = 1 << 14;
+        /// The call may be compiled as a tail call. The writer drops this hint wherever the caller has a frame, so
+        /// passes need not care.
+        const MAY_TAIL = 1 << 15;
+        /// The call is a tail call under a convention that guarantees it, and the program relies on that.
+        const GUARANTEED_TAIL = 1 << 16;
+        /// Something sees each entry, such as a profiler's hook, so a call must stay a call.
+        const OBSERVED_ENTRY = 1 << 17;
+        /// It looks at the frames of its callers, as `backtrace` does.
+        const INSPECTS_STACK = 1 << 18;
+        /// No second copy of the call may be made.
+        const NO_DUPLICATE = 1 << 19;
+        /// `OPT_NONE` is, or was, only the mark that clang puts on everything at `-O0`.
+        const DEFAULT_OPT_NONE = 1 << 20;
+        /// So is, or was, `NO_INLINE`. The author may have asked for it too; the text does not tell.
+        const DEFAULT_NO_INLINE = 1 << 21;
+        /// We do not know how the machine passes its arguments, so it cannot be written for a back end.
+        const UNKNOWN_ABI = 1 << 22;
     }
 }
 
@@ -46,13 +66,15 @@ pub struct Param {
     pub mode: Mode,
     /// It is a pointer to an object of this layout, and the receiver gets a copy of its own.
     pub by_value: Option<Layout>,
+    /// That object travels as one value of this type, which is no larger, and not in memory.
+    pub in_registers: Option<Type>,
     /// LLVM attributes that say how it is passed, each after a space.
     pub abi: Text,
 }
 
 impl From<Mode> for Param {
     fn from(mode: Mode) -> Param {
-        Param { mode, by_value: None, abi: Text::EMPTY }
+        Param { mode, by_value: None, in_registers: None, abi: Text::EMPTY }
     }
 }
 
@@ -73,6 +95,8 @@ pub struct Signature {
     pub features: Text,
     /// The other LLVM attributes that are kept, each after a space.
     pub attributes: Text,
+    /// For a defined function, what those attributes demand of a function that it is inlined into.
+    pub environment: Environment,
 }
 
 impl Signature {
@@ -84,12 +108,29 @@ impl Signature {
 
     /// Does a call with the signature `call` pass and expect just what this function takes and gives?
     pub fn accepts(&self, call: &Signature) -> bool {
-        let same = |ours: &[Param], theirs: &[Param]| {
-            ours.iter().map(|p| (p.mode, p.by_value)).eq(theirs.iter().map(|p| (p.mode, p.by_value)))
-        };
-        let passed = if self.fixed.is_some() { call.params.get(..self.params.len()) } else { Some(&call.params[..]) };
-        passed.is_some_and(|passed| same(&self.params, passed))
-            && same(&self.results, &call.results)
+        let mut passed = &call.params[..];
+        if self.fixed.is_some() {
+            passed = &passed[..self.params.len().min(passed.len())];
+        }
+        are_passed_alike(&self.params, passed)
+            && are_passed_alike(&self.results, &call.results)
             && self.convention == call.convention
     }
+
+    /// The signature without the marks that clang puts on every function at `-O0`; `None` if it has no such marks.
+    pub fn without_default_marks(&self) -> Option<Signature> {
+        if !self.flags.contains(CallFlags::OPT_NONE | CallFlags::DEFAULT_OPT_NONE) {
+            return None;
+        }
+        let mut flags = self.flags - CallFlags::OPT_NONE;
+        if flags.contains(CallFlags::DEFAULT_NO_INLINE) {
+            flags -= CallFlags::NO_INLINE;
+        }
+        Some(Signature { flags, ..self.clone() })
+    }
+}
+
+fn are_passed_alike(ours: &[Param], theirs: &[Param]) -> bool {
+    let is_alike = |(ours, theirs): (&Param, &Param)| ours.mode == theirs.mode && ours.by_value == theirs.by_value;
+    ours.len() == theirs.len() && ours.iter().zip(theirs).all(is_alike)
 }

@@ -1,8 +1,10 @@
 //! Types: the shapes of things in memory. Nodes have modes; types describe slots, globals and opaque modes.
 
-use crate::ir::{Context, Mode, Target, Text};
+use super::target::Target;
+use super::text::Text;
+use crate::ir::Mode;
 
-/// A type of one [`Context`]. Equal types have equal handles.
+/// A type of one [`Context`](crate::ir::Context). Equal types have equal handles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type(pub(in crate::ir) u32);
 
@@ -18,7 +20,8 @@ impl Type {
         (1..=Mode::F128.0.into()).contains(&self.0).then_some(Mode(self.0 as u16))
     }
 
-    /// The type of a scalar mode; [`Type::VOID`] for any other. See also [`Context::type_of`].
+    /// The type of a scalar mode; [`Type::VOID`] for any other. See also
+    /// [`Context::type_of`](crate::ir::Context::type_of).
     #[inline]
     pub const fn of(mode: Mode) -> Type {
         if mode.is_scalar() { Type(mode.0 as u32) } else { Type::VOID }
@@ -79,69 +82,32 @@ pub enum TypeKind {
 }
 
 impl TypeKind {
-    /// `None` if the type is too large.
-    pub(in crate::ir) fn layout(&self, target: &Target, of: impl Fn(Type) -> Layout) -> Option<Layout> {
-        let (size, align) = match self {
-            TypeKind::Void => (0, 1),
-            TypeKind::Scalar(mode) => (mode.bytes(), target.align_of(*mode)),
-            TypeKind::Array(element, length) => (of(*element).size.checked_mul(*length)?, of(*element).align),
+    /// `None` if the type is too large. `layout_of` gives the layouts of its parts.
+    pub(super) fn layout(&self, target: &Target, layout_of: impl Fn(Type) -> Layout) -> Option<Layout> {
+        let unpadded = match self {
+            TypeKind::Void => Layout { size: 0, align: 1 },
+            TypeKind::Scalar(mode) => Layout { size: mode.bytes(), align: target.align_of(*mode) },
+            TypeKind::Array(element, length) => {
+                let element = layout_of(*element);
+                Layout { size: element.size.checked_mul(*length)?, align: element.align }
+            }
             TypeKind::Vector(lane, lanes) => {
-                let lane_bits = lane.scalar().map_or(of(*lane).size * 8, |mode| mode.bits().into());
+                let lane_bits = lane.scalar().map_or(layout_of(*lane).size * 8, |mode| mode.bits().into());
                 let bits = u32::try_from(lane_bits.checked_mul((*lanes).into())?).ok()?;
-                let listed = target.vector_alignments.iter().find(|row| row.0 == bits);
-                (bits.div_ceil(8).into(), listed.map_or(bits.div_ceil(8).next_power_of_two(), |row| row.1))
+                Layout { size: bits.div_ceil(8).into(), align: target.align_of_vector(bits) }
             }
-            TypeKind::Struct { packing: Packing::Explicit(layout), .. } | TypeKind::Foreign(_, layout) => {
-                (layout.size, layout.align)
-            }
+            TypeKind::Struct { packing: Packing::Explicit(layout), .. } | TypeKind::Foreign(_, layout) => *layout,
             TypeKind::Struct { fields, packing, .. } => {
-                let end = fields.last().map_or(Some(0), |last| last.offset.checked_add(of(last.ty).size))?;
-                let widest = fields.iter().map(|field| of(field.ty).align).max();
-                (end, widest.filter(|_| *packing == Packing::Natural).unwrap_or(1))
+                let size = match fields.last() {
+                    Some(last) => last.offset.checked_add(layout_of(last.ty).size)?,
+                    None => 0,
+                };
+                let widest = fields.iter().map(|field| layout_of(field.ty).align).max().unwrap_or(1);
+                Layout { size, align: if *packing == Packing::Natural { widest } else { 1 } }
             }
         };
+        let Layout { size, align } = unpadded;
         let size = size.checked_next_multiple_of(align.into())?;
         (size < Type::SIZE_LIMIT && align.is_power_of_two()).then_some(Layout { size, align })
-    }
-}
-
-impl Context {
-    /// The type of `length` elements; `None` past [`Type::SIZE_LIMIT`].
-    pub fn array(&self, element: Type, length: u64) -> Option<Type> {
-        self.intern_type(TypeKind::Array(element, length))
-    }
-
-    /// The struct of these members, laid out as C does, or without padding; `None` past [`Type::SIZE_LIMIT`].
-    pub fn structure(&self, name: Text, members: &[Type], packed: bool) -> Option<Type> {
-        let mut end = 0u64;
-        let mut place = |&ty: &Type| {
-            let layout = self.layout(ty);
-            let offset = if packed { end } else { end.checked_next_multiple_of(layout.align.into())? };
-            end = offset.checked_add(layout.size)?;
-            Some(Field { ty, offset })
-        };
-        let fields = members.iter().map(&mut place).collect::<Option<_>>()?;
-        let packing = if packed { Packing::Packed } else { Packing::Natural };
-        self.intern_type(TypeKind::Struct { name, fields, packing })
-    }
-
-    /// Element `index` of a struct or array, or of a vector whose lanes are whole bytes.
-    #[inline]
-    pub fn element(&self, ty: Type, index: u64) -> Option<Field> {
-        let nth = |ty, length| (index < length).then(|| Field { ty, offset: self.layout(ty).size * index });
-        match self[ty] {
-            TypeKind::Struct { ref fields, .. } => fields.get(usize::try_from(index).ok()?).copied(),
-            TypeKind::Array(element, length) => nth(element, length),
-            TypeKind::Vector(lane, lanes) if u64::from(lane.scalar()?.bits()) == self.layout(lane).size * 8 => {
-                nth(lane, lanes.into())
-            }
-            _ => None,
-        }
-    }
-
-    /// The most bytes that a Load or Store of this data mode touches.
-    #[inline]
-    pub fn access_size(&self, mode: Mode) -> u64 {
-        if mode.is_scalar() { mode.bytes() } else { self.layout(self.type_of(mode)).size }
     }
 }

@@ -278,7 +278,7 @@ impl<'t, 'a> BodyParser<'t, '_, 'a> {
         let cuts: Vec<Cut> = values.chain(labels).collect();
         let snippet = self.p.snippet(self.start..self.attachments.unwrap_or(self.p.s.at), &cuts)?;
         match snippet.entities.is_empty() {
-            true => Ok(Opaque { text: snippet.text, effect }),
+            true => Ok(Opaque::new(snippet.text, effect)),
             false => Err(unsupported(self.start, "a global in this place")),
         }
     }

@@ -193,7 +193,7 @@ impl<'b> Builder<'_, '_, 'b> {
                 let Source::Text(index) = operand.source else { unreachable!("the caller has matched the others") };
                 let snippet = &self.body.snippets[index as usize];
                 let inputs: Vec<Node> = snippet.entities.iter().map(|&entity| self.g.address(entity)).collect();
-                let attr = Attr::Opaque(Opaque { text: snippet.text, effect: Effect::Constant });
+                let attr = Attr::Opaque(Opaque::new(snippet.text, Effect::Constant));
                 self.g.create(Op::Opaque, operand.mode, &inputs, attr)
             }
         };

@@ -4,7 +4,7 @@ use super::Ident;
 use crate::format::scan::{Parsed, Scanner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum ItemKind {
+pub(in crate::format) enum ItemKind {
     Type,
     Variable,
     Declare,
@@ -17,7 +17,7 @@ pub(super) enum ItemKind {
     Ignored,
 }
 
-pub(super) struct Item<'t> {
+pub(in crate::format) struct Item<'t> {
     pub kind: ItemKind,
     pub name: Option<Ident<'t>>,
     pub start: usize,
@@ -58,7 +58,7 @@ fn head<'t>(s: &mut Scanner<'t>) -> Option<Item<'t>> {
     Some(Item { kind, name, start, rest: s.at, end: s.text.len() })
 }
 
-pub(super) fn split(text: &[u8]) -> Parsed<Vec<Item<'_>>> {
+pub(in crate::format) fn split(text: &[u8]) -> Parsed<Vec<Item<'_>>> {
     let (mut s, mut items) = (Scanner::new(text), Vec::<Item<'_>>::new());
     while !s.is_done() {
         match (head(&mut s), items.last_mut()) {

@@ -59,7 +59,12 @@ impl<'t> Parser<'t, '_> {
             let file = self.module.fields(scope, [b"file"]).and_then(|[file]| self.module.fields(file?, [b"filename"]));
             file.and_then(|[name]| name?.string().ok()).map_or(Text::EMPTY, |name| self.cx.text(name))
         });
-        Some(Position { file, line: number(line).filter(|&line| line > 0)?, column: number(column).unwrap_or(0) })
+        Some(Position {
+            scope: None,
+            file,
+            line: number(line).filter(|&line| line > 0)?,
+            column: number(column).unwrap_or(0),
+        })
     }
 
     /// Copies the metadata that comes next, which may hold only strings, numbers and more such lists.

@@ -11,7 +11,7 @@ mod function;
 mod globals;
 mod graph;
 mod instructions;
-mod items;
+pub(super) mod items;
 mod layout;
 mod metadata;
 mod signatures;
@@ -27,7 +27,7 @@ use crate::ir::{Context, Entity, Map, Program, Set, Type};
 
 /// A name after its sigil. A quoted number is a name like any other.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Ident<'t> {
+pub(in crate::format) enum Ident<'t> {
     Number(u32),
     Name(Cow<'t, [u8]>),
 }
@@ -43,7 +43,7 @@ impl<'t> Ident<'t> {
     }
 
     #[inline(always)]
-    fn parse(s: &mut Scanner<'t>, sigil: u8) -> Parsed<Ident<'t>> {
+    pub fn parse(s: &mut Scanner<'t>, sigil: u8) -> Parsed<Ident<'t>> {
         if s.peek() != sigil {
             return Err(s.expected(&format!("a name that begins with `{}`", char::from(sigil))));
         }

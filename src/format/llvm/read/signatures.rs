@@ -53,7 +53,7 @@ pub(super) struct ParamAttributes {
 
 impl ParamAttributes {
     pub fn of(self, mode: Mode) -> Param {
-        Param { mode, by_value: self.by_value, abi: self.abi }
+        Param { mode, by_value: self.by_value, abi: self.abi, in_registers: None }
     }
 }
 
