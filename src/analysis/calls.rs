@@ -5,7 +5,7 @@ use petgraph::visit::{DfsPostOrder, EdgeFiltered, EdgeRef};
 use rayon::prelude::*;
 use slotmap::SecondaryMap;
 
-use super::Analyses;
+use super::dominators::Dominators;
 use crate::ir::{Entity, Graph, Node, Op, Program};
 
 /// The direct calls between the defined functions of a program.
@@ -28,7 +28,10 @@ impl CallGraph {
     /// The call graph of these functions, each with the callee of each of its direct calls.
     pub fn from_calls(functions: Vec<(Entity, Vec<Entity>)>) -> CallGraph {
         let mut graph = DiGraph::new();
-        let vertices: SecondaryMap<_, _> = functions.iter().map(|row| (row.0, graph.add_node(row.0))).collect();
+        let mut vertices = SecondaryMap::new();
+        for &(function, _) in &functions {
+            vertices.insert(function, graph.add_node(function));
+        }
         for (caller, mut callees) in functions {
             callees.sort_unstable();
             for calls in callees.chunk_by(PartialEq::eq) {
@@ -37,11 +40,16 @@ impl CallGraph {
                 }
             }
         }
+        let mut components = Vec::new();
+        let mut component_of = SecondaryMap::new();
         // Kosaraju's algorithm is the one of petgraph's two that does not recurse.
-        let entities = |component: Vec<NodeIndex>| component.into_iter().map(|vertex| graph[vertex]).collect();
-        let components: Vec<Vec<Entity>> = petgraph::algo::kosaraju_scc(&graph).into_iter().map(entities).collect();
-        let numbered = components.iter().enumerate();
-        let component_of = numbered.flat_map(|(number, all)| all.iter().map(move |&member| (member, number))).collect();
+        for component in petgraph::algo::kosaraju_scc(&graph) {
+            let members: Vec<Entity> = component.into_iter().map(|vertex| graph[vertex]).collect();
+            for &member in &members {
+                component_of.insert(member, components.len());
+            }
+            components.push(members);
+        }
         CallGraph { graph, vertices, components, component_of }
     }
 
@@ -73,23 +81,24 @@ impl CallGraph {
         let uncut = EdgeFiltered::from_fn(&self.graph, |call| {
             component(call.source()) != component(call.target()) || !may_wait(self.graph[call.target()])
         });
+        // Whole components come in order, and in each the functions that should not wait come first.
+        let mut roots = self.components.concat();
+        roots.sort_by_cached_key(|&function| (self.component_of[function], may_wait(function), function));
+
         let mut levels = vec![None::<usize>; self.graph.node_count()];
         let mut search = DfsPostOrder::empty(&self.graph);
         let mut groups: Vec<Vec<Entity>> = Vec::new();
-        // Whole components come in order, and in each the functions that should not wait come first.
-        let by_need = |component: &Vec<Entity>| {
-            let mut functions = component.clone();
-            functions.sort_by_key(|&function| (may_wait(function), function));
-            functions
-        };
-        for root in self.components.iter().flat_map(by_need) {
+        for root in roots {
             search.move_to(self.vertices[root]);
             while let Some(vertex) = search.next(&uncut) {
                 // A callee without a level is on a cycle with this function, and will come later.
-                let below = self.graph.neighbors_undirected(vertex).filter_map(|other| levels[other.index()]).max();
-                let level = below.map_or(0, |level| level + 1);
+                let neighbours = self.graph.neighbors_undirected(vertex);
+                let highest = neighbours.filter_map(|other| levels[other.index()]).max();
+                let level = highest.map_or(0, |level| level + 1);
                 levels[vertex.index()] = Some(level);
-                groups.resize_with(groups.len().max(level + 1), Vec::new);
+                if level == groups.len() {
+                    groups.push(Vec::new());
+                }
                 groups[level].push(self.graph[vertex]);
             }
         }
@@ -115,10 +124,12 @@ impl CallProfile {
     pub fn of(g: &Graph, calls: &[Node]) -> CallProfile {
         let direct: Vec<Entity> = calls.iter().filter_map(|&call| g.callee(call)).collect();
         let recursive = direct.contains(&g.entity());
-        let chain_call = !calls.is_empty() && !recursive && {
-            let dom = g.dominators();
-            calls.iter().all(|&call| dom.dominates(g.block(call), g.end_block()))
-        };
+        let chain_call = !calls.is_empty() && !recursive && are_on_every_path(g, calls);
         CallProfile { indirect: calls.len() - direct.len(), direct, recursive, chain_call }
     }
+}
+
+fn are_on_every_path(g: &Graph, nodes: &[Node]) -> bool {
+    let dom = g.analysis::<Dominators>();
+    nodes.iter().all(|&n| dom.dominates(g.block(n), g.end_block()))
 }

@@ -1,11 +1,16 @@
 //! Natural loops. A cycle with several entries has no header that dominates it, and is no loop here.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use super::{Analyses, Cfg};
+use super::cfg::Cfg;
+use super::dominators::Dominators;
+use super::lists::Lists;
 use crate::ir::{Analysis, Depends, Graph, Node};
 
 /// One loop: its header, and every block that reaches a jump back to the header without passing it.
+///
+/// Whatever takes a `Loop` goes by its header alone. So you may keep one while you change other parts of the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Loop {
     /// The block that dominates all of the loop.
@@ -18,6 +23,13 @@ pub struct Loop {
     span: u32,
 }
 
+impl Loop {
+    /// Is there no other loop inside it?
+    pub fn is_innermost(&self) -> bool {
+        self.span == 1
+    }
+}
+
 /// The forest of a graph's loops.
 #[derive(Debug)]
 pub struct Loops {
@@ -25,56 +37,92 @@ pub struct Loops {
     loops: Vec<Loop>,
     /// By block number, the place in `loops` of the innermost loop.
     innermost: Vec<u32>,
+    /// By place in `loops`, the blocks whose innermost loop that is. Most passes never ask.
+    blocks: OnceLock<Lists<Node>>,
 }
 
 const NONE: u32 = u32::MAX;
+
+/// How the loops nest, by block number.
+struct Nesting {
+    /// The header of the innermost loop that a block is in but not the header of.
+    around: Vec<u32>,
+    /// For a header, the number of loops in its loop, itself included. For other blocks 0.
+    spans: Vec<u32>,
+}
+
+impl Nesting {
+    /// Inner loops come first, and each collapses into its header (Tarjan's union-find method).
+    fn of(cfg: &Cfg, dom: &Dominators) -> Nesting {
+        let blocks = cfg.blocks();
+        let mut nesting = Nesting { around: vec![NONE; blocks.len()], spans: vec![0; blocks.len()] };
+        let mut collapsed_into: Vec<u32> = (0..blocks.len() as u32).collect();
+        let mut pending = Vec::new();
+        for header in (0..blocks.len() as u32).rev() {
+            for &source in &cfg.predecessors[header] {
+                if source >= header && dom.dominates(blocks[header as usize], blocks[source as usize]) {
+                    pending.push(source);
+                }
+            }
+            if !pending.is_empty() {
+                nesting.spans[header as usize] = 1;
+            }
+            while let Some(block) = pending.pop() {
+                let member = representative(&mut collapsed_into, block);
+                if member != header {
+                    collapsed_into[member as usize] = header;
+                    nesting.around[member as usize] = header;
+                    nesting.spans[header as usize] += nesting.spans[member as usize];
+                    pending.extend(&cfg.predecessors[member]);
+                }
+            }
+        }
+        nesting
+    }
+}
+
+/// The block into which `block` has collapsed so far. The path to it is halved on the way.
+fn representative(collapsed_into: &mut [u32], mut block: u32) -> u32 {
+    while collapsed_into[block as usize] != block {
+        let parent = collapsed_into[block as usize];
+        let grandparent = collapsed_into[parent as usize];
+        collapsed_into[block as usize] = grandparent;
+        block = grandparent;
+    }
+    block
+}
 
 impl Analysis for Loops {
     const DEPENDS: Depends = Depends::ControlFlow;
 
     fn compute(g: &Graph) -> Loops {
-        let (cfg, dom) = (g.cfg(), g.dominators());
-        let blocks = cfg.blocks();
-        // Inner loops come first, and each collapses into its header (Tarjan's union-find method).
-        let mut collapsed: Vec<u32> = (0..blocks.len() as u32).collect();
-        // For each block, the header of the innermost loop that it is in but not the header of.
-        let mut around = vec![NONE; blocks.len()];
-        let (mut spans, mut pending) = (vec![0u32; blocks.len()], Vec::new());
-        for header in (0..blocks.len() as u32).rev() {
-            let closes =
-                |&&tail: &&u32| tail >= header && dom.dominates(blocks[header as usize], blocks[tail as usize]);
-            pending.extend(cfg.predecessors[header].iter().filter(closes));
-            spans[header as usize] = u32::from(!pending.is_empty());
-            while let Some(mut v) = pending.pop() {
-                while collapsed[v as usize] != v {
-                    collapsed[v as usize] = collapsed[collapsed[v as usize] as usize];
-                    v = collapsed[v as usize];
-                }
-                if v != header {
-                    (collapsed[v as usize], around[v as usize]) = (header, header);
-                    spans[header as usize] += spans[v as usize];
-                    pending.extend(&cfg.predecessors[v]);
-                }
-            }
-        }
-
+        let cfg = g.analysis::<Cfg>();
+        let Nesting { around, spans } = Nesting::of(&cfg, &g.analysis::<Dominators>());
         let count = spans.iter().filter(|&&span| span > 0).count();
-        let mut loops = vec![Loop { header: blocks[0], parent: None, depth: 0, span: 0 }; count];
-        // `next_free` has the place for the next child of each loop, and last that for the next outermost one.
-        let (mut innermost, mut next_free) = (vec![NONE; blocks.len()], vec![0; count + 1]);
-        for (v, &span) in spans.iter().enumerate() {
-            let outer = innermost.get(around[v] as usize).copied().unwrap_or(NONE);
-            innermost[v] = outer;
-            if span > 0 {
-                let free = &mut next_free[(outer as usize).min(count)];
-                let place = std::mem::replace(free, *free + span);
-                let parent = loops.get(outer as usize).copied();
-                let depth = parent.map_or(1, |parent| parent.depth + 1);
-                loops[place as usize] = Loop { header: blocks[v], parent: parent.map(|p| p.header), depth, span };
-                (innermost[v], next_free[place as usize]) = (place, place + 1);
+        let mut loops = vec![Loop { header: g.start_block(), parent: None, depth: 0, span: 0 }; count];
+        let mut innermost = vec![NONE; spans.len()];
+        // The place for the next child of each loop, and that for the next outermost loop.
+        let mut next_child = vec![0; count];
+        let mut next_outermost = 0;
+        // A header has a lower number than the rest of its loop, so it has its place by the time that is needed.
+        for (number, &block) in cfg.blocks().iter().enumerate() {
+            let outer = if around[number] == NONE { NONE } else { innermost[around[number] as usize] };
+            let span = spans[number];
+            if span == 0 {
+                innermost[number] = outer;
+                continue;
             }
+            let next_free = next_child.get_mut(outer as usize).unwrap_or(&mut next_outermost);
+            let place = *next_free;
+            *next_free += span;
+            loops[place as usize] = match loops.get(outer as usize) {
+                Some(parent) => Loop { header: block, parent: Some(parent.header), depth: parent.depth + 1, span },
+                None => Loop { header: block, parent: None, depth: 1, span },
+            };
+            innermost[number] = place;
+            next_child[place as usize] = place + 1;
         }
-        Loops { cfg, loops, innermost }
+        Loops { cfg, loops, innermost, blocks: OnceLock::new() }
     }
 }
 
@@ -84,26 +132,60 @@ impl Loops {
         &self.loops
     }
 
-    #[inline]
+    /// The loops that have no other inside them.
+    pub fn innermost(&self) -> Vec<Loop> {
+        self.loops.iter().copied().filter(Loop::is_innermost).collect()
+    }
+
+    /// The control-flow graph in which the loops were found.
+    pub fn cfg(&self) -> &Arc<Cfg> {
+        &self.cfg
+    }
+
+    /// The place in `loops` of the innermost loop that holds a block.
     fn place(&self, block: Node) -> u32 {
         self.cfg.number(block).map_or(NONE, |number| self.innermost[number as usize])
     }
 
+    /// The places of a loop and of those inside it; none if its header is not one any more.
+    fn places(&self, outer: Loop) -> Range<u32> {
+        let place = self.place(outer.header);
+        match self.loops.get(place as usize) {
+            Some(found) if found.header == outer.header => place..place + found.span,
+            _ => 0..0,
+        }
+    }
+
     /// The innermost loop that holds a block.
-    #[inline]
     pub fn of(&self, block: Node) -> Option<Loop> {
         self.loops.get(self.place(block) as usize).copied()
     }
 
     /// The number of loops that hold a block.
-    #[inline]
     pub fn depth(&self, block: Node) -> u32 {
         self.of(block).map_or(0, |innermost| innermost.depth)
     }
 
     /// Does the loop hold this block?
-    #[inline]
     pub fn contains(&self, outer: Loop, block: Node) -> bool {
-        self.place(block).wrapping_sub(self.place(outer.header)) < outer.span
+        self.places(outer).contains(&self.place(block))
+    }
+
+    /// The blocks of a loop, with those of the loops inside it. The header comes first.
+    pub fn blocks(&self, outer: Loop) -> &[Node] {
+        let lists = self.blocks.get_or_init(|| {
+            let placed = self.innermost.iter().copied().zip(self.cfg.blocks().iter().copied());
+            Lists::group(self.loops.len(), placed.filter(|&(place, _)| place != NONE))
+        });
+        lists.joined(self.places(outer))
+    }
+
+    /// The blocks of a loop that jump back to its header, each once.
+    pub fn latches(&self, outer: Loop) -> Vec<Node> {
+        let mut latches: Vec<Node> = self.cfg.predecessors(outer.header).collect();
+        latches.retain(|&source| self.contains(outer, source));
+        latches.sort_unstable();
+        latches.dedup();
+        latches
     }
 }

@@ -18,12 +18,11 @@ pub enum Mark {
 #[derive(Debug)]
 pub struct AddressMarks {
     marks: NodeMap<Option<Mark>>,
-    /// By mark.
-    counts: [usize; 2],
+    addresses: usize,
+    address_only: usize,
 }
 
 /// Is this a numeric node other than a pointer? Marks spread through these.
-#[inline]
 fn is_number(g: &Graph, n: Node) -> bool {
     g.mode(n).is_numeric() && !g.mode(n).is_pointer()
 }
@@ -32,42 +31,56 @@ impl Analysis for AddressMarks {
     const DEPENDS: Depends = Depends::Everything;
 
     fn compute(g: &Graph) -> AddressMarks {
-        let (mut marks, mut marked) = (NodeMap::new(g), g.nodes_where(|_, mode| mode.is_pointer()));
-        marked.iter().for_each(|&n| marks[n] = Some(Mark::Address));
+        let mut marks = NodeMap::new(g);
+        let mut marked = g.nodes_where(|_, mode| mode.is_pointer());
+        for &pointer in &marked {
+            marks[pointer] = Some(Mark::Address);
+        }
+        let addresses = marked.len();
+
         // First mark whatever leads to a pointer.
-        let (pointers, mut next) = (marked.len(), 0);
+        let mut next = 0;
         while let Some(&n) = marked.get(next) {
-            for &input in g.inputs(n).iter().filter(|_| g.mode(n).is_numeric()) {
+            next += 1;
+            if !g.mode(n).is_numeric() {
+                continue;
+            }
+            for &input in g.inputs(n) {
                 if marks[input].is_none() {
                     marks[input] = Some(Mark::AddressOnly);
                     marked.push(input);
                 }
             }
-            next += 1;
         }
+
         // A number without a mark is outside of A, and so in turn is every number that it uses.
-        let mut shared = marked.split_off(pointers);
-        let mut counts = [pointers, shared.len()];
-        shared.retain(|&n| g.users(n).any(|user| marks[user].is_none() && is_number(g, user)));
-        while let Some(n) = shared.pop() {
-            if marks[n].take_if(|mark| *mark == Mark::AddressOnly).is_some() {
-                counts[Mark::AddressOnly as usize] -= 1;
-                shared.extend(g.inputs(n).iter().filter(|_| is_number(g, n)));
+        let mut outside = marked.split_off(addresses);
+        let mut address_only = outside.len();
+        outside.retain(|&n| g.users(n).any(|user| marks[user].is_none() && is_number(g, user)));
+        while let Some(n) = outside.pop() {
+            if marks[n] == Some(Mark::AddressOnly) {
+                marks[n] = None;
+                address_only -= 1;
+                if is_number(g, n) {
+                    outside.extend(g.inputs(n));
+                }
             }
         }
-        AddressMarks { marks, counts }
+        AddressMarks { marks, addresses, address_only }
     }
 }
 
 impl AddressMarks {
     /// The mark of a node, if it has one.
-    #[inline]
     pub fn of(&self, n: Node) -> Option<Mark> {
         self.marks[n]
     }
 
     /// The number of nodes that have a mark.
     pub fn count(&self, mark: Mark) -> usize {
-        self.counts[mark as usize]
+        match mark {
+            Mark::Address => self.addresses,
+            Mark::AddressOnly => self.address_only,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Analyses, Cfg};
+use super::cfg::Cfg;
 use crate::ir::{Analysis, Depends, Graph, Node, NodeSet};
 
 /// The members of each block that can run, as [`Graph::order_block`] orders them.
@@ -18,8 +18,9 @@ impl Analysis for Schedule {
     const DEPENDS: Depends = Depends::Everything;
 
     fn compute(g: &Graph) -> Schedule {
-        let cfg = g.cfg();
-        let (mut nodes, mut placed) = (Vec::with_capacity(g.node_count()), NodeSet::new(g));
+        let cfg = g.analysis::<Cfg>();
+        let mut nodes = Vec::with_capacity(g.node_count());
+        let mut placed = NodeSet::new(g);
         let mut starts = Vec::with_capacity(cfg.blocks().len() + 1);
         starts.push(0);
         for &block in cfg.blocks() {
@@ -37,9 +38,10 @@ impl Schedule {
     }
 
     /// The members of one block.
-    #[inline]
     pub fn of(&self, block: Node) -> &[Node] {
-        let range = |number: u32| self.starts[number as usize] as usize..self.starts[number as usize + 1] as usize;
-        self.cfg.number(block).map_or(&[], |number| &self.nodes[range(number)])
+        let Some(number) = self.cfg.number(block) else { return &[] };
+        let start = self.starts[number as usize] as usize;
+        let end = self.starts[number as usize + 1] as usize;
+        &self.nodes[start..end]
     }
 }

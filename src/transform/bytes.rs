@@ -21,16 +21,18 @@ fn from_bytes(g: &mut Edit<'_>, bytes: Node, mode: Mode) -> Node {
 
 /// The lowest bit of `whole` that a `part` at byte `offset` occupies.
 fn first_bit(g: &Edit<'_>, whole: Mode, part: Mode, offset: u64) -> u32 {
-    8 * if g.context().target().big_endian { whole.bytes() - part.bytes() - offset } else { offset } as u32
+    let is_big_endian = g.context().target().big_endian;
+    let lower_bytes = if is_big_endian { whole.bytes() - part.bytes() - offset } else { offset };
+    8 * lower_bytes as u32
 }
 
 /// The value of `mode` that lies `offset` bytes into `whole`.
-#[inline]
 pub fn extract(g: &mut Edit<'_>, whole: Node, offset: u64, mode: Mode) -> Node {
     if g.mode(whole) == mode {
         return whole;
     }
-    let (shift, bytes) = (first_bit(g, g.mode(whole), mode, offset), to_bytes(g, whole));
+    let shift = first_bit(g, g.mode(whole), mode, offset);
+    let bytes = to_bytes(g, whole);
     let low = g.shift_by(Op::Shr, bytes, shift);
     from_bytes(g, low, mode)
 }
@@ -38,10 +40,14 @@ pub fn extract(g: &mut Edit<'_>, whole: Node, offset: u64, mode: Mode) -> Node {
 /// `whole`, with `part` in place of the bytes from `offset` on.
 pub fn insert(g: &mut Edit<'_>, whole: Node, offset: u64, part: Node) -> Node {
     let mode = g.mode(whole);
-    let (shift, old, new) = (first_bit(g, mode, g.mode(part), offset), to_bytes(g, whole), to_bytes(g, part));
+    let shift = first_bit(g, mode, g.mode(part), offset);
+    let old = to_bytes(g, whole);
+    let new = to_bytes(g, part);
     let covered = Value::int(g.mode(new), -1).resize(g.mode(old), false) << shift;
-    let (mask, wide) = (g.constant(!covered), g.conv(new, g.mode(old), false));
-    let (kept, placed) = (g.and(old, mask), g.shift_by(Op::Shl, wide, shift));
+    let mask = g.constant(!covered);
+    let wide = g.conv(new, g.mode(old), false);
+    let kept = g.and(old, mask);
+    let placed = g.shift_by(Op::Shl, wide, shift);
     let joined = g.or(kept, placed);
     from_bytes(g, joined, mode)
 }

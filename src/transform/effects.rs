@@ -1,0 +1,78 @@
+//! Putting new effects, or the border of a block, at a [`Point`].
+
+use super::memory::{self, MEMORY_OPERAND, MakeEffect, takes_memory};
+use super::point::{Point, is_tail_call};
+use super::{blocks, edges};
+use crate::ir::{Edit, Node, Op, View, proj};
+
+/// The same moment as a point inside a block. An edge gets a block for it.
+fn inside_a_block(g: &mut Edit<'_>, point: Point) -> Option<Point> {
+    let n = point.node();
+    if !g.is_live(n) || g.block(n) == g.end_block() {
+        g.fail(n, "a point names a live node outside of the end block");
+        return None;
+    }
+    let edge = match point {
+        Point::Edge(edge) => Some(edge),
+        Point::After(n) if g.has_control_projs(g.producer(n)) && takes_memory(g, g.producer(n)) => {
+            g.proj(g.producer(n), proj::NORMAL)
+        }
+        _ => return Some(point),
+    };
+    let block = edge.and_then(|edge| edges::split(g, edge));
+    if block.is_none() {
+        g.fail(n, "a point lies only on an edge that `split_edge` can split");
+    }
+    block.map(Point::Entry)
+}
+
+/// Moves what comes after `point` to a new block, which is returned.
+pub(super) fn split_block(g: &mut Edit<'_>, point: Point) -> Node {
+    match inside_a_block(g, point) {
+        Some(point) => blocks::split_at(g, point),
+        None => g.end_block(),
+    }
+}
+
+/// Makes an effect at each point, in one sweep over the function.
+pub(super) fn insert_all<'g>(g: &mut Edit<'g>, points: &[Point], make: &mut MakeEffect<'_, 'g>) {
+    let inside: Option<Vec<Point>> = points.iter().map(|&point| inside_a_block(g, point)).collect();
+    if let Some(points) = inside {
+        memory::thread(g, &points, make);
+    }
+}
+
+/// Makes an effect at one point. Next to another effect that needs no sweep.
+pub(super) fn insert<'g>(g: &mut Edit<'g>, point: Point, make: impl FnOnce(&mut Edit<'g>, Node) -> Node) {
+    let neighbour = point.node();
+    let (memory, uses) = match (point, link_in_chain(g.view(), neighbour)) {
+        (Point::Before(_), Some(link)) => (link.before, vec![(neighbour, MEMORY_OPERAND)]),
+        (Point::After(_), Some(link)) => (link.after, g.uses(link.after).collect()),
+        _ => {
+            let mut make = Some(make);
+            return insert_all(g, &[point], &mut |g, _, memory| make.take().map_or(memory, |make| make(g, memory)));
+        }
+    };
+    let after = make(g.at(neighbour), memory);
+    for (user, index) in uses {
+        g.set_input(user, index, after);
+    }
+}
+
+/// The memory before and after an effect.
+struct ChainLink {
+    before: Node,
+    after: Node,
+}
+
+/// The memory around `n`, if that is an effect on the chain and other code may go on both sides of it.
+fn link_in_chain(g: View<'_>, n: Node) -> Option<ChainLink> {
+    if !g.is_live(n) || !takes_memory(&g, n) {
+        return None;
+    }
+    let before = g.memory_input(n)?;
+    let after = g.memory_output(n)?;
+    let is_at_a_border = g.op(n) == Op::LandingPad || g.has_control_projs(n) || is_tail_call(g, n);
+    let is_chained = g.op(before) != Op::NoMem && g.is_used(after);
+    (is_chained && !is_at_a_border).then_some(ChainLink { before, after })
+}
