@@ -1,56 +1,82 @@
 //! Finding stores that nothing reads, by a bounded search down the memory chain.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::{Facts, WRITE_AFTER_WRITE};
+use super::facts::{Facts, Reach};
+use super::rewrites::WRITE_AFTER_WRITE;
 use crate::analysis::{Base, Effects, Overlap, Range};
 use crate::ir::{Edit, Node, Op, View};
 
 /// The most uses of memory that one search looks at.
-const STEPS: u32 = 48;
+const MOST_STEPS: usize = 48;
 
-#[inline]
-pub(super) fn remove_if_dead(g: &mut Edit<'_>, facts: &Facts<'_>, store: Node) {
-    let Effects::Ranges { writes: Some(range), .. } = Effects::of(g.view(), store) else { return };
-    if facts.aliasing.is_never_read(range.start.base) || is_dead(g.view(), facts, store, &range).is_some() {
+/// What a node of the memory chain does with the bytes that were stored.
+enum Fate {
+    /// It, or something that the search cannot see, may read them.
+    MayBeRead,
+    /// Nothing can read them after it.
+    Lost,
+    /// They are still there after it.
+    Kept,
+}
+
+/// Removes a Store, copy or fill whose bytes nothing reads.
+pub fn remove_if_dead(g: &mut Edit<'_>, facts: &Facts<'_>, store: Node) {
+    let Effects::Ranges { writes: Some(place), .. } = Effects::of(g.view(), store) else { return };
+    if facts.aliasing.is_never_read(place.start.base) || is_lost_on_every_path(g.view(), facts, store, &place) {
         g.rewrite(WRITE_AFTER_WRITE, store, |g| g.bypass(store));
     }
 }
 
-/// `Some` if on every path from `store` the range is overwritten, or dies with the frame, before it may be read.
-#[inline]
-fn is_dead(g: View<'_>, facts: &Facts<'_>, store: Node, range: &Range) -> Option<()> {
-    let (aliasing, mut steps) = (&facts.aliasing, STEPS);
-    let is_private = aliasing.is_private(range.start.base);
-    // libFirm returns an object as a pointer, which may lead into the frame.
-    let returns_object = || g.signature().results.iter().any(|result| result.by_value.is_some());
-    let mut states: SmallVec<[Node; 16]> = smallvec::smallvec![g.memory_output(store)?];
-    let mut next = 0;
-    while let Some(&memory) = states.get(next) {
+/// Is the place overwritten, or does its slot die, on every path from `store` before it may be read?
+///
+/// A path that never ends is no exception, because End uses the memory of every loop.
+fn is_lost_on_every_path(g: View<'_>, facts: &Facts<'_>, store: Node, place: &Range) -> bool {
+    let Some(first) = g.memory_output(store) else { return false };
+    let mut states: SmallVec<[Node; 16]> = smallvec![first];
+    let mut searched = 0;
+    let mut steps = 0;
+    while let Some(&memory) = states.get(searched) {
         for user in g.users(memory) {
-            steps = steps.checked_sub(1).filter(|_| user != store)?;
-            match g.op(user) {
-                Op::Return | Op::Resume => {
-                    (matches!(range.start.base, Base::Frame(_)) && !returns_object()).then_some(())?
-                }
-                Op::Phi => (facts.crosses_joins && facts.is_fixed_at(&g, &range.start, g.block(user))).then_some(())?,
-                Op::End | Op::Sync | Op::Tuple => return None,
-                _ => match Effects::of(g, user) {
-                    Effects::Ranges { reads, writes } => {
-                        reads.is_none_or(|read| aliasing.overlap(g, &read, range) == Overlap::None).then_some(())?;
-                        if writes
-                            .is_some_and(|written| matches!(aliasing.overlap(g, &written, range), Overlap::Contains(_)))
-                        {
-                            continue;
-                        }
-                    }
-                    _ => is_private.then_some(())?,
-                },
+            steps += 1;
+            if steps > MOST_STEPS || user == store {
+                return false;
             }
-            let after = g.memory_output(user).filter(|after| g.op(user) != Op::Phi || !states.contains(after));
-            states.extend(after);
+            match fate_at(g, facts, user, place) {
+                Fate::MayBeRead => return false,
+                Fate::Lost => {}
+                // Only a Phi can be reached in more than one way.
+                Fate::Kept if g.op(user) == Op::Phi && states.contains(&user) => {}
+                Fate::Kept => states.extend(g.memory_output(user)),
+            }
         }
-        next += 1;
+        searched += 1;
     }
-    Some(())
+    true
+}
+
+fn fate_at(g: View<'_>, facts: &Facts<'_>, n: Node, place: &Range) -> Fate {
+    match g.op(n) {
+        Op::Return | Op::Resume if dies_on_leaving(g, place.start.base) => Fate::Lost,
+        Op::Phi if facts.reach == Reach::AcrossJoins && facts.is_fixed_at(&g, &place.start, g.block(n)) => Fate::Kept,
+        Op::Return | Op::Resume | Op::Phi | Op::End | Op::Sync | Op::Tuple => Fate::MayBeRead,
+        _ => fate_by_effects(g, facts, n, place),
+    }
+}
+
+fn dies_on_leaving(g: View<'_>, base: Base) -> bool {
+    // libFirm returns an object as a pointer, which may lead into the frame.
+    matches!(base, Base::Frame(_)) && g.signature().results.iter().all(|result| result.by_value.is_none())
+}
+
+fn fate_by_effects(g: View<'_>, facts: &Facts<'_>, n: Node, place: &Range) -> Fate {
+    let overlap = |range: Option<Range>| range.map_or(Overlap::None, |range| facts.aliasing.overlap(g, &range, place));
+    match Effects::of(g, n) {
+        Effects::Ranges { reads, .. } if overlap(reads) != Overlap::None => Fate::MayBeRead,
+        Effects::Ranges { writes, .. } if matches!(overlap(writes), Overlap::Contains(_)) => Fate::Lost,
+        Effects::Forgets(slot) if place.start.base == Base::Frame(slot) => Fate::Lost,
+        Effects::Ranges { .. } | Effects::Forgets(_) => Fate::Kept,
+        Effects::ReadsEscaped | Effects::Any if facts.aliasing.is_private(place.start.base) => Fate::Kept,
+        Effects::ReadsEscaped | Effects::Any => Fate::MayBeRead,
+    }
 }

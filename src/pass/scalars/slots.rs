@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
-use crate::analysis::Pointer;
-use crate::ir::{Attr, Builtin, Graph, Mode, Node, Op};
+use crate::analysis::{Base, Pointer, UseKind, address_uses};
+use crate::ir::{Graph, Mode, Node, Slot, ops};
 use crate::transform::int_of_bytes;
 
 /// One access of a slot.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Touch {
-    pub slot: u32,
+pub struct Touch {
     pub node: Node,
     pub offset: u64,
     pub size: u64,
@@ -24,10 +21,58 @@ impl Touch {
     pub fn end(&self) -> u64 {
         self.offset + self.size
     }
+
+    /// Is it a Load or Store of a scalar?
+    pub fn is_scalar(&self) -> bool {
+        self.mode.is_some_and(Mode::is_scalar)
+    }
 }
 
-/// Some bytes of a slot that no access reaches out of.
-pub(super) struct Variable<'u> {
+/// Accesses that overlap, directly or by way of others.
+pub struct Cluster<'u> {
+    /// The bytes that they cover.
+    pub bytes: Range<u64>,
+    pub touches: &'u [Touch],
+}
+
+impl Cluster<'_> {
+    /// The mode in which to keep its bytes; `None` if there is none.
+    pub fn mode(&self) -> Option<Mode> {
+        let first = self.touches[0].mode?;
+        if self.touches.iter().all(|touch| touch.mode == Some(first) && touch.offset == self.bytes.start) {
+            return Some(first);
+        }
+        if !self.touches.iter().all(Touch::is_scalar) {
+            return None;
+        }
+        // A pointer that stays a pointer keeps its provenance.
+        let size = self.bytes.end - self.bytes.start;
+        let mut modes = self.touches.iter().filter_map(|touch| touch.mode);
+        let pointer = modes.find(|mode| mode.is_pointer() && mode.bytes() == size);
+        pointer.or(int_of_bytes(size))
+    }
+}
+
+/// The clusters of the accesses of one slot, which are sorted by offset.
+pub fn clusters(mut rest: &[Touch]) -> impl Iterator<Item = Cluster<'_>> {
+    std::iter::from_fn(move || {
+        let first = rest.first()?;
+        let mut bytes = first.offset..first.end();
+        let mut count = 1;
+        while let Some(touch) = rest.get(count)
+            && touch.offset < bytes.end
+        {
+            bytes.end = bytes.end.max(touch.end());
+            count += 1;
+        }
+        let touches = &rest[..count];
+        rest = &rest[count..];
+        Some(Cluster { bytes, touches })
+    })
+}
+
+/// Some bytes of a slot that only Loads and Stores touch, none of which reaches out of them.
+pub struct Variable<'u> {
     /// The address of its slot.
     pub address: Node,
     pub offset: u64,
@@ -35,127 +80,132 @@ pub(super) struct Variable<'u> {
     pub touches: &'u [Touch],
 }
 
-#[derive(Clone, Copy, Default)]
-struct SlotUsage {
-    address: Option<Node>,
-    refusal: Option<&'static str>,
+impl Variable<'_> {
+    /// Is a pointer into some slot stored in it?
+    pub fn holds_slot_address(&self, g: &Graph) -> bool {
+        let stores_slot_address = |touch: &Touch| match g.parts(touch.node) {
+            Some(ops::Store { value, .. }) => matches!(Pointer::of(g, value).base, Base::Frame(_)),
+            None => false,
+        };
+        self.mode.is_pointer() && self.touches.iter().any(stores_slot_address)
+    }
+}
+
+/// A slot that stays in memory.
+#[derive(Clone, Copy)]
+pub struct Refusal {
+    pub address: Node,
+    pub reason: &'static str,
+}
+
+/// A slot that is only accessed at constant offsets.
+struct Candidate {
+    address: Node,
+    /// Its part of `Usage::touches`.
+    touches: Range<usize>,
+}
+
+/// A node that is the address of a slot. One slot may have several.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SlotAddress {
+    slot: Slot,
+    address: Node,
 }
 
 /// The accesses of all slots.
-pub(super) struct Usage {
-    slots: Vec<SlotUsage>,
-    /// By slot and then by offset.
+#[derive(Default)]
+pub struct Usage {
+    candidates: Vec<Candidate>,
+    refusals: Vec<Refusal>,
+    /// By candidate, and then by offset.
     touches: Vec<Touch>,
 }
 
 impl Usage {
     pub fn of(g: &Graph) -> Usage {
-        let mut usage = Usage { slots: vec![SlotUsage::default(); g.slots().len()], touches: Vec::new() };
-        let Some(mut members) = g.frame_users().map(|n| Some((g.slot(n)?, n))).collect::<Option<Vec<_>>>() else {
+        let mut usage = Usage::default();
+        let mut addresses = Vec::new();
+        for address in g.frame_users() {
+            // Any other user of the frame pointer may reach every slot.
+            let Some(slot) = g.slot(address) else { return usage };
+            addresses.push(SlotAddress { slot, address });
+        }
+        if addresses.is_empty() {
             return usage;
-        };
-        members.sort_unstable();
-        usage.touches.reserve(if members.is_empty() { 0 } else { g.node_count() / 5 });
-        for addresses in members.chunk_by(|a, b| a.0 == b.0) {
-            let (first, (slot, address)) = (usage.touches.len(), addresses[0]);
-            let refusal = match g.local(slot).parameter {
-                Some(_) => Some("holds-an-argument"),
-                None => addresses.iter().try_for_each(|&(_, address)| usage.follow(g, address)).err(),
-            };
-            usage.slots[slot.index()] = SlotUsage { address: Some(address), refusal };
-            match refusal {
-                Some(_) => usage.touches.truncate(first),
-                None => usage.touches[first..].sort_by_key(|touch| touch.offset),
-            }
+        }
+        addresses.sort_unstable();
+        usage.touches.reserve(g.node_count() / 5);
+        for of_one_slot in addresses.chunk_by(|a, b| a.slot == b.slot) {
+            usage.add_slot(g, of_one_slot);
         }
         usage
     }
 
-    /// Notes the accesses through the address of a slot, or says why that slot must stay in memory.
-    #[inline]
-    fn follow(&mut self, g: &Graph, address: Node) -> Result<(), &'static str> {
-        let slot = g.slot(address).ok_or("escapes")?;
-        let limit = g.context().layout(g.local(slot).ty).size;
-        let mut pending: SmallVec<[(Node, i64); 8]> = smallvec::smallvec![(address, 0)];
-        while let Some((pointer, offset)) = pending.pop() {
-            for (node, index) in g.uses(pointer) {
-                let length =
-                    || g.value(g.input(node, 3)).and_then(|n| n.bits().try_into().ok()).ok_or("variable-length");
-                let (size, mode, reads) = match (g.access(node), g.op(node)) {
-                    (Some(access), _) if access.volatile => return Err("volatile"),
-                    (Some(access), op) if index == 1 => {
-                        (g.context().access_size(access.mode), Some(access.mode), op == Op::Load)
-                    }
-                    _ => match (g.attr(node), Pointer::step(g, node)) {
-                        (Attr::Copy(copy), _) if !copy.volatile => (copy.size.into(), None, index == 2),
-                        (Attr::Builtin(Builtin::MemMove | Builtin::MemCopy), _) => (length()?, None, index == 2),
-                        (Attr::Builtin(Builtin::MemSet), _) if g.is_const(g.input(node, 2)) => (length()?, None, false),
-                        (_, Some((_, distance))) => {
-                            pending.push((node, offset.wrapping_add(distance.ok_or("variable-index")?)));
-                            continue;
-                        }
-                        _ => return Err("escapes"),
-                    },
-                };
-                let offset = u64::try_from(offset).ok().filter(|offset| offset.saturating_add(size) <= limit);
-                let offset = offset.ok_or("out-of-bounds")?;
-                self.touches.push(Touch { slot: slot.index() as u32, node, offset, size, mode, reads });
+    fn add_slot(&mut self, g: &Graph, addresses: &[SlotAddress]) {
+        let address = addresses[0].address;
+        let first = self.touches.len();
+        for &one in addresses {
+            if let Err(reason) = self.add_touches(g, one) {
+                self.touches.truncate(first);
+                self.refusals.push(Refusal { address, reason });
+                return;
             }
+        }
+        self.touches[first..].sort_by_key(|touch| touch.offset);
+        self.candidates.push(Candidate { address, touches: first..self.touches.len() });
+    }
+
+    /// Notes the accesses through an address, or says why its slot must stay in memory.
+    fn add_touches(&mut self, g: &Graph, SlotAddress { slot, address }: SlotAddress) -> Result<(), &'static str> {
+        let local = g.local(slot);
+        if local.parameter.is_some() {
+            return Err("holds-an-argument");
+        }
+        let slot_size = g.context().layout(local.ty).size;
+        for found in address_uses(g, address) {
+            let offset = found.offset.ok_or("variable-index")?;
+            let (size, mode) = match found.kind {
+                UseKind::Load(access) | UseKind::Store(access) => {
+                    (g.context().access_size(access.mode), Some(access.mode))
+                }
+                UseKind::Fill(_, byte) if !g.is_const(byte) => return Err("variable-byte"),
+                UseKind::CopyFrom(size) | UseKind::CopyTo(size) | UseKind::Fill(size, _) => {
+                    (size.ok_or("variable-length")?, None)
+                }
+                // A marker leaves the content unspecified, so the variable may as well keep its value.
+                UseKind::Lifetime => continue,
+                UseKind::Volatile => return Err("volatile"),
+                UseKind::Compare | UseKind::Escape => return Err("escapes"),
+            };
+            if offset < 0 || size.saturating_add(offset as u64) > slot_size {
+                return Err("out-of-bounds");
+            }
+            let reads = matches!(found.kind, UseKind::Load(_) | UseKind::CopyFrom(_));
+            self.touches.push(Touch { node: found.user, offset: offset as u64, size, mode, reads });
         }
         Ok(())
     }
 
-    /// The accesses of each slot that does not escape.
+    /// The accesses of each slot that may be promoted, by offset.
     pub fn each_slot(&self) -> impl Iterator<Item = &[Touch]> {
-        self.touches.chunk_by(|a, b| a.slot == b.slot)
+        self.candidates.iter().map(|candidate| &self.touches[candidate.touches.clone()])
     }
 
-    /// The variables of all slots that can be promoted; and the address of each other slot, with the reason.
-    pub fn variables(&self, g: &Graph) -> (Vec<Variable<'_>>, Vec<(Node, &'static str)>) {
+    /// The variables of all slots that can be promoted as they are, and the other slots.
+    pub fn variables(&self) -> (Vec<Variable<'_>>, Vec<Refusal>) {
         let mut variables = Vec::new();
-        let mut refused: Vec<_> = self.slots.iter().filter_map(|slot| slot.address.zip(slot.refusal)).collect();
-        for touches in self.each_slot() {
-            let (first, address) = (variables.len(), self.slots[touches[0].slot as usize].address.unwrap_or(g.start()));
-            let all = clusters(touches).try_for_each(|(range, touches)| {
-                variables.push(Variable { address, offset: range.start, mode: common_mode(&range, touches)?, touches });
-                Some(())
-            });
-            if all.is_none() {
-                variables.truncate(first);
-                refused.push((address, "too-large-to-split"));
+        let mut refusals = self.refusals.clone();
+        for (&Candidate { address, .. }, touches) in self.candidates.iter().zip(self.each_slot()) {
+            let first = variables.len();
+            for cluster in clusters(touches) {
+                let Some(mode) = cluster.mode() else {
+                    variables.truncate(first);
+                    refusals.push(Refusal { address, reason: "too-large-to-split" });
+                    break;
+                };
+                variables.push(Variable { address, offset: cluster.bytes.start, mode, touches: cluster.touches });
             }
         }
-        (variables, refused)
+        (variables, refusals)
     }
-}
-
-/// The runs of accesses that overlap, each with the bytes that it covers.
-pub(super) fn clusters(mut touches: &[Touch]) -> impl Iterator<Item = (Range<u64>, &[Touch])> {
-    std::iter::from_fn(move || {
-        let mut range = touches.first().map(|first| first.offset..first.end())?;
-        let joins = |touch: &&Touch| {
-            let overlaps = touch.offset < range.end;
-            range.end = if overlaps { range.end.max(touch.end()) } else { range.end };
-            overlaps
-        };
-        let cluster;
-        (cluster, touches) = touches.split_at(1 + touches[1..].iter().take_while(joins).count());
-        Some((range, cluster))
-    })
-}
-
-/// The mode in which to keep the bytes of a cluster; `None` if there is none.
-pub(super) fn common_mode(range: &Range<u64>, touches: &[Touch]) -> Option<Mode> {
-    let first = touches[0].mode?;
-    if touches.iter().all(|touch| touch.mode == Some(first) && touch.offset == range.start) {
-        return Some(first);
-    }
-    touches.iter().all(|touch| touch.mode.is_some_and(Mode::is_scalar)).then_some(())?;
-    // A pointer that stays a pointer keeps its provenance.
-    let size = range.end - range.start;
-    touches
-        .iter()
-        .filter_map(|touch| touch.mode)
-        .find(|mode| mode.is_pointer() && mode.bytes() == size)
-        .or(int_of_bytes(size))
 }

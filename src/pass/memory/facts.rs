@@ -1,0 +1,31 @@
+//! What the searches up and down the memory chain both know.
+
+use crate::analysis::{Aliasing, Dominators, Pointer};
+use crate::ir::{Graph, Node};
+
+/// How far a search goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// It gives up at a memory Phi.
+    UpToJoins,
+    AcrossJoins,
+}
+
+pub struct Facts<'d> {
+    /// It stays true: a forwarded value is the address of a slot only if that was stored, and so has escaped.
+    pub aliasing: Aliasing,
+    pub reach: Reach,
+    dom: &'d Dominators,
+}
+
+impl<'d> Facts<'d> {
+    pub fn new(g: &Graph, dom: &'d Dominators, reach: Reach) -> Facts<'d> {
+        Facts { aliasing: Aliasing::of(g), reach, dom }
+    }
+
+    /// Does this pointer have one value on all edges into `block` and in it? Only then may a search carry it across
+    /// the block's memory Phi: in a loop, one node stands for another address in each round.
+    pub fn is_fixed_at(&self, g: &Graph, pointer: &Pointer, block: Node) -> bool {
+        pointer.is_exact || self.dom.strictly_dominates(g.block(pointer.root), block)
+    }
+}
