@@ -1,9 +1,12 @@
-//! The built-in rules. They were chosen from the shapes that C, C++ and Rust front ends leave behind.
+//! The built-in rules, for the shapes that C, C++ and Rust front ends leave behind.
 //!
-//! Each leads towards one form: constants are gathered, subtraction of a constant is addition, a complement is a Not,
-//! comparisons with constants are strict, and work is done in the narrowest mode that the operands came from.
+//! They lead towards one form, so that none undoes another. Constants are gathered. Subtracting a constant is adding
+//! its negation. A complement is a Not. Work is done in the narrowest mode that the operands came from.
 
-use super::Rule;
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+
+use super::rule::Rule;
 use crate::ir::{Comparison, Mode, Value};
 use crate::rules;
 
@@ -70,10 +73,6 @@ fn count(value: Value) -> u32 {
     value.bits() as u32
 }
 
-fn ones(mode: Mode) -> Value {
-    Value::int(mode, -1)
-}
-
 rules! {
     /// Rules on shifts.
     pub SHIFTS for Int:
@@ -83,8 +82,8 @@ rules! {
     "shl-shl": Shl(Shl(x, Const(a)), Const(b)) if count(a) + count(b) < x.bits() => Shl(x, Const(a + b));
     "shr-shr": Shr(Shr(x, Const(a)), Const(b)) if count(a) + count(b) < x.bits() => Shr(x, Const(a + b));
     "shrs-shrs": Shrs(Shrs(x, Const(a)), Const(b)) => Shrs(x, Const((count(a) + count(b)).min(x.bits() - 1)));
-    "shr-undoes-shl": Shr(Shl(x, Const(k)), Const(k)) => And(x, Const(ones(x.mode()) >> count(k)));
-    "shl-undoes-shr": Shl(Shr(x, Const(k)), Const(k)) => And(x, Const(ones(x.mode()) << count(k)));
+    "shr-undoes-shl": Shr(Shl(x, Const(k)), Const(k)) => And(x, Const(Value::all_ones(x.mode()) >> count(k)));
+    "shl-undoes-shr": Shl(Shr(x, Const(k)), Const(k)) => And(x, Const(Value::all_ones(x.mode()) << count(k)));
     "shl-mul-const": Shl(Mul(x, Const(c)), Const(k)) => Mul(x, Const(c << count(k)));
     "mul-shl-const": Mul(Shl(x, Const(k)), Const(c)) => Mul(x, Const(c << count(k)));
     /// The shift has cleared every bit that the mask would.
@@ -107,34 +106,35 @@ rules! {
     "mask-after-zext": And(Zext(x), Const(m)) if m.resize(x.mode(), false).is_all_ones() => Zext(x);
     /// C promotes narrow operands to int; these four undo that where only the low bits are kept.
     "narrow-and": Trunc(And(Zext(x), Const(c))) => Zext(And(x, Const(c.resize(x.mode(), false))));
-    "narrow-or": Trunc(Or(Zext(x), Const(c))) if c.fits(x.mode(), false) => Zext(Or(x, Const(c.resize(x.mode(), false))));
+    "narrow-or": Trunc(Or(Zext(x), Const(c)))
+        if c.fits(x.mode(), false) => Zext(Or(x, Const(c.resize(x.mode(), false))));
     "narrow-add": Trunc(Add(Zext(x), Const(c))) => Add(Zext(x), Trunc(c));
     "narrow-signed-add": Trunc(Add(Sext(x), Const(c))) => Add(Sext(x), Trunc(c));
 }
 
-/// Whether `r` holds between `c` and every value from `low` to `high`, if that is the same for all of them.
-fn decided(r: Comparison, (low, high): (Value, Value), c: Value) -> Option<bool> {
-    let order = |x: Value| if r.is_signed() { x.signed().cmp(&c.signed()) } else { x.bits().cmp(&c.bits()) };
-    let outcomes = [std::cmp::Ordering::Less, std::cmp::Ordering::Equal, std::cmp::Ordering::Greater];
-    let mut possible = outcomes.into_iter().filter(|outcome| (order(low)..=order(high)).contains(outcome));
-    let first = r.holds(Some(possible.next()?));
-    possible.all(|outcome| r.holds(Some(outcome)) == first).then_some(first)
+/// The integers of mode `from`, extended to mode `to`.
+fn all_of(from: Mode, to: Mode, signed: bool) -> RangeInclusive<Value> {
+    Value::least(from, signed).resize(to, signed)..=Value::greatest(from, signed).resize(to, signed)
 }
 
-/// The least and the greatest integer of mode `from`, in mode `to`.
-fn bounds(from: Mode, to: Mode, signed: bool) -> (Value, Value) {
-    let least = if signed { Value::signed_min(from) } else { Value::zero(from) };
-    (least.resize(to, signed), (!least).resize(to, signed))
+/// Whether `r` holds between each of `values` and `c`, if that is the same for all of them.
+fn decided(r: Comparison, values: RangeInclusive<Value>, c: Value) -> Option<bool> {
+    let at_start = values.start().order(c, r.is_signed());
+    let at_end = values.end().order(c, r.is_signed());
+    let holds = r.holds(Some(at_start));
+    let passes_c = at_start == Ordering::Less && at_end == Ordering::Greater;
+    let changes = r.holds(Some(at_end)) != holds || passes_c && r.holds(Some(Ordering::Equal)) != holds;
+    if changes { None } else { Some(holds) }
 }
 
 rules! {
     /// Rules on comparisons of integers.
     pub COMPARISONS for Int:
-    "cmp-self": Cmp[r](x, x) => Const(r.holds(Some(std::cmp::Ordering::Equal)));
+    "cmp-self": Cmp[r](x, x) => Const(r.holds(Some(Ordering::Equal)));
     "cmp-bound": Cmp[r](x, Const(c))
-        if let Some(holds) = decided(r, bounds(x.mode(), x.mode(), r.is_signed()), c) => Const(holds);
+        if let Some(holds) = decided(r, all_of(x.mode(), x.mode(), r.is_signed()), c) => Const(holds);
     "cmp-zext-bound": Cmp[r](Zext(x), Const(c))
-        if let Some(holds) = decided(r, bounds(x.mode(), c.mode(), false), c) => Const(holds);
+        if let Some(holds) = decided(r, all_of(x.mode(), c.mode(), false), c) => Const(holds);
     "cmp-zext-const": Cmp[r](Zext(x), Const(c))
         if c.fits(x.mode(), false) => Cmp[r.unsigned()](x, Const(c.resize(x.mode(), false)));
     /// Extending with the sign keeps the unsigned order as well.
@@ -154,7 +154,7 @@ rules! {
     "test-zext-bits": Cmp[r](And(Zext(x), Const(m)), Const(0))
         if r.is_equality() => Cmp[r](And(x, Const(m.resize(x.mode(), false))), Const(0));
     "cmp-mux-const": Cmp[r](Mux(s, Const(a), Const(b)), Const(c))
-        if let (Some(no), Some(yes)) = (decided(r, (a, a), c), decided(r, (b, b), c)) => Mux(s, Const(no), Const(yes));
+        if let (Some(no), Some(yes)) = (decided(r, a..=a, c), decided(r, b..=b, c)) => Mux(s, Const(no), Const(yes));
 }
 
 rules! {

@@ -14,8 +14,8 @@
 /// check_rules(MY_RULES);
 /// ```
 ///
-/// - Operations are the variants of [`Form`](crate::rules::Form). The matcher tries both orders of the operands of a
-///   commutative one.
+/// - Operations are the variants of [`Form`](crate::rules::Form), and the pure ops that [`op!`](crate::op!) defines.
+///   The matcher tries both orders of the operands of a commutative one.
 /// - A name matches any node, and the same node if it is repeated. In Rust code it is an
 ///   [`Operand`](crate::rules::Operand).
 /// - `Const(c)` binds a [`Value`](crate::ir::Value), and `Const(0)` matches that integer. In a result, `Const` takes a
@@ -25,7 +25,7 @@
 /// Where a matched inner node has other users, the rule fires only if the graph does not grow.
 #[macro_export]
 macro_rules! rules {
-    ($($(#[$doc:meta])* $visibility:vis $set:ident for $domain:ident: $(
+    ($($(#[$doc:meta])* $visibility:vis $set:ident for $family:ident: $(
         $(#[doc = $why:literal])*
         $name:literal: $head:ident $([$test:ident])? ($($args:tt)*)
         $(if $($(let $binding:pat =)? $guard:expr),+)?
@@ -42,7 +42,7 @@ macro_rules! rules {
                     " => ", stringify!($result), $(stringify!([$result_test]),)? $(stringify!(($($result_args)*)))?
                 ),
             ),
-            domain: $crate::rules::Domain::$domain,
+            family: $crate::rules::Family::$family,
             pattern: $crate::rule_part!(pattern $head $([$test])? ($($args)*)),
             result: |bindings| {
                 $crate::rule_part!(bind bindings $head $([$test])? ($($args)*));
@@ -53,7 +53,8 @@ macro_rules! rules {
     )?};
 }
 
-/// The parts of [`rules!`] that follow the nesting of an equation.
+/// The parts of [`rules!`] that follow the nesting of an equation. The first word says which part is wanted: the
+/// `pattern` of the left side, the statements that `bind` its names, a `guard`, or the `term` of the right side.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! rule_part {
@@ -61,16 +62,20 @@ macro_rules! rule_part {
     (pattern Const($value:expr)) => { $crate::rules::Pattern::Literal($value) };
     (pattern $name:ident) => { $crate::rules::Pattern::Any(stringify!($name)) };
     (pattern $form:ident $([$test:ident])? ($($head:ident $([$inner:ident])? $(($($args:tt)*))?),*)) => {
-        $crate::rules::Pattern::Form(
-            $crate::rule_part!(form $form $($head)*),
-            stringify!($($test)?),
-            &[$($crate::rule_part!(pattern $head $([$inner])? $(($($args)*))?)),*],
-        )
+        $crate::rules::Pattern::Form {
+            form: $crate::rule_part!(form $form $($head)*),
+            comparison: stringify!($($test)?),
+            operands: &[$($crate::rule_part!(pattern $head $([$inner])? $(($($args)*))?)),*],
+        }
     };
     (form $form:ident $($operand:ident)*) => {
         const {
-            let form = $crate::rules::Form::$form;
-            assert!(form.arity() == [$(stringify!($operand)),*].len(), "wrong number of operands in a rule");
+            // A built-in name is found here, and any other where the rule stands.
+            #[allow(unused_imports)]
+            use $crate::rules::operations::*;
+            let form = <$form as $crate::rules::Operation>::FORM;
+            let operands: &[&str] = &[$(stringify!($operand)),*];
+            assert!(form.may_take(operands.len()), "wrong number of operands in a rule");
             form
         }
     };

@@ -2,9 +2,17 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::matcher::{Matcher, features};
-use super::{CSE, PHI_OF_ONE_VALUE, Rule, algebra, structural};
+use super::cse::CSE;
+use super::form::Family;
+use super::matcher::{Features, Matcher};
+use super::phis::PHI_OF_ONE_VALUE;
+use super::rule::{Pattern, Rule};
+use super::{algebra, structural};
+use crate::analysis::dataflow::has_plain_floats;
 use crate::ir::{Edit, Node, Op, Rewrite};
+
+/// The list of the rules whose root is an op of your own. It follows those of the built-in ops.
+const OWN_OPS: usize = Op::BUILT_IN;
 
 /// Constant folding, the structural rewrites, and any number of [`Rule`]s. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -16,7 +24,7 @@ pub struct RuleSet {
 impl RuleSet {
     /// Folding and the structural rewrites alone.
     pub fn empty() -> RuleSet {
-        RuleSet { by_op: Arc::new(vec![Vec::new(); Op::BUILT_IN]) }
+        RuleSet { by_op: Arc::new(vec![Vec::new(); OWN_OPS + 1]) }
     }
 
     /// Those, and all built-in rules.
@@ -28,37 +36,53 @@ impl RuleSet {
     /// Adds rules, which are tried before those that the set has.
     pub fn with(mut self, rules: &[Rule]) -> RuleSet {
         let by_op = Arc::make_mut(&mut self.by_op);
-        for matcher in rules.iter().rev().copied().map(Matcher::new) {
-            by_op[matcher.op.index()].insert(0, matcher);
+        for &rule in rules.iter().rev() {
+            let root = match rule.pattern {
+                Pattern::Form { form, .. } => form.built_in_op().map_or(OWN_OPS, Op::index),
+                _ => Op::Const.index(),
+            };
+            by_op[root].insert(0, Matcher::new(rule));
         }
         self
     }
 
-    /// Every rewrite that [`simplify`](Self::simplify) can make.
+    /// Every rewrite that [`simplify`](Self::simplify) and [`Cse`](super::Cse) can make.
     pub fn rewrites(&self) -> impl Iterator<Item = Rewrite> + '_ {
-        structural::ALL
-            .iter()
-            .copied()
-            .chain([CSE, PHI_OF_ONE_VALUE])
-            .chain(self.by_op.iter().flatten().map(|matcher| matcher.rule.rewrite))
+        let rules = self.by_op.iter().flatten().map(|matcher| matcher.rule.rewrite);
+        structural::ALL.iter().copied().chain([CSE, PHI_OF_ONE_VALUE]).chain(rules)
     }
 
     /// Makes the first rewrite that applies to `n`, and says whether there was one. `n` is then replaced, or changed
     /// in place. Control flow stays as it is.
     #[inline]
     pub fn simplify(&self, g: &mut Edit<'_>, n: Node) -> bool {
-        if structural::simplify(g, n) {
-            return true;
+        structural::simplify(g, n) || self.apply_rule(g, n)
+    }
+
+    #[inline]
+    fn apply_rule(&self, g: &mut Edit<'_>, n: Node) -> bool {
+        let matchers = &self.by_op[g.op(n).index().min(OWN_OPS)];
+        if matchers.is_empty() || g.mode(n).is_pointer() {
+            return false;
         }
-        let matchers = self.by_op.get(g.op(n).index()).map_or(&[][..], Vec::as_slice);
-        let Some(has) = matchers.first().and_then(|_| features(g, n)) else { return false };
-        matchers.iter().filter(|matcher| matcher.needs & !has == 0).any(|matcher| {
-            matcher.apply(g, n).is_some_and(|term| {
-                g.rewrite(matcher.rule.rewrite, n, |g| {
-                    let new = term.emit(g, g.mode(n));
-                    g.replace(n, new);
-                })
-            })
-        })
+        let features = Features::of_node(g, n);
+        for matcher in matchers {
+            if !features.contains(matcher.needs) {
+                continue;
+            }
+            // Rules on floats are checked in the default floating-point environment only.
+            if matcher.rule.family == Family::Float && !has_plain_floats(g) {
+                continue;
+            }
+            let Some(term) = matcher.apply(g, n) else { continue };
+            let is_made = g.rewrite(matcher.rule.rewrite, n, |g| {
+                let new = term.emit(g, g.mode(n));
+                g.replace(n, new);
+            });
+            if is_made {
+                return true;
+            }
+        }
+        false
     }
 }

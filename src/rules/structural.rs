@@ -1,11 +1,16 @@
 //! Constant folding, and the rewrites that an equation over integers cannot express.
+//!
+//! Each function here tries to rewrite one node, and says whether it did.
 
 use smallvec::SmallVec;
 
-use super::{PHI_OF_ONE_VALUE, sole_operand};
+use super::form::is_plain_shift;
+use super::phis::{PHI_OF_ONE_VALUE, sole_operand};
+use crate::analysis::dataflow::{fold, is_second_result};
 use crate::analysis::{Base, Pointer};
 use crate::ir::{
-    Attr, Builtin, Comparison, Definition, Edit, Graph, Linkage, Make, Mode, Node, Op, Value, divide, proj,
+    Attr, Builtin, CallFlags, Comparison, Definition, Edit, GlobalFlags, Linkage, Make, Mode, Node, Op, OpFlags,
+    Rewrite, Value, View, ops, proj, shift_distance,
 };
 use crate::rewrites;
 
@@ -28,161 +33,207 @@ rewrites! { pub(super) ALL:
 
 #[inline]
 pub(super) fn simplify(g: &mut Edit<'_>, n: Node) -> bool {
-    let op = g.op(n);
-    match op {
-        Op::Const | Op::Address | Op::Load | Op::Store | Op::Call | Op::Jmp | Op::Block => return false,
-        Op::Proj => return simplify_proj(g, n),
-        Op::Phi => return sole_operand(g, n).is_some_and(|value| g.merge(PHI_OF_ONE_VALUE, n, value)),
-        _ => {}
+    match g.op(n) {
+        Op::Const => false,
+        Op::Proj => simplify_proj(g, n),
+        Op::Phi => sole_operand(g, n).is_some_and(|value| g.merge(PHI_OF_ONE_VALUE, n, value)),
+        _ => fold_constants(g, n) || simplify_operation(g, n),
     }
-    if g.mode(n).is_scalar()
-        && let Some(value) = constants(g, g.inputs(n)).and_then(|operands| g.evaluate(n, &operands))
-        && fold(g, n, value)
-    {
-        return true;
-    }
-    match (op, g.inputs(n)) {
-        (Op::Pin | Op::Confirm | Op::Conv | Op::Bitcast, &[value, ..]) if g.mode(value) == g.mode(n) => {
-            g.merge(IDENTITY, n, value)
-        }
-        (Op::Bitcast, &[inner]) if g.op(inner) == Op::Bitcast && g.mode(g.input(inner, 0)) == g.mode(n) => {
-            // A pointer that went through an integer is not the pointer that it was.
-            !g.mode(n).is_pointer() && g.merge(BITCAST_TWICE, n, g.input(inner, 0))
-        }
-        (Op::Mux, &[selector, if_false, if_true]) if g.is_const(selector) || if_false == if_true => {
-            let is_false = g.value(selector).is_some_and(Value::is_zero);
-            g.merge(MUX_DECIDED, n, if is_false { if_false } else { if_true })
-        }
-        (Op::Shl | Op::Shr | Op::Shrs, _) => reduce_count(g, n),
-        (Op::Cmp, &[left, right]) if g.is_const(left) && !g.is_const(right) => g.rewrite(CONSTANT_RIGHT, n, |g| {
-            let swapped = g.comparison(n).map_or(Attr::None, |test| Attr::Compare(test.swapped()));
-            let new = g.create(Op::Cmp, Mode::B, &[right, left], swapped);
-            g.replace(n, new);
-        }),
-        (Op::Cmp, &[left, right]) if g.mode(left).is_pointer() => compare_pointers(g, n, left, right),
-        (Op::Add, _) if g.mode(n).is_pointer() => join_offsets(g, n),
-        (Op::Extract, _) => extract(g, n),
-        (Op::Cond, &[selector]) if g.op(selector) == Op::Not => g.rewrite(BRANCH_ON_NOT, n, |g| {
-            g.set_input(n, 0, g.input(selector, 0));
-            let ways: SmallVec<[_; 2]> = g.users(n).filter_map(|way| Some((way, g.proj_number(way)?))).collect();
-            ways.into_iter().for_each(|(way, number)| g.set_attr(way, Attr::Number(number ^ 1)));
-        }),
+}
+
+fn simplify_operation(g: &mut Edit<'_>, n: Node) -> bool {
+    match g.op(n) {
+        Op::Pin | Op::Confirm | Op::Conv => remove_identity(g, n),
+        Op::Bitcast => remove_identity(g, n) || remove_round_trip(g, n),
+        Op::Mux => decide_mux(g, n),
+        Op::Cmp => simplify_comparison(g, n),
+        Op::Add if g.mode(n).is_pointer() => join_offsets(g, n),
+        Op::Extract => extract_inserted(g, n),
+        Op::Cond => swap_ways(g, n),
+        op if op.is(OpFlags::SHIFT) => reduce_count(g, n),
         _ => false,
     }
 }
 
 #[inline]
-fn constants(g: &Graph, nodes: &[Node]) -> Option<SmallVec<[Value; 3]>> {
-    nodes.iter().all(|&n| g.is_const(n)).then(|| nodes.iter().filter_map(|&n| g.value(n)).collect())
+fn fold_constants(g: &mut Edit<'_>, n: Node) -> bool {
+    fold(g, n, |operand| g.value(operand)).is_some_and(|value| replace_by_constant(g, FOLD, n, value))
 }
 
-/// The bits of a computed NaN differ between machines, so those are left to the machine.
-fn fold(g: &mut Edit<'_>, n: Node, value: Value) -> bool {
-    (!value.is_nan() || g.op(n) == Op::Bitcast)
-        && g.rewrite(FOLD, n, |g| {
-            let constant = g.constant(value);
-            g.replace(n, constant);
-        })
+fn replace_by_constant(g: &mut Edit<'_>, rewrite: Rewrite, n: Node, value: Value) -> bool {
+    g.rewrite(rewrite, n, |g| {
+        let constant = g.constant(value);
+        g.replace(n, constant);
+    })
 }
 
-#[inline]
 fn simplify_proj(g: &mut Edit<'_>, n: Node) -> bool {
-    let (tuple, number) = (g.input(n, 0), g.proj_number(n).unwrap_or(0));
-    let op = g.op(tuple);
-    if op == Op::Tuple {
-        return g.mode(n) != Mode::X && g.merge(PROJ_OF_TUPLE, n, g.input(tuple, number as usize));
+    let ops::Proj { tuple, number } = g.unpack(n);
+    if let Some(ops::Tuple { elements }) = g.parts(tuple) {
+        let element = elements[number as usize];
+        return g.mode(n) != Mode::X && g.merge(PROJ_OF_TUPLE, n, element);
     }
-    if !op.is_division() && !g.builtin(tuple).is_some_and(Builtin::is_pure) {
+    if !g.op(tuple).is_division() && !g.builtin(tuple).is_some_and(Builtin::is_pure) {
         return false;
     }
     if number == proj::MEMORY {
-        return g.merge(NO_EFFECT, n, g.input(tuple, 0));
+        return g.memory_input(tuple).is_some_and(|before| g.merge(NO_EFFECT, n, before));
     }
-    let is_second = op == Op::Mod || number == proj::SECOND;
-    let value = match (g.builtin(tuple), constants(g, &g.inputs(tuple)[1..])) {
-        // The target decides whether this rounds once or twice.
-        (Some(Builtin::FMulAdd), _) | (Some(_), None) => None,
-        (Some(builtin), Some(arguments)) => builtin.evaluate(&arguments).map(|(value, flag)| (value, flag.into())),
-        (None, Some(operands)) => divide(operands[0], operands[1], g.is_signed(tuple)),
-        (None, None) => {
-            let is_one = g.mode(n).is_int() && g.value(g.input(tuple, 2)).is_some_and(|divisor| divisor.signed() == 1);
-            return is_one
-                && g.rewrite(DIVIDE_BY_ONE, n, |g| {
-                    let result = if is_second { g.int(g.mode(n), 0) } else { g.input(tuple, 1) };
-                    g.replace(n, result);
-                });
-        }
+    fold_constants(g, n) || divide_by_one(g, n, tuple)
+}
+
+/// `n` is a result of `tuple`.
+fn divide_by_one(g: &mut Edit<'_>, n: Node, tuple: Node) -> bool {
+    let Some(ops::Division { dividend, divisor, .. }) = g.parts(tuple) else { return false };
+    // The signed reading leaves out mode `b`, where 1 is also -1 and the division may trap.
+    let is_one = g.mode(n).is_int() && g.value(divisor).is_some_and(|divisor| divisor.signed() == 1);
+    if !is_one {
+        false
+    } else if is_second_result(g, n) {
+        replace_by_constant(g, DIVIDE_BY_ONE, n, Value::zero(g.mode(n)))
+    } else {
+        g.merge(DIVIDE_BY_ONE, n, dividend)
+    }
+}
+
+fn remove_identity(g: &mut Edit<'_>, n: Node) -> bool {
+    let &[value, ..] = g.inputs(n) else { return false };
+    g.mode(value) == g.mode(n) && g.merge(IDENTITY, n, value)
+}
+
+fn remove_round_trip(g: &mut Edit<'_>, n: Node) -> bool {
+    let ops::Bitcast { value: inner } = g.unpack(n);
+    let Some(ops::Bitcast { value }) = g.parts(inner) else { return false };
+    // A pointer that went through an integer is not the pointer that it was: it may reach other objects.
+    g.mode(value) == g.mode(n) && !g.mode(n).is_pointer() && g.merge(BITCAST_TWICE, n, value)
+}
+
+fn decide_mux(g: &mut Edit<'_>, n: Node) -> bool {
+    let ops::Mux { selector, if_false, if_true } = g.unpack(n);
+    let choice = match g.value(selector) {
+        Some(selector) if selector.is_zero() => if_false,
+        Some(_) => if_true,
+        None if if_false == if_true => if_true,
+        None => return false,
     };
-    value.is_some_and(|(first, second)| fold(g, n, if is_second { second } else { first }.resize(g.mode(n), false)))
+    g.merge(MUX_DECIDED, n, choice)
 }
 
 /// Brings a shift by a constant into the form that rules match.
 fn reduce_count(g: &mut Edit<'_>, n: Node) -> bool {
-    let (mode, Some(count), Attr::Shift(modulus)) = (g.mode(n), g.value(g.input(n, 1)), g.attr(n)) else {
-        return false;
-    };
-    if modulus.is_none() && count.mode() == mode && count.as_count(mode).is_some() {
+    let ops::Shift { value, count, modulus } = g.unpack(n);
+    let Some(count) = g.value(count) else { return false };
+    if is_plain_shift(g, n) {
         return false;
     }
-    let count = (count.bits() % modulus.map_or(mode.bits().next_power_of_two().into(), u128::from)) as u32;
+    let mode = g.mode(n);
+    let distance = shift_distance(mode, modulus, count);
     g.rewrite(CONSTANT_COUNT, n, |g| {
         let new = match g.op(n) {
-            Op::Shl | Op::Shr if count >= mode.bits() => g.int(mode, 0),
-            op => g.shift_by(op, g.input(n, 0), count.min(mode.bits() - 1)),
+            Op::Shl | Op::Shr if distance >= mode.bits() => g.int(mode, 0),
+            op => g.shift_by(op, value, distance.min(mode.bits() - 1)),
         };
         g.replace(n, new);
     })
 }
 
-fn compare_pointers(g: &mut Edit<'_>, n: Node, left: Node, right: Node) -> bool {
-    let Some(test) = g.comparison(n).filter(|test| test.is_equality()) else { return false };
-    let pointer = Pointer::of(g, left);
-    let are_equal = match g.value(right) {
-        Some(constant) => {
-            let size = match pointer.base {
-                Base::Frame(slot) => g.context().layout(g.local(slot).ty).size,
-                Base::Global(entity) => match &g.program()[entity] {
-                    global if global.linkage == Linkage::ExternWeak => return false,
-                    global if let Definition::Variable(variable) = &global.definition => {
-                        g.context().layout(variable.ty).size
-                    }
-                    global if let Definition::Function(_) = global.definition => 0,
-                    _ => return false,
-                },
-                Base::Parameter | Base::Other => return false,
-            };
-            (constant.is_zero() && pointer.is_exact && pointer.offset as u64 <= size).then_some(false)
+fn simplify_comparison(g: &mut Edit<'_>, n: Node) -> bool {
+    let ops::Cmp { left, right, comparison } = g.unpack(n);
+    if g.is_const(left) && !g.is_const(right) {
+        return g.rewrite(CONSTANT_RIGHT, n, |g| {
+            let swapped = g.cmp(comparison.swapped(), right, left);
+            g.replace(n, swapped);
+        });
+    }
+    if !g.mode(left).is_pointer() || !comparison.is_equality() {
+        return false;
+    }
+    let Some(are_equal) = are_equal_pointers(g.view(), left, right) else { return false };
+    let holds = are_equal == (comparison == Comparison::EQ);
+    replace_by_constant(g, POINTERS_COMPARED, n, holds.into())
+}
+
+/// Whether two pointers are equal, if that is known. Those into different objects may be: one can end where the other
+/// begins, and the linker may give two names one address.
+fn are_equal_pointers(g: View<'_>, left: Node, right: Node) -> Option<bool> {
+    let pointer = Pointer::of(&g, left);
+    match g.value(right) {
+        Some(constant) if constant.is_zero() && is_never_null(g, pointer) => Some(false),
+        Some(_) => None,
+        None => pointer.distance_to(&Pointer::of(&g, right)).map(|distance| distance == 0),
+    }
+}
+
+/// Does the pointer lie in, or just past, an object that is sure to exist and not to touch null?
+fn is_never_null(g: View<'_>, pointer: Pointer) -> bool {
+    if !pointer.is_exact || g.signature().flags.contains(CallFlags::NULL_IS_VALID) {
+        return false;
+    }
+    let size = match pointer.base {
+        Base::Frame(slot) => g.context().layout(g.local(slot).ty).size,
+        Base::Global(entity) => {
+            let global = &g.program()[entity];
+            // A weak declaration is null if nothing defines it. A kept symbol may be an absolute one, with any value.
+            if global.linkage == Linkage::ExternWeak || global.flags.contains(GlobalFlags::KEPT) {
+                return false;
+            }
+            match &global.definition {
+                // The definition that the linker picks may be smaller than ours.
+                Definition::Variable(_) if global.is_interposable() => 0,
+                Definition::Variable(variable) => g.context().layout(variable.ty).size,
+                Definition::Function(_) => 0,
+                _ => return false,
+            }
         }
-        None => pointer.distance_to(&Pointer::of(g, right)).map(|distance| distance == 0),
+        _ => return false,
     };
-    are_equal.is_some_and(|are_equal| {
-        g.rewrite(POINTERS_COMPARED, n, |g| {
-            let outcome = g.constant(are_equal == (test == Comparison::EQ));
-            g.replace(n, outcome);
-        })
-    })
+    u64::try_from(pointer.offset).is_ok_and(|offset| offset <= size)
 }
 
 fn join_offsets(g: &mut Edit<'_>, n: Node) -> bool {
-    match Pointer::step(g, n) {
-        Some((pointer, Some(0))) => g.merge(OFFSET_ZERO, n, pointer),
-        Some((inner, Some(second))) if g.op(inner) == Op::Add => {
-            let Some((pointer, Some(first))) = Pointer::step(g, inner) else { return false };
-            g.rewrite(OFFSETS_JOINED, n, |g| {
-                let new = g.offset(pointer, first.wrapping_add(second));
-                g.replace(n, new);
-            })
-        }
-        _ => false,
+    let Some((inner, outer_offset)) = constant_offset(g, n) else { return false };
+    if outer_offset == 0 {
+        return g.merge(OFFSET_ZERO, n, inner);
+    }
+    let Some((pointer, inner_offset)) = constant_offset(g, inner) else { return false };
+    g.rewrite(OFFSETS_JOINED, n, |g| {
+        let joined = g.offset(pointer, inner_offset.wrapping_add(outer_offset));
+        g.replace(n, joined);
+    })
+}
+
+/// The pointer and the offset, if `n` is an Add of a pointer and a constant.
+fn constant_offset(g: &Edit<'_>, n: Node) -> Option<(Node, i64)> {
+    let (pointer, offset) = g.pointer_and_offset(n)?;
+    Some((pointer, g.offset_value(offset)?))
+}
+
+fn extract_inserted(g: &mut Edit<'_>, n: Node) -> bool {
+    let ops::Extract { aggregate, index } = g.unpack(n);
+    // The only constant aggregate is all zeros, which is also how an Unknown reads.
+    if matches!(g.op(aggregate), Op::Const | Op::Unknown) {
+        return replace_by_constant(g, FOLD, n, Value::zero(g.mode(n)));
+    }
+    let Some(insert) = g.parts::<ops::Insert>(aggregate) else { return false };
+    if insert.index == index {
+        g.merge(EXTRACT_INSERTED, n, insert.element)
+    } else {
+        g.rewrite(EXTRACT_INSERTED, n, |g| g.set_input(n, ops::Extract::AGGREGATE, insert.aggregate))
     }
 }
 
-fn extract(g: &mut Edit<'_>, n: Node) -> bool {
-    let aggregate = g.input(n, 0);
-    match g.op(aggregate) {
-        Op::Const | Op::Unknown => fold(g, n, Value::zero(g.mode(n))),
-        Op::Insert if g.attr(aggregate) == g.attr(n) => g.merge(EXTRACT_INSERTED, n, g.input(aggregate, 1)),
-        Op::Insert => g.rewrite(EXTRACT_INSERTED, n, |g| g.set_input(n, 0, g.input(aggregate, 0))),
-        _ => false,
-    }
+fn swap_ways(g: &mut Edit<'_>, n: Node) -> bool {
+    let ops::Cond { selector } = g.unpack(n);
+    let Some(ops::Not { value }) = g.parts(selector) else { return false };
+    g.rewrite(BRANCH_ON_NOT, n, |g| {
+        g.set_input(n, ops::Cond::SELECTOR, value);
+        let users: SmallVec<[Node; 2]> = g.users(n).collect();
+        for way in users {
+            match g.proj_number(way) {
+                Some(proj::FALSE) => g.set_attr(way, Attr::Number(proj::TRUE)),
+                Some(proj::TRUE) => g.set_attr(way, Attr::Number(proj::FALSE)),
+                _ => {}
+            }
+        }
+    })
 }

@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Form, Operand};
-use crate::ir::{Attr, Comparison, Edit, Make, Mode, Node, Op, Value};
+use super::bindings::Operand;
+use super::form::Form;
+use crate::ir::{Attr, Comparison, Edit, Make, Mode, Node, Op, OpFlags, Value};
 
 /// What a rule makes of a match.
 #[derive(Clone, Debug)]
@@ -33,12 +34,27 @@ macro_rules! terms_from {
 terms_from!(Operand => Operand, Value => Value, bool => Value, i32 => Number, u32 => Number, i128 => Number);
 
 impl Term {
+    fn operands(&self) -> &[Term] {
+        match self {
+            Term::Operand(_) | Term::Value(_) | Term::Number(_) => &[],
+            Term::Cmp(_, operands) => operands.as_slice(),
+            Term::Form(_, operands) => operands,
+        }
+    }
+
     /// The number of nodes that it makes, constants left out.
     pub(super) fn size(&self) -> usize {
-        match self {
-            Term::Operand(_) | Term::Value(_) | Term::Number(_) => 0,
-            Term::Cmp(_, operands) => 1 + operands.iter().map(Term::size).sum::<usize>(),
-            Term::Form(_, operands) => 1 + operands.iter().map(Term::size).sum::<usize>(),
+        let own = usize::from(matches!(self, Term::Cmp(..) | Term::Form(..)));
+        own + self.operands().iter().map(Term::size).sum::<usize>()
+    }
+
+    /// Adds the forms that it holds to a list.
+    pub(super) fn list_forms(&self, forms: &mut Vec<Form>) {
+        if let Term::Form(form, _) = self {
+            forms.push(*form);
+        }
+        for operand in self.operands() {
+            operand.list_forms(forms);
         }
     }
 
@@ -47,35 +63,59 @@ impl Term {
         match self {
             Term::Operand(operand) => Some(operand.mode()),
             Term::Value(value) => Some(value.mode()),
-            Term::Number(_) | Term::Form(Form::Zext | Form::Sext | Form::Trunc, _) => None,
-            Term::Cmp(..) | Term::Form(Form::Eq | Form::Ne, _) => Some(Mode::B),
-            Term::Form(form, operands) => operands.iter().skip(usize::from(*form == Form::Mux)).find_map(Term::mode),
+            Term::Number(_) => None,
+            Term::Cmp(..) => Some(Mode::B),
+            Term::Form(form, _) if form.is_comparison() => Some(Mode::B),
+            Term::Form(form, _) if form.is_conversion() => None,
+            Term::Form(Form::Mux, operands) => operands.iter().skip(1).find_map(Term::mode),
+            Term::Form(_, operands) => operands.iter().find_map(Term::mode),
         }
     }
 
     /// Makes the nodes, in a place that needs `mode`.
     pub(super) fn emit(&self, g: &mut Edit<'_>, mode: Mode) -> Node {
-        let compare = |g: &mut Edit<'_>, comparison, operands: &[Term]| {
-            let mode = operands.iter().find_map(Term::mode).unwrap_or(mode);
-            let (left, right) = (operands[0].emit(g, mode), operands[1].emit(g, mode));
-            g.cmp(comparison, left, right)
-        };
         match self {
             Term::Operand(operand) => operand.node(),
             Term::Value(value) => g.constant(*value),
             Term::Number(number) => g.int(mode, *number),
-            Term::Cmp(comparison, operands) => compare(g, *comparison, &operands[..]),
-            Term::Form(form, operands) if let Some(comparison) = form.comparison() => compare(g, comparison, operands),
-            Term::Form(form @ (Form::Zext | Form::Sext | Form::Trunc), operands) => {
-                let value = operands[0].emit(g, operands[0].mode().unwrap_or(mode));
-                g.conv(value, mode, *form == Form::Sext)
+            Term::Cmp(comparison, _) => self.emit_comparison(g, *comparison, mode),
+            Term::Form(form, _) if let Some(comparison) = form.comparison() => {
+                self.emit_comparison(g, comparison, mode)
             }
             Term::Form(form, operands) => {
-                let place = |index| if *form == Form::Mux && index == 0 { Mode::B } else { mode };
-                let inputs: SmallVec<[Node; 3]> = (0..).zip(operands).map(|(i, term)| term.emit(g, place(i))).collect();
-                let is_shift = matches!(form.op(), Op::Shl | Op::Shr | Op::Shrs);
-                g.create(form.op(), mode, &inputs, if is_shift { Attr::Shift(None) } else { Attr::None })
+                let mut inputs = SmallVec::<[Node; 3]>::new();
+                for (index, operand) in operands.iter().enumerate() {
+                    let needed = if form.has_selector_at(index) {
+                        Mode::B
+                    } else if form.is_conversion() {
+                        operand.mode().unwrap_or(mode)
+                    } else {
+                        mode
+                    };
+                    inputs.push(operand.emit(g, needed));
+                }
+                make_operation(g, *form, mode, &inputs)
             }
+        }
+    }
+
+    fn emit_comparison(&self, g: &mut Edit<'_>, comparison: Comparison, mode: Mode) -> Node {
+        let compared = self.operands().iter().find_map(Term::mode).unwrap_or(mode);
+        let inputs: SmallVec<[Node; 2]> = self.operands().iter().map(|operand| operand.emit(g, compared)).collect();
+        g.make(Op::Cmp, Mode::B, &inputs, Attr::Compare(comparison))
+    }
+}
+
+/// Makes the node for any form but a comparison.
+pub(super) fn make_operation(g: &mut Edit<'_>, form: Form, mode: Mode, inputs: &[Node]) -> Node {
+    match (form.op(g.context()), inputs) {
+        (Some(Op::Conv), &[value]) => g.conv(value, mode, matches!(form, Form::Sext)),
+        (Some(op), _) if op.is(OpFlags::SHIFT) => g.make(op, mode, inputs, Attr::Shift(None)),
+        (Some(op), _) => g.make(op, mode, inputs, Attr::None),
+        (None, _) => {
+            let stand_in = g.make(Op::Bad, mode, &[], Attr::None);
+            g.fail(stand_in, "an op that a rule makes is registered");
+            stand_in
         }
     }
 }

@@ -1,12 +1,15 @@
 //! What the arithmetic ops compute. Constant folding and the interpreter both use this one evaluator.
+//!
+//! The interpreter calls it with a constant op and mode. Inlined there, it shrinks to an instruction or two.
 
 use super::float;
 use crate::ir::{Attr, Comparison, Conversion, Mode, Op, Value};
 
 /// The result of a side-effect-free op of mode `mode` on constant operands; `None` if the op is not arithmetic.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn evaluate(op: Op, mode: Mode, attr: Attr, operands: &[Value]) -> Option<Value> {
     let result = match (op, attr, operands) {
-        (Op::Add | Op::Sub | Op::Mul, _, &[a, b]) if mode.is_float() => float::binary(op, a, b)?,
+        (Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Mod, _, &[a, b]) if mode.is_float() => float::binary(op, a, b)?,
         // An offset may be narrower than the pointer that it moves, and either operand of Add may be the pointer.
         (Op::Add, _, &[a, b]) => Value::int(mode, a.signed().wrapping_add(b.signed())),
         (Op::Sub, _, &[a, b]) => Value::int(mode, a.signed().wrapping_sub(b.signed())),
@@ -32,6 +35,7 @@ pub fn evaluate(op: Op, mode: Mode, attr: Attr, operands: &[Value]) -> Option<Va
 
 /// The quotient, rounded toward zero, and the remainder, which has the dividend's sign. `None` if the division traps:
 /// an integer is divided by zero, or the most negative one by -1.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn divide(dividend: Value, divisor: Value, signed: bool) -> Option<(Value, Value)> {
     let mode = dividend.mode();
     if mode.is_float() {
@@ -52,6 +56,7 @@ pub fn divide(dividend: Value, divisor: Value, signed: bool) -> Option<(Value, V
 }
 
 /// The high half of the double-width product.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn multiply_high(a: Value, b: Value, signed: bool) -> Value {
     let width = a.mode().bits();
     let (low, high) = a.bits().carrying_mul(b.bits(), 0);
@@ -70,6 +75,7 @@ pub(super) fn multiply_high(a: Value, b: Value, signed: bool) -> Value {
 ///
 /// A shift that states none may give any value for an oversized count. Folding, the interpreter and the writers all
 /// pick the same one, by asking here. The reduced count may still reach the width, and then shifts every bit out.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn shift_modulus(mode: Mode, stated: Option<u16>) -> u32 {
     match stated {
         Some(modulus) => u32::from(modulus).max(1),
@@ -78,10 +84,12 @@ pub fn shift_modulus(mode: Mode, stated: Option<u16>) -> u32 {
 }
 
 /// By how many bits a shift of `mode` moves its value: `count` modulo the [`shift_modulus`].
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn shift_distance(mode: Mode, stated: Option<u16>, count: Value) -> u32 {
     count.bits() as u32 % shift_modulus(mode, stated)
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn shift(op: Op, value: Value, count: Value, modulus: Option<u16>) -> Value {
     let distance = shift_distance(value.mode(), modulus, count);
     match op {
@@ -92,6 +100,7 @@ fn shift(op: Op, value: Value, count: Value, modulus: Option<u16>) -> Value {
 }
 
 /// Do two values stand in this relation?
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn compare(comparison: Comparison, a: Value, b: Value) -> bool {
     if a.mode().is_float() {
         comparison.holds(float::compare(a, b))
@@ -100,6 +109,7 @@ pub(super) fn compare(comparison: Comparison, a: Value, b: Value) -> bool {
     }
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn convert(value: Value, to: Mode, how: Conversion) -> Value {
     if value.mode() == to {
         return value;

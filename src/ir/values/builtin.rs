@@ -126,6 +126,7 @@ impl Builtin {
     }
 
     /// The result of a pure builtin, in the mode of its first argument, and whether it overflowed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn evaluate(self, arguments: &[Value]) -> Option<(Value, bool)> {
         let value = match *arguments {
             [a] => self.of_one(a),
@@ -137,6 +138,7 @@ impl Builtin {
         Some((value?, false))
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of_one(self, a: Value) -> Option<Value> {
         let mode = a.mode();
         let unused_bits = 128 - mode.bits();
@@ -158,6 +160,7 @@ impl Builtin {
         })
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of_two(self, a: Value, b: Value) -> Option<Value> {
         let first_if = |comparison| if compare(comparison, a, b) { a } else { b };
         Some(match self {
@@ -170,6 +173,7 @@ impl Builtin {
         })
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of_three(self, a: Value, b: Value, c: Value) -> Option<Value> {
         let width = a.mode().bits();
         let count = || (c.bits() % u128::from(width)) as u32;
@@ -181,6 +185,7 @@ impl Builtin {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with_overflow(self, a: Value, b: Value) -> Option<(Value, bool)> {
         let result = match self {
             Builtin::SAddOverflow | Builtin::UAddOverflow => a + b,

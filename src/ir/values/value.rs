@@ -125,6 +125,7 @@ impl Value {
     }
 
     /// Truncates to `mode`, or extends to it with zeros or with the sign.
+    #[inline]
     pub fn resize(self, mode: Mode, signed: bool) -> Value {
         Value::from_bits(mode, if signed { self.signed() as u128 } else { self.bits })
     }
