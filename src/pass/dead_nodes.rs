@@ -1,7 +1,7 @@
 //! Dead-node elimination. Unreachable nodes are dropped after every pass; this one also closes the gaps they leave.
 
-use super::Pass;
 use crate::ir::Edit;
+use crate::pass::Pass;
 
 pub(super) fn pass() -> Pass {
     Pass::new("dead-nodes", run).making(&[], "Drops what is unreachable, and renumbers the nodes without gaps.")

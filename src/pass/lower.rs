@@ -1,9 +1,9 @@
 //! Lowering: Member and Sel become pointer arithmetic, and a CopyB of one word a Load and a Store. Members of the
 //! frame stay, since a slot has no offset.
 
-use super::Pass;
 use crate::analysis::Pointer;
-use crate::ir::{Access, Attr, Edit, Make, Node, Op};
+use crate::ir::{Access, Edit, Make, Node, Op, OpFlags, ops};
+use crate::pass::Pass;
 use crate::rewrites;
 use crate::transform::int_of_bytes;
 
@@ -18,50 +18,60 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(g: &mut Edit<'_>) {
-    for n in g.walk_where(|op, _| matches!(op, Op::Member | Op::Sel | Op::CopyB)) {
-        match (g.attr(n), Pointer::step(g, n)) {
-            (Attr::Copy(copy), _) => {
-                let is_word =
-                    copy.size.is_power_of_two() && u64::from(copy.size) <= g.context().target().pointer.bytes();
-                if let Some(mode) = int_of_bytes(copy.size.into()).filter(|_| is_word) {
-                    g.rewrite(COPY, n, |g| {
-                        lower_copy(g, n, Access { mode, align: copy.align, volatile: copy.volatile })
-                    });
-                }
-            }
-            (_, Some((pointer, distance))) => {
-                g.rewrite(if g.op(n) == Op::Sel { SEL } else { MEMBER }, n, |g| {
-                    let address = match distance {
-                        // Nested fields need no second addition.
-                        Some(distance) => match Pointer::step(g, pointer).filter(|_| g.op(pointer) == Op::Add) {
-                            Some((base, Some(first))) => g.offset(base, first.wrapping_add(distance)),
-                            _ => g.offset(pointer, distance),
-                        },
-                        None => element(g, n, pointer),
-                    };
-                    g.replace(n, address);
-                });
-            }
-            _ => {}
+    for n in g.walk_class(OpFlags::HIGH_LEVEL) {
+        if g.op(n) == Op::CopyB {
+            lower_copy(g, n);
+        } else {
+            lower_address(g, n);
         }
     }
 }
 
-fn element(g: &mut Edit<'_>, sel: Node, pointer: Node) -> Node {
+fn lower_address(g: &mut Edit<'_>, n: Node) {
+    let Some((pointer, distance)) = Pointer::step(g, n) else { return };
+    let rewrite = if g.op(n) == Op::Sel { SEL } else { MEMBER };
+    g.rewrite(rewrite, n, |g| {
+        let address = match distance {
+            Some(distance) => moved_by_constant(g, pointer, distance),
+            None => element_address(g, n),
+        };
+        g.replace(n, address);
+    });
+}
+
+fn moved_by_constant(g: &mut Edit<'_>, pointer: Node, distance: i64) -> Node {
+    // Nested fields need no second addition.
+    if g.op(pointer) == Op::Add
+        && let Some((base, Some(first))) = Pointer::step(g, pointer)
+    {
+        return g.offset(base, first.wrapping_add(distance));
+    }
+    g.offset(pointer, distance)
+}
+
+fn element_address(g: &mut Edit<'_>, sel: Node) -> Node {
+    let ops::Sel { pointer, index, ty } = g.unpack(sel);
     let mode = g.mode(sel).as_int();
-    let index = g.conv(g.input(sel, 1), mode, true);
-    let offset = match g.stride(sel).unwrap_or(1) {
-        1 => index,
-        stride => {
-            let stride = g.int(mode, stride.into());
-            g.mul(index, stride)
-        }
-    };
+    let mut offset = g.conv(index, mode, true);
+    let size = g.context().layout(ty).size;
+    if size != 1 {
+        let size = g.int(mode, size.into());
+        offset = g.mul(offset, size);
+    }
     g.add(pointer, offset)
 }
 
-fn lower_copy(g: &mut Edit<'_>, copy: Node, access: Access) {
-    let (memory, value) = g.load_from(g.input(copy, 0), g.input(copy, 2), access);
-    let memory = g.store_to(memory, g.input(copy, 1), value, access);
-    g.replace(copy, memory);
+fn lower_copy(g: &mut Edit<'_>, n: Node) {
+    let ops::CopyB { memory, destination, source, copy } = g.unpack(n);
+    let size = u64::from(copy.size);
+    if !size.is_power_of_two() || size > g.context().target().pointer.bytes() {
+        return;
+    }
+    let Some(mode) = int_of_bytes(size) else { return };
+    let access = Access { mode, align: copy.align, volatile: copy.volatile };
+    g.rewrite(COPY, n, |g| {
+        let (memory, value) = g.load_from(memory, source, access);
+        let memory = g.store_to(memory, destination, value, access);
+        g.replace(n, memory);
+    });
 }

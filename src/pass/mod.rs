@@ -3,6 +3,7 @@
 //! A pass is a function of an [`Edit`]. The driver times it, counts what it does, drops what it leaves unreachable,
 //! and verifies the result on request. The built-in passes use nothing that yours cannot.
 
+mod cheap;
 mod constant_operations;
 mod control_flow;
 mod dead_nodes;

@@ -3,12 +3,14 @@
 //! A node that floats may lie anywhere between its operands and its users on the dominator tree. It goes to the least
 //! deeply nested loop there, and otherwise as late as it can. What may trap does not float, so it is never speculated.
 
-use smallvec::SmallVec;
+use std::cmp::Ordering;
 
-use super::Pass;
-use super::gvn::is_nearly_free;
+use smallvec::{SmallVec, smallvec};
+
+use super::cheap::is_nearly_free;
 use crate::analysis::{Analyses, Dominators, Loops, Pointer};
-use crate::ir::{Edit, Graph, Mode, Node, NodeMap, NodeSet, Op};
+use crate::ir::{Edit, Graph, Mode, Node, NodeMap, NodeSet, Op, OpFlags};
+use crate::pass::Pass;
 use crate::rewrites;
 
 rewrites! { ALL:
@@ -17,128 +19,177 @@ rewrites! { ALL:
 }
 
 /// The most loops that a node leaves.
-const MOST_LOOPS: usize = 32;
+const MOST_LOOPS: usize = 31;
 
 pub(super) fn pass() -> Pass {
     Pass::new("place", run).making(ALL, "Moves computations out of loops, and down to the paths that need them.")
 }
 
 fn run(g: &mut Edit<'_>) {
-    let (dom, loops) = (g.dominators(), g.loops());
-    let is_movable = |g: &Graph, n: Node| !g.inputs(n).is_empty() && g.floats(n);
-    let may_float = |op| {
-        !matches!(
-            op,
-            Op::Block
-                | Op::Proj
-                | Op::Phi
-                | Op::Const
-                | Op::Address
-                | Op::Load
-                | Op::Store
-                | Op::Call
-                | Op::Cond
-                | Op::Jmp
-        )
-    };
-    let mut pending = g.walk_where(|op, _| may_float(op));
-    pending.retain(|&n| loops.depth(g.block(n)) == 0);
-    let (mut placed, mut in_loops) = (NodeSet::new(g), Vec::new());
-    for &block in dom.cfg().blocks().iter().filter(|&&block| loops.depth(block) > 0) {
-        g.order_block(block, &mut placed, &mut in_loops);
+    // A node that sinks past `setjmp` would read its operands after the second return, when they may have changed.
+    if g.view().calls_returns_twice() {
+        g.decline(g.start(), "returns-twice");
+        return;
     }
-    in_loops.retain(|&n| is_movable(g, n));
-    let earliest = earliest(g, &dom, &in_loops);
+    let dom = g.dominators();
+    let loops = g.loops();
+    let in_loops = movable_nodes_in_loops(g, &dom, &loops);
+    let placer = Placer { dom: &dom, loops: &loops, earliest: earliest_blocks(g, &dom, &in_loops) };
 
-    // Users nearly always come first, so that each node sees them where they will stay.
-    pending.append(&mut in_loops);
+    // Taken from the back, users nearly always come first, so that each node sees them where they will stay.
+    let mut pending = g.walk_class(OpFlags::MAY_FLOAT);
+    pending.retain(|&n| !g.is_leaf(n) && loops.depth(g.block(n)) == 0);
+    pending.extend(in_loops);
     while let Some(n) = pending.pop() {
-        // Outside of loops a node can only sink.
-        if earliest[n].is_none() && (is_held(g, n) || !is_movable(g, n)) {
-            continue;
-        }
-        let (home, Some(late)) = (g.block(n), latest(g, &dom, n)) else { continue };
-        let is_free = is_nearly_free(g, n) && stays_in_loops(g, n);
-        let best = if is_free { late } else { least_nested(&dom, &loops, earliest[n].unwrap_or(home), late) };
-        let gain = loops.depth(home).cmp(&loops.depth(best));
-        if best == home || gain.is_lt() || gain.is_eq() && !is_worth_sinking(g, n) || !dom.cfg().is_reachable(home) {
-            continue;
-        }
-        let is_down = dom.dominates(home, best);
-        if g.rewrite(if is_down { SINK } else { HOIST }, n, |g| move_with_operands(g, &dom, n, best)) && is_down {
+        let Some(block) = placer.better_block(g, n) else { continue };
+        if !dom.dominates(g.block(n), block) {
+            g.rewrite(HOIST, n, |g| move_with_operands(g, &dom, n, block));
+        } else if g.rewrite(SINK, n, |g| g.move_to(n, block)) {
             // An operand that is newer than its user has had its turn too early.
-            pending.extend(
-                g.inputs(n)
-                    .iter()
-                    .filter(|&&input| input > n && earliest[input].is_none() && g.only_user(input).is_some()),
-            );
+            let may_follow = |&input: &Node| input > n && !placer.is_in_loop(input) && g.only_user(input).is_some();
+            pending.extend(g.inputs(n).iter().copied().filter(may_follow));
         }
     }
 }
 
-/// Is `n` needed in its own block? Only its newest user is asked.
-#[inline]
-fn is_held(g: &Graph, n: Node) -> bool {
-    g.users(n).next().is_some_and(|user| g.block(user) == g.block(n) && !matches!(g.op(user), Op::Phi | Op::Proj))
+fn is_movable(g: &Graph, n: Node) -> bool {
+    !g.inputs(n).is_empty() && g.floats(n)
+}
+
+/// Each comes after its operands.
+fn movable_nodes_in_loops(g: &Graph, dom: &Dominators, loops: &Loops) -> Vec<Node> {
+    let mut placed = NodeSet::new(g);
+    let mut nodes = Vec::new();
+    for &block in dom.cfg().blocks() {
+        if loops.depth(block) > 0 {
+            g.order_block(block, &mut placed, &mut nodes);
+        }
+    }
+    nodes.retain(|&n| is_movable(g, n));
+    nodes
 }
 
 /// The highest block in which each of `nodes`, which follow their operands, could be computed.
-fn earliest(g: &Graph, dom: &Dominators, nodes: &[Node]) -> NodeMap<Option<Node>> {
+fn earliest_blocks(g: &Graph, dom: &Dominators, nodes: &[Node]) -> NodeMap<Option<Node>> {
     let mut earliest = NodeMap::<Option<Node>>::new(g);
     for &n in nodes {
-        let available = |&input: &Node| {
-            let source = g.producer(input);
-            // A result of what ends a block is not there until the block has ended.
-            let is_late = || matches!(g.op(source), Op::Call | Op::Opaque) && g.has_control_projs(source);
-            earliest[source].unwrap_or_else(|| g.block(if is_late() { n } else { input }))
+        let first_block_with = |&input: &Node| match earliest[g.producer(input)] {
+            Some(block) => block,
+            // The block of the operand is too early, and that of `n` is known not to be.
+            None if g.arrives_after_block(input) => g.block(n),
+            None => g.block(input),
         };
-        earliest[n] = g.inputs(n).iter().map(available).max_by_key(|&block| dom.depth(block));
+        // All of these dominate `n`, so the deepest lies below the others.
+        earliest[n] = g.inputs(n).iter().map(first_block_with).max_by_key(|&block| dom.depth(block));
     }
     earliest
 }
 
-/// A comparison belongs with its branch, and a constant offset with its access.
-fn stays_in_loops(g: &Graph, n: Node) -> bool {
-    g.op(n) == Op::Cmp || g.slot(n).is_some() || Pointer::step(g, n).is_some_and(|step| step.1.is_some())
+struct Placer<'a> {
+    dom: &'a Dominators,
+    loops: &'a Loops,
+    /// Only for the nodes that were in loops. The others have no reason to rise.
+    earliest: NodeMap<Option<Node>>,
+}
+
+impl Placer<'_> {
+    fn is_in_loop(&self, n: Node) -> bool {
+        self.earliest[n].is_some()
+    }
+
+    /// The block to which `n` should move.
+    fn better_block(&self, g: &Graph, n: Node) -> Option<Node> {
+        let home = g.block(n);
+        if !self.is_in_loop(n) && (is_needed_at_home(g, n) || !is_movable(g, n) || !self.dom.cfg().is_reachable(home)) {
+            return None;
+        }
+        let mut best = self.latest_block(g, n)?;
+        if !belongs_with_its_users(g, n) {
+            best = self.least_nested(self.earliest[n].unwrap_or(home), best);
+        }
+        let is_better = match self.loops.depth(best).cmp(&self.loops.depth(home)) {
+            Ordering::Less => true,
+            Ordering::Equal => best != home && is_worth_sinking(g, n),
+            Ordering::Greater => false,
+        };
+        is_better.then_some(best)
+    }
+
+    /// The lowest block that dominates every use that can run. For a tuple, those of its Projs count.
+    fn latest_block(&self, g: &Graph, n: Node) -> Option<Node> {
+        if g.mode(n) != Mode::T {
+            return self.raise_above_uses(g, None, n);
+        }
+        let mut latest = None;
+        for result in g.users(n) {
+            latest = self.raise_above_uses(g, latest, result);
+        }
+        latest
+    }
+
+    /// The lowest block that dominates `latest` and the uses of `value`.
+    fn raise_above_uses(&self, g: &Graph, mut latest: Option<Node>, value: Node) -> Option<Node> {
+        for (user, index) in g.uses(value) {
+            let Some(block) = g.use_block(user, index) else { continue };
+            if self.dom.cfg().is_reachable(block) {
+                latest = match latest {
+                    Some(other) => self.dom.common(other, block),
+                    None => Some(block),
+                };
+            }
+        }
+        latest
+    }
+
+    /// The latest of the blocks from `late` up to `early` that are in the fewest loops.
+    fn least_nested(&self, early: Node, late: Node) -> Node {
+        let mut best = late;
+        let mut block = late;
+        for _ in 0..MOST_LOOPS {
+            let Some(around) = self.loops.of(block) else { break };
+            let Some(before_loop) = self.dom.parent(around.header) else { break };
+            if !self.dom.dominates(early, before_loop) {
+                break;
+            }
+            block = before_loop;
+            if self.loops.depth(block) < self.loops.depth(best) {
+                best = block;
+            }
+        }
+        best
+    }
+}
+
+/// Is `n` needed in its own block? Only its newest user is asked, which rules out most nodes at little cost.
+fn is_needed_at_home(g: &Graph, n: Node) -> bool {
+    let Some(user) = g.users(n).next() else { return false };
+    g.block(user) == g.block(n) && g.op(user) != Op::Phi && g.op(user) != Op::Proj
+}
+
+/// A comparison belongs with its branch, and a constant offset with its access, even in a loop.
+fn belongs_with_its_users(g: &Graph, n: Node) -> bool {
+    let is_constant_offset = || matches!(Pointer::step(g, n), Some((_, Some(_))));
+    is_nearly_free(g, n) && (g.op(n) == Op::Cmp || g.slot(n).is_some() || is_constant_offset())
 }
 
 /// Sinking keeps the operands alive in place of the result, which pays only if they are not more.
 fn is_worth_sinking(g: &Graph, n: Node) -> bool {
-    g.slot(n).is_none()
-        && g.inputs(n).iter().filter(|&&input| !g.is_leaf(input) && g.only_user(input).is_some()).count() <= 1
-}
-
-/// The lowest block that dominates every use.
-#[inline]
-fn latest(g: &Graph, dom: &Dominators, n: Node) -> Option<Node> {
-    let mut late = None;
-    let mut need = |(user, index): (Node, usize)| {
-        if let Some(block) = g.use_block(user, index).filter(|&block| dom.cfg().is_reachable(block)) {
-            late = late.map_or(Some(block), |late| dom.common(late, block));
-        }
-    };
-    match g.mode(n) {
-        Mode::T => g.users(n).flat_map(|result| g.uses(result)).for_each(&mut need),
-        _ => g.uses(n).for_each(&mut need),
-    }
-    late
-}
-
-/// The latest of the blocks from `late` up to `early` that are in the fewest loops.
-#[inline]
-fn least_nested(dom: &Dominators, loops: &Loops, early: Node, late: Node) -> Node {
-    let leave = |&block: &Node| dom.parent(loops.of(block)?.header).filter(|&above| dom.dominates(early, above));
-    std::iter::successors(Some(late), leave).take(MOST_LOOPS).min_by_key(|&block| loops.depth(block)).unwrap_or(late)
+    let lives_only_for_it = |&&input: &&Node| !g.is_leaf(input) && g.only_user(input).is_some();
+    g.slot(n).is_none() && g.inputs(n).iter().filter(lives_only_for_it).count() <= 1
 }
 
 /// Moves `n`, and takes along the operands that would no longer dominate it. They float, or `block` were too early.
 fn move_with_operands(g: &mut Edit<'_>, dom: &Dominators, n: Node, block: Node) {
-    let mut pending: SmallVec<[Node; 8]> = smallvec::smallvec![n];
+    let mut pending: SmallVec<[Node; 8]> = smallvec![n];
     while let Some(n) = pending.pop() {
-        if g.block(n) != block {
-            g.move_to(n, block);
-            let left_behind = g.inputs(n).iter().filter(|&&input| !dom.dominates(g.block(input), block));
-            pending.extend(left_behind.map(|&input| g.producer(input)));
+        if g.block(n) == block {
+            continue;
+        }
+        g.move_to(n, block);
+        for &input in g.inputs(n) {
+            if !dom.dominates(g.block(input), block) {
+                pending.push(g.producer(input));
+            }
         }
     }
 }

@@ -3,19 +3,50 @@
 //! One sweep down the dominator tree visits operands before their users. A rewrite puts what it made, and the users
 //! that the sweep has passed, on a worklist. Control flow stays as it is, so the dominators stay true.
 
-use super::Pass;
 use crate::analysis::{Analyses, Dominators};
-use crate::ir::{Edit, Graph, Node, NodeMap, Op, ValueNumbers, proj};
+use crate::ir::{Edit, Graph, Node, NodeMap, Op, OpFlags, proj};
+use crate::pass::Pass;
 use crate::rewrites;
-use crate::rules::{CSE, RuleSet, is_mergeable, merge_equal};
+use crate::rules::{Cse, RuleSet};
 
 rewrites! { ALL:
     UNUSED_LOAD "unused-load" Dead "A Load or Alloc whose result nothing needs leaves the memory chain.";
 }
 
+/// Rules of a user may undo each other. So a function gets so many rewrites for each node, and so many more.
+const REWRITES_PER_NODE: usize = 16;
+const SPARE_REWRITES: usize = 256;
+
+/// A node with more operands is not visited again for each one that changes, which would take quadratic time.
+const WIDE: usize = 64;
+
 pub(super) fn pass() -> Pass {
     Pass::with_settings("simplify", |g, settings| run(g, &settings.rules))
         .making(ALL, "Folds constants, applies the rules, and merges a node with an equal one that dominates it.")
+}
+
+pub(super) fn run(g: &mut Edit<'_>, rules: &RuleSet) {
+    let dom = g.dominators();
+    let mut simplifier = Simplifier {
+        rules,
+        dom: &dom,
+        cse: Cse::for_nodes(g.node_count()),
+        worklist: Worklist { states: NodeMap::new(g), next: Vec::new(), wide: Vec::new() },
+        rewrites_left: REWRITES_PER_NODE * g.node_count() + SPARE_REWRITES,
+    };
+    // A Proj is only visited after a tuple that computes something, and a constant only if it may have a twin.
+    let has_unique_constants = !g.may_repeat_leaves();
+    let is_settled = |op: Op| has_unique_constants && (op == Op::Const || op == Op::Address);
+    let mut sweep = g.walk_members(dom.preorder(), |op| op != Op::Proj && !op.is(OpFlags::INERT) && !is_settled(op));
+    while !sweep.is_empty() {
+        for n in sweep {
+            simplifier.visit(g, n);
+            while let Some(next) = simplifier.worklist.next.pop() {
+                simplifier.visit(g, next);
+            }
+        }
+        sweep = std::mem::take(&mut simplifier.worklist.wide);
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -26,112 +57,96 @@ enum State {
     Queued,
 }
 
-struct Simplifier<'s> {
-    rules: &'s RuleSet,
-    dom: &'s Dominators,
-    numbers: ValueNumbers,
+/// The nodes to visit again.
+struct Worklist {
     states: NodeMap<State>,
-    queue: Vec<Node>,
-    /// The rewrites that are left. Rules of a user may undo each other.
-    budget: usize,
+    /// Those to visit before the sweep goes on.
+    next: Vec<Node>,
+    /// Those that wait for the end of the sweep.
+    wide: Vec<Node>,
 }
 
-pub(super) fn run(g: &mut Edit<'_>, rules: &RuleSet) {
-    let dom = g.dominators();
-    let mut simplifier = Simplifier {
-        rules,
-        dom: &dom,
-        numbers: ValueNumbers::with_capacity(g.node_count() / 3),
-        states: NodeMap::new(g),
-        queue: Vec::new(),
-        budget: 16 * g.node_count() + 256,
-    };
-    let is_settled = settled_leaves(g);
-    for n in g.walk_members(dom.preorder(), |op| may_simplify(op) & !is_settled(op)) {
-        simplifier.visit(g, n);
-        while let Some(next) = simplifier.queue.pop() {
-            simplifier.visit(g, next);
+impl Worklist {
+    fn add(&mut self, g: &Graph, n: Node) {
+        self.states[n] = State::Queued;
+        if g.inputs(n).len() > WIDE {
+            self.wide.push(n);
+        } else {
+            self.next.push(n);
+        }
+    }
+
+    /// Adds `n`, unless it is still to be visited anyway.
+    fn add_if_passed(&mut self, g: &Graph, n: Node) {
+        if self.states[n] == State::Visited {
+            self.add(g, n);
         }
     }
 }
 
-/// Tells the ops whose nodes need no look: constants, unless the graph may have equal ones.
-pub(super) fn settled_leaves(g: &Graph) -> impl Fn(Op) -> bool + use<> {
-    let are_unique = !g.may_repeat_leaves();
-    move |op| are_unique & matches!(op, Op::Const | Op::Address)
+struct Simplifier<'s> {
+    rules: &'s RuleSet,
+    dom: &'s Dominators,
+    cse: Cse,
+    worklist: Worklist,
+    rewrites_left: usize,
 }
 
-/// Is `other`, which is equal to `n`, sure to be computed by the time that `n` is?
-#[inline]
-pub(super) fn is_available(g: &Graph, dom: &Dominators, other: Node, n: Node) -> bool {
-    match g.block(other) == g.block(n) {
-        // Two divisions of one block may wait for different effects, and we do not know which comes first.
-        true => !g.op(n).is_division() || g.input(n, 0) == g.input(other, 0),
-        false => dom.dominates(g.block(other), g.block(n)),
-    }
-}
-
-/// A Proj is only visited after a tuple that computes something.
-#[inline]
-fn may_simplify(op: Op) -> bool {
-    !matches!(op, Op::Proj | Op::Store | Op::Call | Op::Jmp | Op::Return | Op::Deleted)
+/// Is this node on the memory chain only for the sake of its result?
+fn only_yields_result(g: &Graph, n: Node) -> bool {
+    g.op(n) == Op::Load || g.op(n) == Op::Alloc
 }
 
 impl Simplifier<'_> {
     #[inline]
     fn visit(&mut self, g: &mut Edit<'_>, n: Node) {
-        let (op, first_new) = (g.op(n), g.id_bound());
-        if !may_simplify(op) && op != Op::Proj || self.budget == 0 {
+        let op = g.op(n);
+        if op.is(OpFlags::INERT) || self.rewrites_left == 0 {
             return;
         }
-        self.states[n] = State::Visited;
+        self.worklist.states[n] = State::Visited;
+        let first_new = g.id_bound();
         if self.improve(g, n) {
-            self.budget -= 1;
-            if self.budget == 0 {
+            self.rewrites_left -= 1;
+            if self.rewrites_left == 0 {
                 g.decline(g.end(), "rules-do-not-settle");
             }
             self.follow_up(g, n, first_new);
-        } else if op.is_division() || matches!(op, Op::Builtin | Op::Tuple) {
-            self.queue.extend(g.users(n));
+        } else if op.is_division() || op == Op::Builtin || op == Op::Tuple {
+            // These are simplified by way of their Projs.
+            self.worklist.next.extend(g.users(n));
         }
     }
 
+    /// Makes one rewrite of `n`, and says whether there was any.
     #[inline]
     fn improve(&mut self, g: &mut Edit<'_>, n: Node) -> bool {
-        if matches!(g.op(n), Op::Load | Op::Alloc) {
+        if only_yields_result(g, n) {
             let is_needed = g.proj(n, proj::RESULT).is_some() || g.access(n).is_some_and(|access| access.volatile);
             return !is_needed && g.rewrite(UNUSED_LOAD, n, |g| g.bypass(n));
         }
-        self.rules.simplify(g, n) || is_mergeable(g, n) && self.merge(g, n)
+        self.rules.simplify(g, n) || self.cse.merge(g, self.dom, n)
     }
 
-    #[inline]
-    fn merge(&mut self, g: &mut Edit<'_>, n: Node) -> bool {
-        let known = self.numbers.representative(g, n);
-        let other = *known;
-        let is_merged =
-            other != n && is_available(g, self.dom, other, n) && g.rewrite(CSE, n, |g| merge_equal(g, n, other));
-        if !is_merged {
-            *known = n;
-        }
-        is_merged
-    }
-
-    /// Queues what may simplify now that `n` has been rewritten.
+    /// Queues what may simplify now that `n` has been rewritten. The nodes from the index `first_new` on are new.
     fn follow_up(&mut self, g: &mut Edit<'_>, n: Node, first_new: usize) {
-        let (states, queue) = (&mut self.states, &mut self.queue);
-        let mut enqueue = |n: Node, is_off_the_sweep: bool| {
-            if states[n] == State::Visited || is_off_the_sweep {
-                states[n] = State::Queued;
-                queue.push(n);
+        let worklist = &mut self.worklist;
+        for &changed in g.rewired().iter().chain([&n]) {
+            match g.op(changed) {
+                Op::Deleted => {}
+                Op::Proj => worklist.add(g, changed),
+                _ => worklist.add_if_passed(g, changed),
             }
-        };
-        let rewired = g.rewired().iter().chain([&n]).filter(|&&user| g.is_live(user));
-        rewired.for_each(|&user| enqueue(user, g.op(user) == Op::Proj));
-        (first_new..g.id_bound()).rev().filter_map(|index| g.node(index)).for_each(|new| enqueue(new, true));
+        }
+        for index in (first_new..g.id_bound()).rev() {
+            if let Some(new) = g.node(index) {
+                worklist.add(g, new);
+            }
+        }
+        // A Load may lose its result here.
         g.drop_unused(|g, operand| {
-            if matches!(g.op(operand), Op::Load | Op::Alloc) {
-                enqueue(operand, false);
+            if only_yields_result(g, operand) {
+                worklist.add_if_passed(g, operand);
             }
         });
     }

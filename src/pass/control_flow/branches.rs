@@ -3,93 +3,135 @@
 //! One sweep in reverse postorder knows which edges before the current block are dead, so it also decides a branch on
 //! a Phi that has only one value on the others.
 
-use smallvec::SmallVec;
-
-use super::CONSTANT_BRANCH;
+use super::rewrites::CONSTANT_BRANCH;
 use crate::analysis::Dominators;
-use crate::ir::{Edit, Graph, Node, NodeMap, NodeSet, Op, Value, proj};
+use crate::analysis::dataflow::fold;
+use crate::ir::ops::Branch;
+use crate::ir::{Edit, Graph, Node, NodeMap, NodeSet, Op, OpFlags, Value, proj};
+use crate::transform::keep_only;
 
 /// The most nodes between a branch and the constants that decide it.
-const DEPTH: u32 = 4;
-/// The most other users of a selector that are searched for a branch on it.
-const USERS: usize = 8;
+const MOST_STEPS: u32 = 4;
+/// The most users of a selector that are searched for another branch on it.
+const MOST_USERS: usize = 8;
 
 /// The Cond or Switch that ends a block.
-#[inline]
-pub(super) fn branch_of(g: &Graph, block: Node) -> Option<Node> {
-    g.terminator(block).filter(|&last| matches!(g.op(last), Op::Cond | Op::Switch))
+pub fn branch_of(g: &Graph, block: Node) -> Option<Node> {
+    g.terminator(block).filter(|&last| g.is(last, OpFlags::BRANCH))
 }
 
-pub(super) fn is_constant(g: &Graph, block: Node) -> bool {
-    branch_of(g, block).is_some_and(|branch| g.is_const(g.input(branch, 0)))
+/// Does the block end in a branch on a constant?
+pub fn has_constant_selector(g: &Graph, block: Node) -> bool {
+    let Some(branch) = branch_of(g, block) else { return false };
+    let Branch { selector } = g.unpack(branch);
+    g.is_const(selector)
 }
 
-/// The value of `n`, if it follows from constants and from what `phi` knows.
-pub(super) fn evaluate(g: &Graph, n: Node, depth: u32, phi: &impl Fn(Node) -> Option<Value>) -> Option<Value> {
+/// The value of `n`, if it follows in a few steps from constants and from what `value_of_phi` knows.
+pub fn evaluate(g: &Graph, n: Node, value_of_phi: &impl Fn(Node) -> Option<Value>) -> Option<Value> {
+    evaluate_within(g, n, MOST_STEPS, value_of_phi)
+}
+
+fn evaluate_within(g: &Graph, n: Node, steps: u32, value_of_phi: &impl Fn(Node) -> Option<Value>) -> Option<Value> {
     match g.op(n) {
         Op::Const => g.value(n),
-        Op::Phi => phi(n),
-        Op::Proj => None,
-        _ if depth == DEPTH || !g.floats(n) => None,
-        _ => {
-            let operands = g.inputs(n).iter().map(|&input| evaluate(g, input, depth + 1, phi));
-            g.evaluate(n, &operands.collect::<Option<SmallVec<[Value; 3]>>>()?).filter(|value| !value.is_nan())
-        }
+        Op::Phi => value_of_phi(n),
+        _ if steps > 0 && g.floats(n) => fold(g, n, |operand| evaluate_within(g, operand, steps - 1, value_of_phi)),
+        _ => None,
     }
 }
 
-/// The edge that a Cond or Switch takes for this selector.
-pub(super) fn way(g: &Graph, branch: Node, selector: Value) -> Option<Node> {
-    g.proj(branch, g.table(branch).map_or(selector.bits() as u32, |table| table.lookup(selector)))
-}
-
-/// Replaces a branch by a jump along `taken`.
-pub(super) fn keep_only(g: &mut Edit<'_>, branch: Node, taken: Node) {
-    let others: SmallVec<[Node; 4]> = g.users(branch).filter(|&edge| edge != taken).collect();
-    for edge in others {
-        if let Some((block, index)) = g.target(edge) {
-            g.remove_predecessor(block, index);
-        }
-        g.drop_node(edge);
+/// The number of the Proj by which a Cond or Switch leaves for this value of its selector.
+pub fn way_taken(g: &Graph, branch: Node, selector: Value) -> u32 {
+    match g.table(branch) {
+        Some(table) => table.lookup(selector),
+        None if selector.is_zero() => proj::FALSE,
+        None => proj::TRUE,
     }
-    let jump = g.new_jump(g.block(branch));
-    g.replace(taken, jump);
-    g.drop_node(branch);
 }
 
-pub(super) fn decide(g: &mut Edit<'_>, dom: &Dominators) {
-    // Nothing is dead, and no Phi is known, until the first branch is decided.
-    let (mut dead, mut known, mut has_cut) = (NodeSet::default(), NodeMap::<Option<Value>>::default(), false);
+/// Turns each branch whose way is known into a jump.
+pub fn decide(g: &mut Edit<'_>, dom: &Dominators) {
+    let mut known = Known::default();
+    let mut has_cut = false;
     for &block in dom.cfg().blocks() {
-        if has_cut {
-            let is_taken = |index: &usize| g.predecessor(block, *index).is_some_and(|source| !dead.contains(source));
-            let taken = || (0..g.inputs(block).len()).filter(is_taken);
-            if taken().all(|index| dom.dominates(block, g.block(g.input(block, index)))) {
-                dead.insert(block);
-                continue;
-            }
-            for phi in g.phis(block).filter(|&phi| g.mode(phi).is_int()) {
-                let mut values = taken().map(|index| evaluate(g, g.input(phi, index), 0, &|phi| known[phi]));
-                let first = values.next().flatten();
-                if let Some(value) = first.filter(|_| values.all(|value| value == first)) {
-                    known[phi] = Some(value);
-                }
-            }
+        // Until the first branch is decided, nothing is dead and no Phi is known.
+        if has_cut && !known.enter(g, dom, block) {
+            continue;
         }
         let Some(branch) = branch_of(g, block) else { continue };
-        let selector = evaluate(g, g.input(branch, 0), 0, &|phi| known[phi]).or_else(|| decided_above(g, dom, branch));
-        if let Some(taken) = selector.and_then(|selector| way(g, branch, selector)) {
+        let Branch { selector } = g.unpack(branch);
+        let Some(value) = known.value(g, selector).or_else(|| decided_above(g, dom, branch)) else { continue };
+        if let Some(taken) = g.proj(branch, way_taken(g, branch, value)) {
             has_cut |= g.rewrite(CONSTANT_BRANCH, branch, |g| keep_only(g, branch, taken));
         }
     }
 }
 
-/// The selector of a Cond that only one way of another Cond on the same selector leads to.
+/// What the sweep has learnt about the blocks that it has passed.
+#[derive(Default)]
+struct Known {
+    dead_blocks: NodeSet,
+    phi_values: NodeMap<Option<Value>>,
+}
+
+impl Known {
+    fn value(&self, g: &Graph, n: Node) -> Option<Value> {
+        evaluate(g, n, &|phi| self.phi_values[phi])
+    }
+
+    /// The edges into `block` that may be taken, each as its index and its source. Those from later blocks may.
+    fn open_edges<'a>(&'a self, g: &'a Graph, block: Node) -> impl Iterator<Item = (usize, Node)> + 'a {
+        (0..g.inputs(block).len()).filter_map(move |index| {
+            let source = g.predecessor(block, index)?;
+            (!self.dead_blocks.contains(source)).then_some((index, source))
+        })
+    }
+
+    /// Learns what the edges into `block` tell, and says whether it can still run.
+    fn enter(&mut self, g: &Graph, dom: &Dominators, block: Node) -> bool {
+        // An edge from a block that this one dominates cannot be the first to enter it.
+        if self.open_edges(g, block).all(|(_, source)| dom.dominates(block, source)) {
+            self.dead_blocks.insert(block);
+            return false;
+        }
+        for phi in g.phis(block) {
+            if g.mode(phi).is_int()
+                && let Some(value) = self.common_value(g, phi)
+            {
+                self.phi_values[phi] = Some(value);
+            }
+        }
+        true
+    }
+
+    /// The constant that a Phi has on every edge that may be taken.
+    fn common_value(&self, g: &Graph, phi: Node) -> Option<Value> {
+        let mut common = None;
+        for (index, _) in self.open_edges(g, g.block(phi)) {
+            let value = self.value(g, g.input(phi, index))?;
+            if common.is_some_and(|other| other != value) {
+                return None;
+            }
+            common = Some(value);
+        }
+        common
+    }
+}
+
+/// The selector of a branch that only one way of another Cond on the same selector leads to.
 fn decided_above(g: &Graph, dom: &Dominators, branch: Node) -> Option<Value> {
-    let others = g.users(g.input(branch, 0)).take(USERS).filter(|&other| other != branch && g.op(other) == Op::Cond);
-    let leads_here = |&edge: &Node| {
-        g.target(edge).is_some_and(|(block, _)| g.inputs(block).len() == 1 && dom.dominates(block, g.block(branch)))
-    };
-    let edge = others.flat_map(|other| g.users(other)).find(leads_here)?;
-    Some(Value::from(g.proj_number(edge) == Some(proj::TRUE)))
+    let Branch { selector } = g.unpack(branch);
+    for other in g.users(selector).take(MOST_USERS) {
+        if other == branch || g.op(other) != Op::Cond {
+            continue;
+        }
+        for edge in g.users(other) {
+            let Some((target, _)) = g.target(edge) else { continue };
+            if g.inputs(target).len() == 1 && dom.dominates(target, g.block(branch)) {
+                return Some(Value::from(g.proj_number(edge) == Some(proj::TRUE)));
+            }
+        }
+    }
+    None
 }

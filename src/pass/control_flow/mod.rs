@@ -1,29 +1,23 @@
 //! Control-flow clean-up: constant branches, unreachable code, jump threading, straightening and Phi cycles.
+//!
+//! No step takes a path around a block that End keeps alive. So each cycle that is left still passes one.
 
 mod branches;
+mod choices;
+mod keep_alives;
 mod phis;
-mod shape;
+mod rewrites;
+mod straighten;
 mod threading;
 
-use super::Pass;
-use crate::analysis::Analyses;
-use crate::ir::{Edit, Mode, Node, NodeSet, Op, Walk};
-use crate::rewrites;
-
-rewrites! { ALL:
-    CONSTANT_BRANCH "constant-branch" IfSimplification "A branch whose way is known becomes a jump.";
-    USELESS_BRANCH "useless-branch" IfSimplification "A branch whose ways all do the same becomes a jump.";
-    BRANCH_TO_MUX "branch-to-mux" IfSimplification "A branch that only chooses between values becomes a Mux.";
-    THREAD_JUMP "thread-jump" IfSimplification "An edge that decides the branch after it goes straight on.";
-    UNREACHABLE_CODE "unreachable-code" Dead "Blocks that cannot run, and edges that are never taken, are removed.";
-    JOIN_BLOCKS "join-blocks" Straightening "A block that only one jump enters joins the block of that jump.";
-    SKIP_BLOCK "skip-block" Straightening "Edges into a block that only jumps go to where it jumps.";
-    PHI_CYCLE "phi-cycle" Phi "Phis that only pass one value among themselves are that value.";
-    RELEASE "release-keep-alive" Dead "End stops keeping alive what no loop needs.";
-}
+use self::rewrites::{ALL, UNREACHABLE_CODE};
+use crate::analysis::{Analyses, Cfg};
+use crate::ir::{Edit, Graph, Node, Op, Walk};
+use crate::pass::Pass;
+use crate::transform::cut_unreachable;
 
 /// Removing one branch can decide another, but a sweep already follows most such chains.
-const ROUNDS: usize = 4;
+const MOST_ROUNDS: usize = 4;
 
 pub(super) fn pass() -> Pass {
     Pass::new("control-flow", run)
@@ -31,66 +25,53 @@ pub(super) fn pass() -> Pass {
 }
 
 pub(super) fn run(g: &mut Edit<'_>) {
-    for _ in 0..ROUNDS {
-        let (dom, epoch) = (g.dominators(), g.epoch());
+    for _ in 0..MOST_ROUNDS {
+        let at_start = g.epoch();
+        let dom = g.dominators();
         g.note_walk(Walk::Blocks);
-        release_keep_alives(g);
-        // Both only take paths away, so what dominated a block still does; `threading` says where it relies on more.
-        let before = g.epoch();
+        keep_alives::release_idle(g, dom.cfg());
+
+        // Deciding only takes paths away, so what dominated a block still does. `threading` says why `dom` serves it.
         branches::decide(g, &dom);
         threading::run(g, &dom);
-        let cfg = if g.epoch() == before { dom.cfg().clone() } else { g.cfg() };
+
+        let cfg = g.cfg();
         remove_unreachable(g, &cfg);
-        phis::remove_cycles(g, cfg.blocks());
-        shape::tidy(g, cfg.blocks());
-        let is_open =
-            |&block: &Node| g.is_live(block) && (branches::is_constant(g, block) || threading::is_candidate(g, block));
-        if g.epoch() == epoch || !cfg.blocks().iter().any(is_open) {
+        phis::remove_needless(g, cfg.blocks());
+        tidy(g, cfg.blocks());
+        if g.epoch() == at_start || !cfg.blocks().iter().any(|&block| needs_another_round(g, block)) {
             break;
         }
     }
 }
 
-fn remove_unreachable(g: &mut Edit<'_>, cfg: &crate::analysis::Cfg) {
-    let is_dead = |g: &crate::ir::Graph, n: Node| g.op(n) == Op::Bad || !cfg.is_reachable(g.block(n));
-    let blocks = || cfg.blocks().iter().copied().chain([g.end_block()]);
-    let joins: Vec<Node> = blocks().filter(|&block| g.inputs(block).iter().any(|&edge| is_dead(g, edge))).collect();
-    if joins.is_empty() && cfg.unreachable().is_empty() {
-        return;
-    }
-    g.rewrite(UNREACHABLE_CODE, cfg.unreachable().first().or(joins.first()).copied().unwrap_or(g.end()), |g| {
-        joins.into_iter().chain([g.end()]).for_each(|user| g.remove_predecessors_if(user, is_dead));
+fn needs_another_round(g: &Graph, block: Node) -> bool {
+    g.is_live(block) && (branches::has_constant_selector(g, block) || threading::is_candidate(g, block))
+}
+
+fn remove_unreachable(g: &mut Edit<'_>, cfg: &Cfg) {
+    let has_bad_edge = |&block: &Node| g.inputs(block).iter().any(|&edge| g.op(edge) == Op::Bad);
+    let first_dead = cfg.unreachable().first().copied();
+    let Some(subject) = first_dead.or_else(|| cfg.body().chain([g.end_block()]).find(has_bad_edge)) else { return };
+    g.rewrite(UNREACHABLE_CODE, subject, |g| {
+        cut_unreachable(g, cfg);
         g.drop_unreachable();
     });
 }
 
-/// A cycle needs one of its blocks, and its memory, kept alive. Other such edges of End only get in the way.
-fn release_keep_alives(g: &mut Edit<'_>) {
-    let (cfg, end) = (g.cfg(), g.end());
-    if g.inputs(end).iter().all(|&kept| g.op(kept) == Op::Unreachable) {
-        return;
-    }
-    // A block on a cycle lies between the two ends of some edge that leads back.
-    let (mut may_loop, mut reach, mut has_dead_end) = (NodeSet::default(), None, false);
-    for (&block, number) in cfg.blocks().iter().zip(0..) {
-        reach = reach
-            .max(cfg.predecessors(block).filter_map(|source| cfg.number(source)).max().filter(|&last| last >= number));
-        if reach >= Some(number) {
-            may_loop.insert(block);
+/// Removes the blocks and branches that do nothing. `blocks` is in reverse postorder.
+///
+/// Joining goes forwards and skipping backwards, so that no node or edge moves twice.
+fn tidy(g: &mut Edit<'_>, blocks: &[Node]) {
+    straighten::join_all(g, blocks);
+    let after_joining = g.epoch();
+    for &block in blocks.iter().rev() {
+        if g.is_live(block) {
+            choices::remove_branch(g, block);
+            straighten::skip(g, block);
         }
-        has_dead_end |= cfg.successors(block).is_empty() && g.terminator(block).is_none();
     }
-    let mut seen = NodeSet::default();
-    let mut is_needed = |kept: Node| {
-        let holds_a_loop = match g.mode(kept) {
-            Mode::BB => may_loop.contains(kept),
-            Mode::M => reach.is_some(),
-            _ => true,
-        };
-        seen.insert(kept) && (holds_a_loop || has_dead_end)
-    };
-    let idle: Vec<usize> = (0..g.inputs(end).len()).filter(|&index| !is_needed(g.input(end, index))).collect();
-    if !idle.is_empty() {
-        g.rewrite(RELEASE, end, |g| idle.into_iter().rev().for_each(|index| g.swap_remove_input(end, index)));
+    if g.epoch() != after_joining {
+        straighten::join_all(g, blocks);
     }
 }

@@ -1,57 +1,59 @@
 //! Phis that are not needed: those with one value, alone or in a cycle of Phis.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::PHI_CYCLE;
+use super::rewrites::PHI_CYCLE;
 use crate::ir::{Edit, Graph, Node, Op};
-use crate::rules::{PHI_OF_ONE_VALUE, sole_operand};
+use crate::rules::remove_trivial_phis_of;
 
 /// The most Phis in a cycle.
 const LARGEST_CYCLE: usize = 16;
 
-type Phis = SmallVec<[Node; LARGEST_CYCLE]>;
-
-/// Removes the Phis of a block that have one value, and in turn the Phis that used them.
-#[inline]
-pub(super) fn remove_trivial(g: &mut Edit<'_>, block: Node) {
-    let mut pending: Phis = g.phis(block).collect();
-    while let Some(phi) = pending.pop() {
-        if let Some(value) = (g.op(phi) == Op::Phi).then(|| sole_operand(g, phi)).flatten() {
-            let count = pending.len();
-            pending.extend(g.users(phi).filter(|&user| g.op(user) == Op::Phi && user != phi));
-            if !g.merge(PHI_OF_ONE_VALUE, phi, value) {
-                pending.truncate(count);
-            }
-        }
-    }
+/// Phis whose operands are each other and one more value. Whichever way control takes, they all have that value.
+struct Cycle {
+    phis: SmallVec<[Node; LARGEST_CYCLE]>,
+    value: Node,
 }
 
-pub(super) fn remove_cycles(g: &mut Edit<'_>, blocks: &[Node]) {
+pub fn remove_needless(g: &mut Edit<'_>, blocks: &[Node]) {
     for &block in blocks {
-        remove_trivial(g, block);
+        remove_trivial_phis_of(g, block);
     }
-    // Every cycle passes a block that End keeps alive.
-    let headers: Vec<Node> = g.inputs(g.end()).iter().copied().filter(|&kept| g.op(kept) == Op::Block).collect();
-    for phi in headers.into_iter().flat_map(|header| g.phis(header)).collect::<Vec<_>>() {
-        if let Some((cycle, value)) = g.is_live(phi).then(|| cycle_of(g, phi)).flatten() {
-            g.rewrite(PHI_CYCLE, phi, |g| cycle.into_iter().for_each(|member| g.replace(member, value)));
+    // Every cycle passes the header of a loop.
+    let candidates: Vec<Node> = g.loop_headers().flat_map(|header| g.phis(header)).collect();
+    for phi in candidates {
+        if g.is_live(phi)
+            && let Some(Cycle { phis, value }) = cycle_of(g, phi)
+        {
+            g.rewrite(PHI_CYCLE, phi, |g| {
+                for member in phis {
+                    g.replace(member, value);
+                }
+            });
         }
     }
 }
 
 /// The Phis that `first` reaches through Phis, if only one other value enters them.
-fn cycle_of(g: &Graph, first: Node) -> Option<(Phis, Node)> {
-    let (mut cycle, mut entering): (Phis, Option<Node>) = (smallvec::smallvec![first], None);
-    let mut next = 0;
-    while let Some(&phi) = cycle.get(next) {
-        for &value in g.inputs(phi) {
-            if g.op(value) != Op::Phi {
-                entering.replace(value).is_none_or(|known| known == value).then_some(())?;
-            } else if !cycle.contains(&value) {
-                cycle.push(Some(value).filter(|_| cycle.len() < LARGEST_CYCLE)?);
+fn cycle_of(g: &Graph, first: Node) -> Option<Cycle> {
+    let mut phis: SmallVec<[Node; LARGEST_CYCLE]> = smallvec![first];
+    let mut entering = None;
+    let mut searched = 0;
+    while let Some(&phi) = phis.get(searched) {
+        for &operand in g.inputs(phi) {
+            if g.op(operand) != Op::Phi {
+                if entering.is_some_and(|other| other != operand) {
+                    return None;
+                }
+                entering = Some(operand);
+            } else if !phis.contains(&operand) {
+                if phis.len() == LARGEST_CYCLE {
+                    return None;
+                }
+                phis.push(operand);
             }
         }
-        next += 1;
+        searched += 1;
     }
-    Some((cycle, entering?))
+    Some(Cycle { phis, value: entering? })
 }
