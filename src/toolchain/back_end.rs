@@ -1,0 +1,193 @@
+//! From a program to machine code, through clang's back end alone.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::cleanup::Scratch;
+use super::command_line::CommandLine;
+use super::tool::{Tool, about, check};
+use crate::Result;
+use crate::format::llvm;
+use crate::ir::{CallFlags, Linkage, Program};
+
+/// The flags that ask for instrumentation which passes of LLVM insert.
+const INSTRUMENTING_FLAGS: [&str; 4] = ["-fsanitize", "-fprofile-", "--coverage", "-finstrument-function"];
+
+/// The intrinsics that a pass of LLVM must spell out before its back end can take them.
+const HIGH_LEVEL_INTRINSICS: [&str; 2] = ["llvm.coro.", "llvm.instrprof."];
+
+/// What the back end makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Product {
+    /// An object file, `.o`.
+    Object,
+    /// Assembly for the target, `.s`.
+    Assembly,
+    /// LLVM bitcode, `.bc`.
+    Bitcode,
+}
+
+/// Compiles a program with the back end of the clang that it came from, at `-O2` unless `flags` name another level.
+///
+/// None of LLVM's optimising passes runs. `flags` are clang's; inputs among them, and what only a front end or a linker
+/// needs, are ignored.
+pub fn compile(program: &Program, product: Product, flags: &[OsString]) -> Result<Vec<u8>> {
+    Clang::matching(program)?.compile(program, product, flags)
+}
+
+/// [Compiles](compile) a program, and links it with the standard libraries of its languages.
+///
+/// `flags` may name further libraries, objects and C sources.
+pub fn build_executable(program: &Program, flags: &[OsString], executable: &Path) -> Result<()> {
+    let clang = Clang::matching(program)?;
+    let scratch = Scratch::folder()?;
+    let object = scratch.path().join("program.o");
+    std::fs::write(&object, clang.compile(program, Product::Object, flags)?).map_err(about(&object))?;
+
+    let mut linker = clang.command();
+    linker.arg("-O2").arg(&object).args(flags).args(["-x", "none"]).args(standard_libraries(program)?);
+    Tool::output_of(linker.arg("-o").arg(executable))?;
+    Ok(())
+}
+
+/// An installed clang, set to the target of a program.
+struct Clang {
+    path: PathBuf,
+    version: u32,
+    triple: Option<String>,
+}
+
+impl Clang {
+    /// The clang of the version that made the program. Failing that it is the newest, which reads the most.
+    fn matching(program: &Program) -> Result<Clang> {
+        let wanted = None; // PENDING
+        let triple: Option<String> = None; // PENDING
+        let mut newest: Option<Clang> = None;
+        for path in Tool::CLANG.installed() {
+            let clang = Clang { version: version_of(&path)?, path, triple: triple.clone() };
+            if Some(clang.version) == wanted {
+                return Ok(clang);
+            }
+            if newest.as_ref().is_none_or(|newest| clang.version > newest.version) {
+                newest = Some(clang);
+            }
+        }
+        newest.ok_or_else(|| Tool::CLANG.missing())
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(["-w", "-Qunused-arguments"]);
+        // Without this, clang replaces the program's target by its own.
+        command.args(self.triple.as_ref().map(|triple| format!("--target={triple}")));
+        command
+    }
+
+    fn compile(&self, program: &Program, product: Product, flags: &[OsString]) -> Result<Vec<u8>> {
+        let line = CommandLine::parse(flags, Path::new("."))?;
+        let flags = line.flags(|name| !["-o", "-c", "-S", "-v", "-gsplit-dwarf"].contains(&name));
+        let mut text = Vec::new();
+        llvm::write(program, &mut text)?;
+
+        // What LLVM runs at `-O0` is just what a program cannot do without.
+        if line.has_prefix(&INSTRUMENTING_FLAGS) || needs_lowering(program) {
+            text = self.translate(&text, &flags, &["-O0", "-c", "-emit-llvm"])?;
+        }
+        let mode: &[&str] = match product {
+            Product::Object => &["-c"],
+            Product::Assembly => &["-S"],
+            Product::Bitcode => &["-c", "-emit-llvm"],
+        };
+        self.translate(&text, &flags, &[mode, &["-Xclang", "-disable-llvm-passes"]].concat())
+    }
+
+    /// Sends a module through clang. `mode` says what to make of it, and wins over the user's `flags`.
+    fn translate(&self, module: &[u8], flags: &[OsString], mode: &[&str]) -> Result<Vec<u8>> {
+        let mut clang = self.command();
+        if self.version <= 14 {
+            // We write `ptr`, which is the default only from LLVM 15 on.
+            clang.args(["-mllvm", "-opaque-pointers"]);
+        }
+        clang.arg("-O2").args(flags).args(mode).args(["-x", "ir", "-", "-o", "-"]);
+        let mut child = clang.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(about(&self.path))?;
+
+        // Clang reads all before it writes, so this cannot block. If it has ended early, its status says more.
+        let sent = child.stdin.take().expect("the input is a pipe").write_all(module);
+        let output = child.wait_with_output()?;
+        check(&clang, output.status)?;
+        sent?;
+        Ok(output.stdout)
+    }
+}
+
+/// The major version of a clang. Starting it takes as long as compiling a small file, so a name like `clang-22` counts.
+fn version_of(clang: &Path) -> Result<u32> {
+    let name = clang.file_name().unwrap_or_default().to_string_lossy();
+    if let Some(version) = name.strip_prefix("clang-").and_then(|version| version.parse().ok()) {
+        return Ok(version);
+    }
+    let printed = Tool::output_of(Command::new(clang).arg("-dumpversion"))?;
+    let major = String::from_utf8_lossy(&printed).split('.').next().and_then(|major| major.trim().parse().ok());
+    Ok(major.unwrap_or(u32::MAX))
+}
+
+/// Does the program hold something that the back end alone cannot take?
+fn needs_lowering(program: &Program) -> bool {
+    program.globals().any(|(_, global)| {
+        let Some(signature) = global.signature() else { return false };
+        let is_high_level =
+            HIGH_LEVEL_INTRINSICS.iter().any(|name| global.name.as_bytes().starts_with(name.as_bytes()));
+        // No object file has to define such a function, so its calls must be inlined.
+        let is_only_inline = global.linkage == Linkage::AvailableExternally
+            && program.context()[signature].flags.contains(CallFlags::ALWAYS_INLINE);
+        is_high_level || is_only_inline
+    })
+}
+
+/// The linker's arguments for the libraries that the names in the program call for.
+fn standard_libraries(program: &Program) -> Result<Vec<OsString>> {
+    let mut has_rust = false;
+    let mut has_cpp = false;
+    for (_, global) in program.globals() {
+        let name = global.name.to_string();
+        if is_rust_symbol(&name) {
+            has_rust = true;
+        } else if ["_Z", "__cxa_", "__gxx_", "__dynamic_cast"].iter().any(|start| name.starts_with(start)) {
+            has_cpp = true;
+        }
+    }
+    let mut libraries = if has_rust { rust_libraries()? } else { Vec::new() };
+    if has_cpp {
+        // Clang takes this name for whichever C++ library is in use.
+        libraries.push("-lstdc++".into());
+    }
+    libraries.extend(["-lm".into(), "-pthread".into()]);
+    Ok(libraries)
+}
+
+/// Rust's older names are also names of C++, but end in a hash that its demangler can leave out.
+fn is_rust_symbol(name: &str) -> bool {
+    match rustc_demangle::try_demangle(name) {
+        Ok(demangled) => name.starts_with("_R") || format!("{demangled:#}") != format!("{demangled}"),
+        Err(_) => name == "rust_eh_personality",
+    }
+}
+
+/// Rust's standard library in its shared form, which alone brings an allocator, and the helpers of its compiler.
+fn rust_libraries() -> Result<Vec<OsString>> {
+    let printed = Tool::output_of(Tool::RUSTC.command()?.args(["--print", "target-libdir"]))?;
+    let folder = PathBuf::from(String::from_utf8_lossy(&printed).trim_end());
+    let mut arguments = vec!["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), folder.clone().into()];
+    for entry in folder.read_dir().map_err(about(&folder))? {
+        let path = entry?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_std = name.starts_with("libstd-") && name.ends_with(std::env::consts::DLL_SUFFIX);
+        let is_builtins = name.starts_with("libcompiler_builtins-") && name.ends_with(".rlib");
+        if is_std || is_builtins {
+            arguments.push(path.into());
+        }
+    }
+    Ok(arguments)
+}
