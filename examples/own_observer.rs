@@ -6,12 +6,14 @@ use irscope::prelude::*;
 
 /// Which passes and rules turn computations into constants?
 #[derive(Default)]
-struct Folds(BTreeMap<Cause, u64>);
+struct Folds {
+    by_cause: BTreeMap<Cause, u64>,
+}
 
 impl Hooks for Folds {
     fn node_replaced(&mut self, g: View, _old: Node, new: Node, cause: Cause) {
         if g.is_const(new) {
-            *self.0.entry(cause).or_default() += 1;
+            *self.by_cause.entry(cause).or_default() += 1;
         }
     }
 
@@ -21,16 +23,22 @@ impl Hooks for Folds {
     }
 
     fn merge(&mut self, fork: Fork) {
-        fork.into_inner::<Folds>().0.into_iter().for_each(|(cause, count)| *self.0.entry(cause).or_default() += count);
+        let other: Folds = fork.into_inner();
+        for (cause, count) in other.by_cause {
+            *self.by_cause.entry(cause).or_default() += count;
+        }
     }
 }
 
 fn main() -> irscope::Result<()> {
-    let (mut folds, mut stats) = (Folds::default(), Stats::default());
+    let mut folds = Folds::default();
+    let mut stats = Stats::default();
     let mut program = load("examples/sample.ll", &mut stats)?;
     Pipeline::standard().run(&mut program, (&mut folds, &mut stats))?;
 
-    assert!(!folds.0.is_empty());
-    folds.0.iter().for_each(|(cause, count)| println!("{count:3} {cause}"));
+    assert!(!folds.by_cause.is_empty());
+    for (cause, count) in &folds.by_cause {
+        println!("{count:3} {cause}");
+    }
     Ok(())
 }

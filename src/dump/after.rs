@@ -1,22 +1,14 @@
 //! Dumping functions between passes.
 
-use std::io::Write;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use super::{Dumper, Subject};
+use rustc_hash::FxBuildHasher;
+
+use super::dumper::Dumper;
 use crate::Result;
 use crate::ir::{Fork, Hooks, Name, Phase};
 use crate::stats::{FunctionFilter, PassBoundaries};
-
-/// Writes each function as `.fir`, with the node numbers of dumps and events.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Fir;
-
-impl Dumper for Fir {
-    fn dump(&self, subject: Subject<'_>, out: &mut dyn Write) -> Result<()> {
-        subject.graphs.iter().try_for_each(|&g| crate::format::text::write_graph(g, &mut *out))
-    }
-}
 
 /// One function after a pass that changed it.
 #[derive(Clone, Debug)]
@@ -30,38 +22,49 @@ pub struct Snapshot {
     pub text: Vec<u8>,
 }
 
-/// The part of [`AfterPasses`] that can go to another thread.
-struct Taker {
-    dumper: Arc<dyn Dumper + Send + Sync>,
+/// Which snapshots are taken, and how.
+#[derive(Clone)]
+struct Wanted {
     passes: Vec<String>,
     functions: FunctionFilter,
+    dumper: Arc<dyn Dumper + Send + Sync>,
+}
+
+/// The part of [`AfterPasses`] that can go to another thread.
+struct Taker {
+    wanted: Wanted,
     boundaries: PassBoundaries,
     taken: Vec<Result<Snapshot>>,
 }
 
 impl Taker {
-    fn take(&mut self, phase: Phase<'_>, changed: Option<&'static str>) {
-        let pass = changed.filter(|&pass| self.passes.iter().any(|wanted| wanted == pass || wanted == "all"));
-        if let Some((pass, g)) = pass.zip(phase.graph).filter(|(_, g)| (self.functions)(g.name())) {
+    fn new(wanted: Wanted) -> Taker {
+        Taker { wanted, boundaries: PassBoundaries::default(), taken: Vec::new() }
+    }
+
+    fn take(&mut self, phase: Phase<'_>, changed_by: Option<&'static str>) {
+        let Wanted { passes, functions, dumper } = &self.wanted;
+        if let Some(pass) = changed_by
+            && let Some(g) = phase.graph
+            && passes.iter().any(|wanted| wanted == pass || wanted == "all")
+            && functions(g.name())
+        {
             let mut text = Vec::new();
-            self.taken.push(self.dumper.dump((&g).into(), &mut text).map(|()| Snapshot {
-                function: g.name().clone(),
-                pass,
-                text,
-            }));
+            let dumped = dumper.dump((&g).into(), &mut text);
+            self.taken.push(dumped.map(|()| Snapshot { function: g.name().clone(), pass, text }));
         }
     }
 }
 
 impl Hooks for Taker {
     fn phase_begun(&mut self, phase: Phase<'_>) {
-        let changed = self.boundaries.begun(phase);
-        self.take(phase, changed);
+        let changed_by = self.boundaries.begun(phase);
+        self.take(phase, changed_by);
     }
 
     fn phase_ended(&mut self, phase: Phase<'_>) {
-        let changed = self.boundaries.ended(phase);
-        self.take(phase, changed);
+        let changed_by = self.boundaries.ended(phase);
+        self.take(phase, changed_by);
     }
 }
 
@@ -81,23 +84,20 @@ impl<'s> AfterPasses<'s> {
         sink: impl FnMut(Snapshot) -> Result<()> + 's,
     ) -> AfterPasses<'s> {
         let passes = passes.iter().map(|pass| pass.as_ref().to_owned()).collect();
-        AfterPasses {
-            taker: Taker { dumper, passes, functions, boundaries: PassBoundaries::default(), taken: Vec::new() },
-            sink: Box::new(sink),
-            result: Ok(()),
-        }
-    }
-
-    fn deliver(&mut self) {
-        let mut taken = self.taker.taken.drain(..);
-        if self.result.is_ok() {
-            self.result = taken.try_for_each(|snapshot| (self.sink)(snapshot?));
-        }
+        AfterPasses { taker: Taker::new(Wanted { passes, functions, dumper }), sink: Box::new(sink), result: Ok(()) }
     }
 
     /// The first error of the dumper or the sink.
     pub fn finish(self) -> Result<()> {
         self.result
+    }
+
+    fn deliver(&mut self) {
+        for snapshot in self.taker.taken.drain(..) {
+            if self.result.is_ok() {
+                self.result = snapshot.and_then(&mut self.sink);
+            }
+        }
     }
 }
 
@@ -112,15 +112,7 @@ impl Hooks for AfterPasses<'_> {
     }
 
     fn fork(&self) -> Option<Fork> {
-        let Taker { dumper, passes, functions, .. } = &self.taker;
-        let (boundaries, taken) = Default::default();
-        Some(Fork::new(Taker {
-            dumper: dumper.clone(),
-            passes: passes.clone(),
-            functions: functions.clone(),
-            boundaries,
-            taken,
-        }))
+        Some(Fork::new(Taker::new(self.taker.wanted.clone())))
     }
 
     fn merge(&mut self, fork: Fork) {
@@ -132,10 +124,16 @@ impl Hooks for AfterPasses<'_> {
 /// A file name for a function's name, whatever that holds. Different names give different ones.
 pub fn file_name(name: &Name) -> String {
     const LONGEST: usize = 120;
-    let spell = |&byte: &u8| {
-        if byte.is_ascii_alphanumeric() || byte == b'_' { char::from(byte).to_string() } else { format!("%{byte:02X}") }
-    };
-    let spelt: String = name.as_bytes().iter().map(spell).collect();
-    let hash = || std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, name);
-    if spelt.len() <= LONGEST { spelt } else { format!("{}~{:016x}", &spelt[..LONGEST], hash()) }
+    let mut spelt = String::new();
+    for &byte in name.as_bytes() {
+        if byte.is_ascii_alphanumeric() || byte == b'_' {
+            spelt.push(char::from(byte));
+        } else {
+            spelt += &format!("%{byte:02X}");
+        }
+    }
+    if spelt.len() <= LONGEST {
+        return spelt;
+    }
+    format!("{}~{:016x}", &spelt[..LONGEST], FxBuildHasher.hash_one(name))
 }

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use super::{Dumper, Subject};
-use crate::Result;
-use crate::stats::{Counts, FunctionReport, Report};
+use super::dumper::{Dumper, Subject};
+use crate::stats::{Counts, FunctionReport, PassReport, Report, Shapes};
+use crate::{Error, Result};
 
 /// Writes one number on each line, under the header `file,function,pass,measure,key,value`.
 ///
@@ -14,83 +14,137 @@ use crate::stats::{Counts, FunctionReport, Report};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Csv;
 
-struct Rows<'a> {
-    writer: csv::Writer<&'a mut dyn Write>,
+impl Dumper for Csv {
+    fn dump(&self, subject: Subject<'_>, out: &mut dyn Write) -> Result<()> {
+        let mut rows = Rows { writer: csv::Writer::from_writer(out) };
+        rows.report(subject.report).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error.into(),
+            other => Error::Unwritable(format!("{other:?}")),
+        })
+    }
+}
+
+/// The first three columns.
+#[derive(Clone, Copy, Default)]
+struct Place<'a> {
     file: &'a str,
     function: &'a str,
     pass: &'a str,
 }
 
+struct Rows<'a> {
+    writer: csv::Writer<&'a mut dyn Write>,
+}
+
 fn as_text(name: &str) -> Cow<'_, str> {
-    if name.starts_with(['=', '+', '-', '@', '\t', '\r', '\'']) { format!("'{name}").into() } else { name.into() }
+    let is_formula = name.starts_with(['=', '+', '-', '@', '\t', '\r', '\'']);
+    if is_formula { format!("'{name}").into() } else { name.into() }
 }
 
 impl Rows<'_> {
-    fn row(&mut self, measure: &str, key: &str, value: i64) -> csv::Result<()> {
-        let [file, function, pass, key] = [self.file, self.function, self.pass, key].map(as_text);
+    fn row(&mut self, place: Place<'_>, measure: &str, key: &str, value: impl itoa::Integer) -> csv::Result<()> {
+        let [file, function, pass, key] = [place.file, place.function, place.pass, key].map(as_text);
         self.writer.write_record([&*file, &function, &pass, measure, &key, itoa::Buffer::new().format(value)])
     }
 
-    fn counts(&mut self, measures: &[(&str, &Counts)]) -> csv::Result<()> {
-        measures
-            .iter()
-            .try_for_each(|(measure, counts)| counts.iter().try_for_each(|(key, value)| self.row(measure, key, value)))
-    }
-}
-
-impl<'a> Rows<'a> {
-    fn function(&mut self, f: &'a FunctionReport) -> csv::Result<()> {
-        (self.file, self.function, self.pass) = (&f.file, &f.name, "");
-        let census = if f.deleted { "freed" } else { "alive" };
-        self.counts(&[
-            (census, &f.alive),
-            ("created", &f.created),
-            ("replaced", &f.replaced),
-            ("removed", &f.removed),
-        ])?;
-        self.counts(&[("loads", &f.loads), ("stores", &f.stores), ("executed", &f.executed)])?;
-        f.scalars().into_iter().try_for_each(|(measure, value)| self.row(measure, "", value))?;
-        self.row("blocks", "", f.blocks.len() as i64)?;
-        f.flags().try_for_each(|flag| self.row("flag", flag, 1))?;
-        self.counts(&[("inlining", &f.remarks.iter().map(|remark| (remark.outcome.clone(), 1)).collect())])?;
-        f.passes.iter().try_for_each(|pass| {
-            self.pass = &pass.name;
-            self.counts(&[("pass_created", &pass.created), ("pass_removed", &pass.removed)])
-        })
-    }
-
-    fn report(&mut self, report: &'a Report) -> csv::Result<()> {
-        self.writer.write_record(["file", "function", "pass", "measure", "key", "value"])?;
-        report.functions.iter().try_for_each(|function| self.function(function))?;
-        (self.file, self.function) = ("", "");
-        let is_by_function = report.functions.iter().any(|function| !function.passes.is_empty());
-        for pass in &report.passes {
-            self.pass = &pass.name;
-            self.counts(&[("rewrites", &pass.rules), ("declined", &pass.declined)])?;
-            if !is_by_function {
-                self.counts(&[("pass_created", &pass.created), ("pass_removed", &pass.removed)])?;
-            }
+    fn counts(&mut self, place: Place<'_>, measure: &str, counts: &Counts) -> csv::Result<()> {
+        for (key, value) in counts.iter() {
+            self.row(place, measure, key, value)?;
         }
-        self.pass = "";
-        report
-            .optimisations
-            .iter()
-            .try_for_each(|kind| self.row("removed_by_kind", &kind.name, kind.removed.total()))?;
-        self.counts(&[("skipped", &report.attempts.skipped), ("self_ns", &report.timers.flat())])?;
+        Ok(())
+    }
+
+    fn report(&mut self, report: &Report) -> csv::Result<()> {
+        self.writer.write_record(["file", "function", "pass", "measure", "key", "value"])?;
+        for function in &report.functions {
+            self.function(function)?;
+        }
+        let has_flows_by_function = report.functions.iter().any(|function| !function.passes.is_empty());
+        for pass in &report.passes {
+            self.pass(pass, !has_flows_by_function)?;
+        }
+        for change in &report.entities {
+            let place = Place { file: &change.file, function: &change.name, pass: &change.pass };
+            self.row(place, "entity", &format!("{} {}", change.entity, change.change), 1)?;
+        }
+        let everywhere = Place::default();
+        for kind in &report.optimisations {
+            self.row(everywhere, "removed_by_kind", &kind.name, kind.removed.total())?;
+        }
+        self.counts(everywhere, "skipped", &report.attempts.skipped)?;
+        self.counts(everywhere, "self_ns", &report.timers.flat())?;
         if let Some(shapes) = &report.shapes {
-            self.counts(&[("pattern", &shapes.patterns), ("dag_size", &shapes.dags.by_size)])?;
-            self.counts(&[("constant_bits", &shapes.constant_bits), ("call_arguments", &shapes.call_arguments)])?;
+            self.shapes(shapes)?;
         }
         Ok(self.writer.flush()?)
     }
-}
 
-impl Dumper for Csv {
-    fn dump(&self, subject: Subject<'_>, out: &mut dyn Write) -> Result<()> {
-        let mut rows = Rows { writer: csv::Writer::from_writer(out), file: "", function: "", pass: "" };
-        rows.report(subject.report).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error.into(),
-            other => crate::Error::Unwritable(format!("{other:?}")),
-        })
+    fn function(&mut self, function: &FunctionReport) -> csv::Result<()> {
+        let place = Place { file: &function.file, function: &function.name, pass: "" };
+        self.counts(place, if function.deleted { "freed" } else { "alive" }, &function.alive)?;
+        self.counts(place, "created", &function.created)?;
+        self.counts(place, "replaced", &function.replaced)?;
+        self.counts(place, "removed", &function.removed)?;
+
+        // The census of a deleted function is in no total, so here it is 0.
+        let counted = function.share_of_total();
+        self.counts(place, "loads", &counted.loads)?;
+        self.counts(place, "stores", &counted.stores)?;
+        for (measure, value) in counted.scalars() {
+            self.row(place, measure, "", value)?;
+        }
+        self.row(place, "blocks", "", if function.deleted { 0 } else { function.blocks.len() })?;
+
+        for flag in function.flags() {
+            self.row(place, "flag", flag, 1)?;
+        }
+        let outcomes = function.remarks.iter().map(|remark| (remark.outcome.clone(), 1));
+        self.counts(place, "inlining", &outcomes.collect())?;
+        self.counts(place, "counter", &function.counters)?;
+        for remark in &function.pass_remarks {
+            let place = Place { pass: &remark.pass, ..place };
+            self.row(place, "remark", &remark.name, 1)?;
+            for (key, &value) in &remark.values {
+                self.row(place, "remark_value", &format!("{}.{key}", remark.name), value)?;
+            }
+        }
+        for pass in &function.passes {
+            let place = Place { pass: &pass.name, ..place };
+            self.counts(place, "pass_created", &pass.created)?;
+            self.counts(place, "pass_removed", &pass.removed)?;
+        }
+        self.execution(place, function)
+    }
+
+    fn execution(&mut self, place: Place<'_>, function: &FunctionReport) -> csv::Result<()> {
+        self.counts(place, "executed", &function.executed)?;
+        self.counts(place, "line_executed", &function.lines)?;
+        for ran in &function.loops {
+            self.row(place, "loop_rounds", &format!("n{}", ran.header), ran.rounds)?;
+        }
+        for call in function.calls_left.iter().filter(|call| call.executed > 0) {
+            self.row(place, "call_executed", &format!("{}: {}", call.reason, call.callee), call.executed)?;
+        }
+        Ok(())
+    }
+
+    fn pass(&mut self, pass: &PassReport, with_flows: bool) -> csv::Result<()> {
+        let place = Place { pass: &pass.name, ..Place::default() };
+        self.counts(place, "rewrites", &pass.rules)?;
+        self.counts(place, "declined", &pass.declined)?;
+        self.counts(place, "pass_counter", &pass.counters)?;
+        if with_flows {
+            self.counts(place, "pass_created", &pass.created)?;
+            self.counts(place, "pass_removed", &pass.removed)?;
+        }
+        Ok(())
+    }
+
+    fn shapes(&mut self, shapes: &Shapes) -> csv::Result<()> {
+        let everywhere = Place::default();
+        self.counts(everywhere, "pattern", &shapes.patterns)?;
+        self.counts(everywhere, "dag_size", &shapes.dags.by_size)?;
+        self.counts(everywhere, "constant_bits", &shapes.constant_bits)?;
+        self.counts(everywhere, "call_arguments", &shapes.call_arguments)
     }
 }

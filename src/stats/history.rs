@@ -1,151 +1,43 @@
-//! The life of every node of some functions: what made it, what changed it, and what became of it.
+//! The observer that keeps chronicles.
+//!
+//! A function that gets a copy of a followed node is followed from then on, chosen or not. That is how a chronicle
+//! knows whether the copies of its nodes are still there.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{FunctionFilter, PassBoundaries};
-use crate::ir::{Attr, Cause, Entity, Fork, Hooks, Map, Mode, Name, Node, NodeMap, Phase, Position, RewriteId, View};
-
-/// The place of a node in [`Chronicle::nodes`]. Unlike a [`Node`], it outlasts compaction.
-pub type LifeId = u32;
-
-/// A rewrite, or what a pass did outside of any.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
-    /// Its pass and rule.
-    pub cause: Cause,
-    /// The node that the rewrite was about.
-    pub subject: Option<LifeId>,
-}
-
-/// One node, from its creation on. Steps are places in [`Chronicle::steps`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Life {
-    /// Its index now, or when it was removed.
-    pub index: u32,
-    /// Its op, mode and attribute when it was created.
-    pub label: String,
-    /// Its mode.
-    pub mode: Mode,
-    /// Where it comes from in the source code.
-    pub position: Option<Position>,
-    /// The step that created it.
-    pub born: u32,
-    /// The steps that moved it, or changed its operands or attribute.
-    pub changes: Vec<u32>,
-    /// Why passes left it alone.
-    pub declined: Vec<(Cause, &'static str)>,
-    /// The step that removed it, and the node that replaced it.
-    pub end: Option<(u32, Option<LifeId>)>,
-    /// The nodes that it replaced.
-    pub replaces: Vec<LifeId>,
-    /// Its block and operands in the last frame.
-    shape: Vec<LifeId>,
-}
-
-/// How a function differs after a pass that changed it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Frame {
-    /// The pass.
-    pub pass: &'static str,
-    /// The number of steps so far. The nodes that those removed are gone.
-    pub steps: u32,
-    /// Each node that is new or has changed: itself, its block, and then its operands.
-    pub nodes: Vec<Vec<LifeId>>,
-    /// The nodes that have an address mark now but had another or none, each with 1 for a pointer, 2 for a node that
-    /// only feeds one, or 0.
-    pub marks: Vec<(LifeId, u8)>,
-}
-
-/// The history of one function.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Chronicle {
-    /// The function's name.
-    pub name: Name,
-    /// Every node that it ever had.
-    pub nodes: Vec<Life>,
-    /// What happened, in order.
-    pub steps: Vec<Step>,
-    /// The passes that changed it, if they were [asked for](History::with_frames).
-    pub frames: Vec<Frame>,
-    /// Its graph has been freed.
-    pub is_deleted: bool,
-    /// By node index.
-    current: Vec<Option<LifeId>>,
-    marks: Vec<u8>,
-}
-
-impl Chronicle {
-    /// The node that has this index now.
-    pub fn life_of(&self, index: usize) -> Option<LifeId> {
-        self.current.get(index).copied().flatten()
-    }
-
-    /// The step of an event. Outside of rewrites, each cause in a row is one step.
-    fn step(&mut self, cause: Cause) -> u32 {
-        let is_framed = self.frames.last().is_some_and(|frame| frame.steps as usize == self.steps.len());
-        if is_framed || self.steps.last().is_none_or(|last| last.cause != cause) {
-            self.steps.push(Step { cause, subject: None });
-        }
-        self.steps.len() as u32 - 1
-    }
-
-    fn add(&mut self, g: View<'_>, n: Node, cause: Cause) {
-        let (born, (changes, declined, replaces, shape)) = (self.step(cause), Default::default());
-        self.current.resize(self.current.len().max(n.index() + 1), None);
-        self.current[n.index()] = Some(self.nodes.len() as LifeId);
-        let (index, label, mode, position) = (n.index() as u32, g.describe(n), g.mode(n), g.position(n));
-        self.nodes.push(Life { index, label, mode, position, born, changes, declined, end: None, replaces, shape });
-    }
-
-    fn life(&mut self, n: Node) -> Option<&mut Life> {
-        self.life_of(n.index()).map(|life| &mut self.nodes[life as usize])
-    }
-
-    fn change(&mut self, n: Node, cause: Cause) {
-        let step = self.step(cause);
-        if let Some(life) = self.life(n).filter(|life| life.born != step && life.changes.last() != Some(&step)) {
-            life.changes.push(step);
-        }
-    }
-
-    fn remove(&mut self, n: Node, replacement: Option<Node>, cause: Cause) {
-        let (step, heir) = (self.step(cause), replacement.and_then(|new| self.life_of(new.index())));
-        if let Some(life) = self.current.get_mut(n.index()).and_then(Option::take) {
-            self.nodes[life as usize].end = Some((step, heir));
-            heir.into_iter().for_each(|heir| self.nodes[heir as usize].replaces.push(life));
-        }
-    }
-
-    fn take_frame(&mut self, g: View<'_>, pass: &'static str) {
-        use crate::analysis::{AddressMarks, Mark};
-        use crate::ir::Analysis;
-        let mut frame = Frame { pass, steps: self.steps.len() as u32, nodes: Vec::new(), marks: Vec::new() };
-        let (marks, mut shape) = (AddressMarks::compute(&g), Vec::new());
-        self.marks.resize(self.nodes.len(), 0);
-        for n in g.nodes() {
-            shape.clear();
-            shape.extend([n, g.block(n)].iter().chain(g.inputs(n)).filter_map(|other| self.life_of(other.index())));
-            let Some(&life) = shape.first() else { continue };
-            if self.nodes[life as usize].shape != shape {
-                self.nodes[life as usize].shape.clone_from(&shape);
-                frame.nodes.push(shape.clone());
-            }
-            let mark = marks.of(n).map_or(0, |mark| 1 + u8::from(mark == Mark::AddressOnly));
-            if std::mem::replace(&mut self.marks[life as usize], mark) != mark {
-                frame.marks.push((life, mark));
-            }
-        }
-        self.frames.push(frame);
-    }
-}
-
-type Shared = Arc<Mutex<Chronicle>>;
+use super::boundaries::PassBoundaries;
+use super::chronicle::{Chronicle, Copied, LifeId, Note, Origin, Survivor};
+use super::entities::{self, Change};
+use super::names::FunctionFilter;
+use crate::ir::{
+    Attr, Cause, Entity, Fork, Global, Hooks, Map, Node, NodeMap, Original, Phase, Program, RewriteId, View,
+};
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A function that is followed.
+#[derive(Clone)]
+struct Followed {
+    chronicle: Arc<Mutex<Chronicle>>,
+    /// It is followed for its own sake, and not for the copies that it got.
+    is_chosen: bool,
+}
+
+impl Followed {
+    fn new(chronicle: Chronicle, is_chosen: bool) -> Followed {
+        Followed { chronicle: Arc::new(Mutex::new(chronicle)), is_chosen }
+    }
+}
+
+/// A chronicle that begins with the nodes that a graph has now.
+fn chronicle_from(g: View<'_>) -> Chronicle {
+    let mut chronicle = Chronicle::new(g.entity(), g.name().clone());
+    for n in g.nodes() {
+        chronicle.add(g, n, Cause::default());
+    }
+    chronicle
 }
 
 /// Keeps a [`Chronicle`] of each chosen function. Nodes that it did not see created count as created before all else.
@@ -153,20 +45,27 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 pub struct History {
     chosen: FunctionFilter,
     has_frames: bool,
-    /// Only one thread works on a function at a time, so forks can share these.
-    functions: Arc<Mutex<Map<Entity, Option<Shared>>>>,
-    last: (Entity, Option<Shared>),
+    /// Each function that was seen, with `None` if it is not followed. Only one thread works on a function at a time,
+    /// so forks can share these.
+    functions: Arc<Mutex<Map<Entity, Option<Followed>>>>,
+    /// The function of the last event, and its entry in `functions`.
+    function: Entity,
+    followed: Option<Followed>,
+    /// The cause of the last graph that was freed.
+    freed_by: Cause,
     boundaries: PassBoundaries,
 }
 
 impl History {
-    /// Follows the chosen functions.
+    /// Follows the chosen functions. A function stays chosen if a pass renames it.
     pub fn new(chosen: FunctionFilter) -> History {
         History {
             chosen,
             has_frames: false,
             functions: Arc::default(),
-            last: Default::default(),
+            function: Entity::default(),
+            followed: None,
+            freed_by: Cause::default(),
             boundaries: PassBoundaries::default(),
         }
     }
@@ -176,70 +75,202 @@ impl History {
         History { has_frames: true, ..self }
     }
 
-    /// The chronicles, in the order of their functions.
+    /// The chronicles of the chosen functions, in the order of their entities.
     pub fn into_chronicles(self) -> Vec<Chronicle> {
-        let mut all: Vec<_> =
-            lock(&self.functions).drain().filter_map(|(function, shared)| Some((function, shared?))).collect();
-        all.sort_unstable_by_key(|entry| entry.0);
-        all.into_iter().map(|(_, shared)| std::mem::take(&mut *lock(&shared))).collect()
+        let mut chronicles = Vec::new();
+        let mut chosen = Vec::new();
+        for (function, followed) in lock(&self.functions).drain() {
+            let Some(followed) = followed else { continue };
+            chronicles.push(std::mem::take(&mut *lock(&followed.chronicle)));
+            if followed.is_chosen {
+                chosen.push(function);
+            }
+        }
+        chosen.sort_unstable();
+        chronicles.sort_unstable_by_key(|chronicle| chronicle.function);
+        tell_originals(&mut chronicles);
+        // A function that a pass only declared has no nodes.
+        chronicles.retain(|chronicle| chosen.binary_search(&chronicle.function).is_ok() && !chronicle.nodes.is_empty());
+        chronicles
     }
 
-    #[inline]
+    fn turn_to(&mut self, g: View<'_>, begin: impl FnOnce() -> Chronicle) {
+        let mut functions = lock(&self.functions);
+        let entry = functions.entry(g.entity());
+        let followed = entry.or_insert_with(|| (self.chosen)(g.name()).then(|| Followed::new(begin(), true)));
+        self.followed = followed.clone();
+        self.function = g.entity();
+    }
+
+    fn follow(&mut self, g: View<'_>) -> Option<&Followed> {
+        if self.function != g.entity() {
+            self.turn_to(g, || chronicle_from(g));
+        }
+        self.followed.as_ref()
+    }
+
     fn record(&mut self, g: View<'_>, event: impl FnOnce(&mut Chronicle)) {
-        if self.last.0 != g.entity() {
-            self.switch_to(g, false);
-        }
-        if let Some(chronicle) = &self.last.1 {
-            event(&mut lock(chronicle));
+        if let Some(followed) = self.follow(g) {
+            event(&mut lock(&followed.chronicle));
         }
     }
 
-    fn switch_to(&mut self, g: View<'_>, is_new: bool) {
-        let begin = || {
-            let mut chronicle = Chronicle { name: g.name().clone(), ..Chronicle::default() };
-            g.nodes().filter(|_| !is_new).for_each(|n| chronicle.add(g, n, Cause::default()));
-            Arc::new(Mutex::new(chronicle))
+    /// Records an event about a function as a whole. It may have no graph yet, or no longer, or a new name.
+    fn record_entity(&mut self, program: &Program, entity: Entity, event: impl FnOnce(&mut Chronicle)) {
+        let global = &program[entity];
+        if global.signature().is_none() {
+            return;
+        }
+        let mut functions = lock(&self.functions);
+        let entry = functions.entry(entity).or_default();
+        if (self.chosen)(&global.name) {
+            let begin = || program.graph(entity).map_or(Chronicle::new(entity, global.name.clone()), chronicle_from);
+            entry.get_or_insert_with(|| Followed::new(begin(), true)).is_chosen = true;
+        }
+        if let Some(followed) = entry {
+            event(&mut lock(&followed.chronicle));
+        }
+        self.function = Entity::default();
+    }
+
+    /// The life of a node that is being copied, if its function is followed.
+    fn life_of(&mut self, original: Original, program: &Program) -> Option<LifeId> {
+        let known = lock(&self.functions).get(&original.function).cloned();
+        let followed = match known {
+            Some(followed) => followed?,
+            None => self.follow(program.graph(original.function)?)?.clone(),
         };
-        self.last = (
-            g.entity(),
-            lock(&self.functions).entry(g.entity()).or_insert_with(|| (self.chosen)(g.name()).then(begin)).clone(),
-        );
+        lock(&followed.chronicle).life_of(original.node.index())
     }
 
-    fn boundary(&mut self, phase: Phase<'_>, changed: Option<&'static str>) {
-        let changed = changed.filter(|_| self.has_frames);
-        phase.graph.into_iter().for_each(|g| {
-            self.record(g, |chronicle| changed.into_iter().for_each(|pass| chronicle.take_frame(g, pass)))
-        });
+    fn take_frame(&mut self, phase: Phase<'_>, changed_by: Option<&'static str>) {
+        let Some(g) = phase.graph else { return };
+        let has_frames = self.has_frames;
+        // This also begins the chronicle of a function before its first change.
+        let Some(followed) = self.follow(g) else { return };
+        if let Some(pass) = changed_by
+            && has_frames
+            && followed.is_chosen
+        {
+            lock(&followed.chronicle).take_frame(g, pass);
+        }
     }
 }
 
+/// A node among several chronicles.
+#[derive(Clone, Copy)]
+struct Place {
+    chronicle: usize,
+    life: LifeId,
+}
+
+/// Fills in the copies and survivors of each node. The chronicles are sorted by their functions.
+fn tell_originals(chronicles: &mut [Chronicle]) {
+    for chronicle in 0..chronicles.len() {
+        for life in 0..chronicles[chronicle].nodes.len() as LifeId {
+            let copy = Place { chronicle, life };
+            let Some(original) = original_of(chronicles, copy) else { continue };
+            let home = &chronicles[chronicle];
+            let copied = Copied {
+                into: home.name.clone(),
+                cause: home.step(home.life(life).born).cause,
+                life: (original.chronicle == chronicle).then_some(life),
+            };
+            let survivor = Survivor { function: home.name.clone(), index: home.life(life).index };
+            let is_alive = home.is_alive(life);
+            chronicles[original.chronicle].nodes[original.life as usize].copies.push(copied);
+            if is_alive {
+                tell_ancestors(chronicles, original, &survivor);
+            }
+        }
+    }
+}
+
+/// Each node is younger than its original, so the line of ancestors ends.
+fn tell_ancestors(chronicles: &mut [Chronicle], first: Place, survivor: &Survivor) {
+    let mut next = Some(first);
+    while let Some(ancestor) = next {
+        chronicles[ancestor.chronicle].nodes[ancestor.life as usize].survivors.push(survivor.clone());
+        next = original_of(chronicles, ancestor);
+    }
+}
+
+fn original_of(chronicles: &[Chronicle], copy: Place) -> Option<Place> {
+    let origin = chronicles[copy.chronicle].life(copy.life).copy_of.as_ref()?;
+    let chronicle = chronicles.binary_search_by_key(&origin.function, |chronicle| chronicle.function).ok()?;
+    Some(Place { chronicle, life: origin.life? })
+}
+
 impl Hooks for History {
-    fn graph_created(&mut self, g: View<'_>) {
-        self.switch_to(g, true);
+    fn entity_added(&mut self, program: &Program, entity: Entity, cause: Cause) {
+        let change = entities::describe(&program[entity], Change::Added, cause);
+        self.record_entity(program, entity, |chronicle| chronicle.entity_changes.push(change));
     }
 
-    fn graph_freed(&mut self, g: View<'_>, _: Cause) {
+    fn entity_changed(&mut self, program: &Program, entity: Entity, old: &Global, cause: Cause) {
+        let new = &program[entity];
+        self.record_entity(program, entity, |chronicle| {
+            chronicle.name = new.name.clone();
+            for change in Change::between(old, new) {
+                chronicle.entity_changes.push(entities::describe(new, change, cause));
+            }
+        });
+    }
+
+    fn entity_removed(&mut self, program: &Program, entity: Entity, cause: Cause) {
+        let change = entities::describe(&program[entity], Change::Removed, cause);
+        self.record_entity(program, entity, |chronicle| chronicle.entity_changes.push(change));
+    }
+
+    fn entity_declined(&mut self, program: &Program, entity: Entity, reason: &'static str, cause: Cause) {
+        self.record_entity(program, entity, |chronicle| chronicle.notes.push(Note::Declined { cause, reason }));
+    }
+
+    fn graph_created(&mut self, g: View<'_>) {
+        self.turn_to(g, || Chronicle::new(g.entity(), g.name().clone()));
+        let freed_by = self.freed_by;
+        self.record(g, |chronicle| {
+            if chronicle.is_deleted {
+                chronicle.restart(freed_by);
+            }
+        });
+    }
+
+    fn graph_freed(&mut self, g: View<'_>, cause: Cause) {
+        self.freed_by = cause;
         self.record(g, |chronicle| chronicle.is_deleted = true);
     }
 
     fn graph_compacted(&mut self, g: View<'_>, _: &NodeMap<Option<Node>>, _: Cause) {
-        // Compaction keeps the order.
-        self.record(g, |chronicle| {
-            chronicle.current.retain(Option::is_some);
-            chronicle
-                .current
-                .iter()
-                .flatten()
-                .zip(0..)
-                .for_each(|(&life, index)| chronicle.nodes[life as usize].index = index);
-        });
+        self.record(g, Chronicle::renumber);
     }
 
     fn node_created(&mut self, g: View<'_>, n: Node, cause: Cause) {
+        self.record(g, |chronicle| chronicle.add(g, n, cause));
+    }
+
+    fn node_copied(&mut self, g: View<'_>, copy: Node, original: Original, cause: Cause) {
+        let life = self.life_of(original, g.program());
+        if self.follow(g).is_none() {
+            if life.is_none() {
+                return;
+            }
+            let mut chronicle = Chronicle::new(g.entity(), g.name().clone());
+            chronicle.add(g, copy, cause);
+            for n in g.nodes() {
+                chronicle.add(g, n, Cause::default());
+            }
+            self.followed = Some(Followed::new(chronicle, false));
+            lock(&self.functions).insert(g.entity(), self.followed.clone());
+        }
+        let name = g.program().get(original.function).map(|global| global.name.clone()).unwrap_or_default();
         self.record(g, |chronicle| {
-            if chronicle.life_of(n.index()).is_none() {
-                chronicle.add(g, n, cause);
+            // A node that is older than its original was there already, and only stands in for a copy.
+            let is_older = original.function == g.entity() && chronicle.life_of(copy.index()) <= life;
+            if let Some(copy) = chronicle.life_mut(copy)
+                && !is_older
+            {
+                copy.copy_of = Some(Origin { function: original.function, name, life });
             }
         });
     }
@@ -265,30 +296,33 @@ impl Hooks for History {
     }
 
     fn rewrite_begun(&mut self, g: View<'_>, subject: Node, _: RewriteId, cause: Cause) {
-        self.record(g, |chronicle| chronicle.steps.push(Step { cause, subject: chronicle.life_of(subject.index()) }));
+        self.record(g, |chronicle| chronicle.begin_rewrite(subject, cause));
     }
 
     fn declined(&mut self, g: View<'_>, n: Node, reason: &'static str, cause: Cause) {
-        self.record(g, |chronicle| {
-            chronicle
-                .life(n)
-                .filter(|life| !life.declined.contains(&(cause, reason)))
-                .into_iter()
-                .for_each(|life| life.declined.push((cause, reason)));
-        });
+        self.record(g, |chronicle| chronicle.note(n, Note::Declined { cause, reason }));
+    }
+
+    fn remarked(&mut self, g: View<'_>, n: Node, name: &'static str, values: &[(&'static str, i64)], cause: Cause) {
+        self.record(g, |chronicle| chronicle.note(n, Note::Remark { cause, name, values: values.to_vec() }));
     }
 
     fn phase_begun(&mut self, phase: Phase<'_>) {
-        let changed = self.boundaries.begun(phase);
-        self.boundary(phase, changed);
+        let changed_by = self.boundaries.begun(phase);
+        self.take_frame(phase, changed_by);
     }
 
     fn phase_ended(&mut self, phase: Phase<'_>) {
-        let changed = self.boundaries.ended(phase);
-        self.boundary(phase, changed);
+        let changed_by = self.boundaries.ended(phase);
+        self.take_frame(phase, changed_by);
     }
 
     fn fork(&self) -> Option<Fork> {
         Some(Fork::new(self.clone()))
+    }
+
+    fn merge(&mut self, _: Fork) {
+        // The fork may have begun to follow the function of our last event.
+        self.function = Entity::default();
     }
 }

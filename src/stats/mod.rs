@@ -4,35 +4,33 @@
 //! so that the books can be checked: created less removed is alive.
 
 mod boundaries;
-mod census;
-mod counter;
-mod counts;
-mod execution;
-mod functions;
+mod call_counts;
+mod chronicle;
+mod counting;
+mod entities;
 mod history;
+mod hotness;
 mod names;
 mod opcode;
+mod profile;
 mod report;
-mod rows;
 mod shapes;
 mod timeline;
 mod timers;
 mod trace;
 
 pub use boundaries::PassBoundaries;
-pub use counter::Stats;
-pub use counts::{Counts, Key};
-pub use history::{Chronicle, Frame, History, Life, LifeId, Step};
-pub use names::demangle;
+pub use call_counts::CallCounts;
+pub use chronicle::{Chronicle, Copied, Ending, Frame, Life, LifeId, Note, Origin, Shape, Step, Survivor};
+pub use counting::Stats;
+pub use history::History;
+pub use hotness::{Hotness, Within};
+pub use names::{FunctionFilter, demangle, title};
 pub use opcode::opcode_name;
-pub(crate) use report::is_default;
 pub use report::{
-    Attempts, BlockReport, Changes, FunctionReport, Inlining, KindReport, Numbers, PassReport, Remark, Report,
+    Attempts, BlockReport, CallReport, Changes, Counts, Dags, EntityChange, FunctionReport, FunctionTime, Inlining,
+    Key, KindReport, LoopReport, Numbers, Pair, PassRemark, PassReport, Remark, Report, Shapes, Timer, TimerReport,
 };
-pub use shapes::{Dags, Shapes};
 pub use timeline::Timeline;
-pub use timers::{FunctionTime, Timer, TimerReport, Timers};
+pub use timers::Timers;
 pub use trace::{Trace, TraceFilter};
-
-/// Chooses functions by name.
-pub type FunctionFilter = std::sync::Arc<dyn Fn(&crate::ir::Name) -> bool + Send + Sync>;

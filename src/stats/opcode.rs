@@ -1,97 +1,163 @@
 //! Opcodes as the statistics see them: the ops, and labels that stand in for some of their nodes.
 
-use super::{Counts, Key};
-use crate::ir::{Context, Graph, Mode, Node, Op, push_if};
+use std::ops::AddAssign;
 
-const PSEUDO: [&str; 6] = ["Phi0", "PhiM", "MulC", "DivC", "ModC", "DivModC"];
+use super::report::{Counts, Key};
+use crate::ir::ops::Division;
+use crate::ir::{Context, Graph, Mode, Node, Op};
 
-/// The number of opcodes of a program without registered ops.
-pub(super) const BUILT_IN: usize = PSEUDO.len() + Op::BUILT_IN;
-
-/// The number of a node's opcode.
-#[inline(always)]
-pub(super) fn of(g: &Graph, n: Node, pseudo: bool) -> usize {
-    let op = g.op(n);
-    (pseudo && may_have_label(op)).then(|| label(g, n)).flatten().unwrap_or(PSEUDO.len() + op.index())
+/// A label that stands in for an op.
+#[derive(Clone, Copy)]
+enum Pseudo {
+    Phi0,
+    PhiM,
+    MulC,
+    DivC,
+    ModC,
+    DivModC,
 }
 
-/// A count of 0 for each opcode.
-pub(super) fn table(cx: &Context) -> Vec<i64> {
-    vec![0; PSEUDO.len() + 1 + cx.all_ops().len()]
-}
+/// The names of the [`Pseudo`] opcodes, in their order.
+const PSEUDO_NAMES: [&str; 6] = ["Phi0", "PhiM", "MulC", "DivC", "ModC", "DivModC"];
 
-/// Moves the nodes that have a label from the count of their op to that of the label.
-pub(super) fn relabel(g: &Graph, counts: &mut [i64]) {
-    for n in g.nodes_where(|op, _| may_have_label(op)) {
-        counts[of(g, n, false)] -= 1;
-        counts[of(g, n, true)] += 1;
+/// The number of a pseudo-opcode or, after those, of an op.
+#[derive(Clone, Copy)]
+pub(super) struct Opcode(usize);
+
+impl Opcode {
+    /// The number of opcodes of a program without registered ops.
+    const BUILT_IN: usize = PSEUDO_NAMES.len() + Op::BUILT_IN;
+
+    fn of_op(op: Op) -> Opcode {
+        Opcode(PSEUDO_NAMES.len() + op.index())
+    }
+
+    /// The opcode under which a node is counted. This runs at every event, so the common case is a single test.
+    #[inline(always)]
+    pub fn of(g: &Graph, n: Node, with_pseudo: bool) -> Opcode {
+        let op = g.op(n);
+        let may_be_pseudo = matches!(op, Op::Phi | Op::Mul | Op::Div | Op::Mod | Op::DivMod);
+        if may_be_pseudo && with_pseudo { Opcode::label_of(g, n) } else { Opcode::of_op(op) }
+    }
+
+    #[inline(never)]
+    fn label_of(g: &Graph, n: Node) -> Opcode {
+        let pseudo = match g.op(n) {
+            Op::Phi if g.inputs(n).is_empty() => Pseudo::Phi0,
+            Op::Phi if g.mode(n) == Mode::M => Pseudo::PhiM,
+            Op::Mul if g.inputs(n).iter().any(|&factor| g.is_const(factor)) => Pseudo::MulC,
+            Op::Div if divides_by_constant(g, n) => Pseudo::DivC,
+            Op::Mod if divides_by_constant(g, n) => Pseudo::ModC,
+            Op::DivMod if divides_by_constant(g, n) => Pseudo::DivModC,
+            op => return Opcode::of_op(op),
+        };
+        Opcode(pseudo as usize)
     }
 }
 
-#[inline(always)]
-fn may_have_label(op: Op) -> bool {
-    matches!(op, Op::Phi | Op::Mul | Op::Div | Op::Mod | Op::DivMod)
-}
-
-/// The place in `PSEUDO` of the label that stands in for a node's op.
-#[inline(never)]
-fn label(g: &Graph, n: Node) -> Option<usize> {
-    match g.op(n) {
-        Op::Phi if g.inputs(n).is_empty() => Some(0),
-        Op::Phi if g.mode(n) == Mode::M => Some(1),
-        Op::Mul if g.inputs(n).iter().any(|&input| g.is_const(input)) => Some(2),
-        Op::Div if g.is_const(g.input(n, 2)) => Some(3),
-        Op::Mod if g.is_const(g.input(n, 2)) => Some(4),
-        Op::DivMod if g.is_const(g.input(n, 2)) => Some(5),
-        _ => None,
-    }
+fn divides_by_constant(g: &Graph, division: Node) -> bool {
+    let Division { divisor, .. } = g.unpack(division);
+    g.is_const(divisor)
 }
 
 /// The opcode under which a node is counted: its op's name, or `Phi0` for a Phi without operands, `PhiM` for one of
 /// memory, and `MulC`, `DivC`, `ModC` or `DivModC` for those with a constant factor or divisor.
 pub fn opcode_name(g: &Graph, n: Node) -> &str {
-    PSEUDO.get(of(g, n, true)).copied().unwrap_or(&g.info(n).name)
+    let Opcode(number) = Opcode::of(g, n, true);
+    PSEUDO_NAMES.get(number).copied().unwrap_or(&g.info(n).name)
+}
+
+/// A value for each opcode. The table is empty until it is first written to, and grows for registered ops.
+#[derive(Clone, Default)]
+pub(super) struct ByOpcode<T> {
+    values: Vec<T>,
+}
+
+impl<T: Copy + Default> ByOpcode<T> {
+    #[inline(always)]
+    pub fn entry(&mut self, Opcode(number): Opcode) -> &mut T {
+        if number >= self.values.len() {
+            return self.grow_for(number);
+        }
+        &mut self.values[number]
+    }
+
+    #[cold]
+    fn grow_for(&mut self, number: usize) -> &mut T {
+        self.values.resize(Opcode::BUILT_IN.max(number + 1), T::default());
+        &mut self.values[number]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// Calls `add` with each of our values and the one that `other` has for the same opcode.
+    pub fn add_with<U: Copy>(&mut self, other: &ByOpcode<U>, add: impl Fn(&mut T, U)) {
+        if self.values.len() < other.values.len() {
+            self.values.resize(other.values.len(), T::default());
+        }
+        for (ours, &theirs) in self.values.iter_mut().zip(&other.values) {
+            add(ours, theirs);
+        }
+    }
+
+    pub fn add(&mut self, other: &ByOpcode<T>)
+    where
+        T: AddAssign,
+    {
+        self.add_with(other, |ours, theirs| *ours += theirs);
+    }
 }
 
 /// The opcodes of a program in the order of their names.
-pub(super) struct Names(Vec<(Key, usize)>);
+pub(super) struct OpcodeNames {
+    sorted: Vec<(Key, Opcode)>,
+}
 
-impl Names {
-    pub fn of(cx: &Context) -> Names {
-        let real = cx.all_ops().map(|op| (cx.op_info(op).name.clone(), PSEUDO.len() + op.index()));
-        let mut names: Vec<(Key, usize)> = PSEUDO.into_iter().map(Key::Borrowed).zip(0..).chain(real).collect();
-        names.sort();
-        Names(names)
-    }
-
-    /// The counts in each column of a table that is indexed by opcode.
-    pub fn columns<const N: usize>(&self, table: &[[i64; N]]) -> [Counts; N] {
-        let mut present = Vec::with_capacity(self.0.len());
-        for (name, opcode) in &self.0 {
-            let numbers = table.get(*opcode).unwrap_or(&[0; N]);
-            push_if(&mut present, (name, numbers), numbers.iter().fold(0, |any, number| any | number) != 0);
+impl OpcodeNames {
+    pub fn of(cx: &Context) -> OpcodeNames {
+        let mut sorted = Vec::new();
+        for (number, name) in PSEUDO_NAMES.into_iter().enumerate() {
+            sorted.push((Key::Borrowed(name), Opcode(number)));
         }
-        std::array::from_fn(|column| {
-            let entries = || present.iter().filter(|row| row.1[column] != 0);
-            let mut counts = Vec::with_capacity(entries().count());
-            counts.extend(entries().map(|&(name, numbers)| (name.clone(), numbers[column])));
-            Counts::from_sorted(counts)
-        })
+        for op in cx.all_ops() {
+            sorted.push((cx.op_info(op).name.clone(), Opcode::of_op(op)));
+        }
+        sorted.sort_by(|(a, _), (b, _)| a.cmp(b));
+        OpcodeNames { sorted }
+    }
+
+    /// The values of a table that are not all 0, in the order of their names.
+    pub fn used<'t, T: Default + PartialEq>(&'t self, table: &'t ByOpcode<T>) -> Used<'t, T> {
+        let mut values = Vec::with_capacity(self.sorted.len());
+        for (name, Opcode(number)) in &self.sorted {
+            if let Some(value) = table.values.get(*number)
+                && *value != T::default()
+            {
+                values.push((name, value));
+            }
+        }
+        Used { values }
+    }
+
+    pub fn counts(&self, table: &ByOpcode<i64>) -> Counts {
+        self.used(table).counts(|&count| count)
     }
 }
 
-/// Applies `add` to each entry of a table that is indexed by opcode, and its counterpart in `sums`.
-#[inline]
-pub(super) fn add_table<S: Default + Clone, T: Copy>(sums: &mut Vec<S>, table: &[T], add: impl Fn(&mut S, T)) {
-    sums.resize(sums.len().max(table.len()), S::default());
-    sums.iter_mut().zip(table).for_each(|(sum, &amount)| add(sum, amount));
+/// See [`OpcodeNames::used`].
+pub(super) struct Used<'t, T> {
+    values: Vec<(&'t Key, &'t T)>,
 }
 
-/// The entry of a table that is indexed by opcode, which grows to have it.
-#[inline]
-pub(super) fn entry<T: Default + Clone>(table: &mut Vec<T>, opcode: usize) -> &mut T {
-    if opcode >= table.len() {
-        table.resize(BUILT_IN.max(opcode + 1), T::default());
+impl<T> Used<'_, T> {
+    /// One number of each value, by name.
+    pub fn counts(&self, number: impl Fn(&T) -> i64) -> Counts {
+        let mut counts = Counts::with_capacity(self.values.len());
+        for &(name, value) in &self.values {
+            counts.push(name, number(value));
+        }
+        counts
     }
-    &mut table[opcode]
 }

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::ir::{Entity, Fork, Hooks, Phase};
+use crate::ir::{Entity, Fork, Hooks, Phase, View};
 
 struct Span {
     name: &'static str,
@@ -19,14 +19,23 @@ struct Span {
 /// Notes when each phase ran, and on which thread.
 pub struct Timeline {
     origin: Instant,
+    /// When each open phase began.
     open: Vec<Duration>,
     spans: Vec<Span>,
-    last: (Entity, Arc<str>),
+    /// The function of the last span, and its name, which its spans share.
+    function: Entity,
+    name: Arc<str>,
 }
 
 impl Default for Timeline {
     fn default() -> Timeline {
-        Timeline { origin: Instant::now(), open: Vec::new(), spans: Vec::new(), last: Default::default() }
+        Timeline {
+            origin: Instant::now(),
+            open: Vec::new(),
+            spans: Vec::new(),
+            function: Entity::default(),
+            name: Arc::default(),
+        }
     }
 }
 
@@ -48,23 +57,34 @@ struct Arguments<'a> {
     function: Option<&'a str>,
 }
 
+impl Span {
+    fn event(&self) -> Event<'_> {
+        let micros = |time: Duration| time.as_nanos() as f64 / 1e3;
+        Event {
+            name: self.name,
+            ph: 'X',
+            ts: micros(self.start),
+            dur: micros(self.length),
+            pid: 1,
+            tid: self.thread,
+            args: Arguments { function: self.function.as_deref() },
+        }
+    }
+}
+
 impl Timeline {
     /// Writes the JSON array of events.
     pub fn write(&self, out: impl Write) -> io::Result<()> {
-        let micros = |time: Duration| time.as_nanos() as f64 / 1e3;
-        let events = self.spans.iter().map(|span| {
-            let args = Arguments { function: span.function.as_deref() };
-            Event {
-                name: span.name,
-                ph: 'X',
-                ts: micros(span.start),
-                dur: micros(span.length),
-                pid: 1,
-                tid: span.thread,
-                args,
-            }
-        });
-        Ok(serde::Serializer::collect_seq(&mut serde_json::Serializer::new(out), events)?)
+        let mut json = serde_json::Serializer::new(out);
+        Ok(json.collect_seq(self.spans.iter().map(Span::event))?)
+    }
+
+    fn name_of(&mut self, g: View<'_>) -> Arc<str> {
+        if g.entity() != self.function {
+            self.function = g.entity();
+            self.name = g.name().to_string().into();
+        }
+        Arc::clone(&self.name)
     }
 }
 
@@ -74,13 +94,11 @@ impl Hooks for Timeline {
     }
 
     fn phase_ended(&mut self, phase: Phase<'_>) {
-        let (now, start) = (self.origin.elapsed(), self.open.pop().unwrap_or_default());
-        if let Some(g) = phase.graph.filter(|g| g.entity() != self.last.0) {
-            self.last = (g.entity(), g.name().to_string().into());
-        }
-        let (function, thread) =
-            (phase.graph.map(|_| Arc::clone(&self.last.1)), rayon::current_thread_index().unwrap_or(0));
-        self.spans.push(Span { name: phase.name, function, thread, start, length: now - start });
+        let end = self.origin.elapsed();
+        let start = self.open.pop().unwrap_or_default();
+        let function = phase.graph.map(|g| self.name_of(g));
+        let thread = rayon::current_thread_index().unwrap_or(0);
+        self.spans.push(Span { name: phase.name, function, thread, start, length: end - start });
     }
 
     fn fork(&self) -> Option<Fork> {

@@ -2,10 +2,18 @@
 
 use std::io::{self, Write};
 
-use super::FunctionFilter;
+use serde::{Serialize, Serializer};
+
+use super::entities::{self, Change};
+use super::names::FunctionFilter;
+use super::report::Remark;
 use crate::ir::{
-    Attr, CallSite, Cause, Entity, Fork, Hooks, Node, NodeMap, Op, OpInfo, Phase, RewriteId, Slot, View, Walk,
+    Attr, CallSite, Cause, Entity, Fork, Global, Hooks, Kind, Node, NodeMap, Op, OpInfo, Original, Phase, Program,
+    RewriteId, Slot, View, Walk,
 };
+
+/// So many bytes are gathered before they are written.
+const BUFFER: usize = 1 << 16;
 
 /// Which events a [`Trace`] writes. An empty list lets all through.
 #[derive(Clone, Default)]
@@ -18,6 +26,10 @@ pub struct TraceFilter {
     pub kinds: Vec<String>,
 }
 
+fn lets_through(list: &[String], name: &str) -> bool {
+    list.is_empty() || list.iter().any(|listed| listed == name)
+}
+
 /// Writes an object for each event, with the keys `event`, `function`, `pass`, `rule`, `kind`, `node` and `op`, as far
 /// as they apply, and some of its own. The text does not depend on the number of threads.
 pub struct Trace<'w> {
@@ -26,89 +38,211 @@ pub struct Trace<'w> {
     result: io::Result<()>,
 }
 
+impl<'w> Trace<'w> {
+    /// Writes the events that pass the filter.
+    pub fn new(out: impl Write + 'w, filter: TraceFilter) -> Trace<'w> {
+        Trace { lines: Lines::new(filter), out: Box::new(out), result: Ok(()) }
+    }
+
+    /// Writes what is left, and gives the first error that writing met.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.write_lines();
+        self.result?;
+        self.out.flush()
+    }
+
+    fn write_lines(&mut self) {
+        if self.result.is_ok() {
+            self.result = self.out.write_all(&self.lines.text);
+        }
+        self.lines.text.clear();
+    }
+}
+
+/// Appends a comma, a key that needs no escapes, and its value.
+fn append(text: &mut Vec<u8>, key: &str, value: &(impl Serialize + ?Sized)) {
+    text.extend_from_slice(b",\"");
+    text.extend_from_slice(key.as_bytes());
+    text.extend_from_slice(b"\":");
+    serde_json::to_writer(text, value).expect("a Vec takes any bytes");
+}
+
+/// The line of one event, which ends when this is dropped. For an event that is filtered out it writes nothing.
+struct Line<'l> {
+    text: Option<&'l mut Vec<u8>>,
+}
+
+impl Line<'_> {
+    fn with(mut self, key: &str, value: impl Serialize) -> Self {
+        if let Some(text) = &mut self.text {
+            append(text, key, &value);
+        }
+        self
+    }
+
+    fn node(self, g: View<'_>, n: Node) -> Self {
+        self.with("node", n.index()).with("op", &g.info(n).name)
+    }
+
+    fn rewrite(self, id: RewriteId) -> Self {
+        self.with("step", id.step).with("index", id.index)
+    }
+
+    fn site(self, g: View<'_>, site: &CallSite, outcome: &str) -> Self {
+        self.node(g, site.call)
+            .with("callee", name_of(g.program(), site.callee))
+            .with("outcome", outcome)
+            .with("callee_size", site.callee_size)
+            .with("budget", site.budget)
+    }
+}
+
+impl Drop for Line<'_> {
+    fn drop(&mut self) {
+        if let Some(text) = &mut self.text {
+            text.extend_from_slice(b"}\n");
+        }
+    }
+}
+
+fn name_of(program: &Program, entity: Option<Entity>) -> String {
+    let global = entity.and_then(|entity| program.get(entity));
+    global.map(|global| global.name.to_string()).unwrap_or_default()
+}
+
+/// Nodes as a list of their indices.
+struct Indices<'n>(&'n [Node]);
+
+impl Serialize for Indices<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Indices(nodes) = self;
+        serializer.collect_seq(nodes.iter().map(|n| n.index()))
+    }
+}
+
+/// Named numbers as an object.
+struct Values<'v>(&'v [(&'static str, i64)]);
+
+impl Serialize for Values<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Values(values) = self;
+        serializer.collect_map(values.iter().copied())
+    }
+}
+
+/// The key of the function or other entity that events are about. It is spelt once for all events in a row.
+struct SubjectKey {
+    entity: Option<Entity>,
+    text: Vec<u8>,
+    is_chosen: bool,
+}
+
+impl SubjectKey {
+    fn new(subject: Option<(&Program, Entity)>, filter: &TraceFilter) -> SubjectKey {
+        let Some((program, entity)) = subject else {
+            return SubjectKey { entity: None, text: Vec::new(), is_chosen: filter.functions.is_none() };
+        };
+        let global = &program[entity];
+        let mut text = Vec::new();
+        append(&mut text, entities::sort_of(global), &global.name.to_string());
+        let is_chosen = filter.functions.as_ref().is_none_or(|chosen| chosen(&global.name));
+        SubjectKey { entity: Some(entity), text, is_chosen }
+    }
+}
+
+/// The keys of a cause, likewise.
+struct CauseKeys {
+    cause: Cause,
+    text: Vec<u8>,
+    is_pass_chosen: bool,
+    is_kind_or_rule_chosen: bool,
+}
+
+impl CauseKeys {
+    fn new(cause: Cause, filter: &TraceFilter) -> CauseKeys {
+        let kind = if cause.kind == Kind::default() { "" } else { cause.kind.name() };
+        let mut text = Vec::new();
+        for (key, name) in [("pass", cause.pass), ("rule", cause.rule), ("kind", kind)] {
+            if !name.is_empty() {
+                append(&mut text, key, name);
+            }
+        }
+        CauseKeys {
+            cause,
+            text,
+            is_pass_chosen: lets_through(&filter.passes, cause.pass),
+            is_kind_or_rule_chosen: lets_through(&filter.kinds, kind) || lets_through(&filter.kinds, cause.rule),
+        }
+    }
+
+    /// Names are compared by address, which is much faster. A false "no" only spells them again.
+    fn are_of(&self, cause: Cause) -> bool {
+        let ours = self.cause;
+        std::ptr::eq(ours.pass, cause.pass) && std::ptr::eq(ours.rule, cause.rule) && ours.kind == cause.kind
+    }
+}
+
 /// The part of a trace that can go to another thread.
-#[derive(Clone, Default)]
 struct Lines {
     filter: TraceFilter,
     text: Vec<u8>,
-    /// The function of the last event, and its key and value if it is chosen.
-    function: (Entity, Option<String>),
-    /// The cause of the last event, its keys and values if its pass is chosen, and whether its kind or rule is.
-    cause: Option<(Cause, Option<String>, bool)>,
-}
-
-/// The value of a key.
-enum Field<'a> {
-    Number(usize),
-    Text(&'a str),
-    Nodes(&'a [Node]),
-}
-
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    subject: SubjectKey,
+    cause: CauseKeys,
+    /// The name of the event that is being traced.
+    event: &'static str,
 }
 
 impl Lines {
-    fn event(&mut self, event: &str, g: Option<View<'_>>, cause: Cause, n: Option<Node>, fields: &[(&str, Field<'_>)]) {
-        let TraceFilter { functions, passes, kinds } = &self.filter;
-        if let Some(g) = g.filter(|g| g.entity() != self.function.0) {
-            let is_chosen = functions.as_ref().is_none_or(|chosen| chosen(g.name()));
-            self.function = (g.entity(), is_chosen.then(|| format!(",\"function\":{}", quoted(&g.name().to_string()))));
-        }
-        let Some(function) = g.map_or(functions.is_none().then_some(""), |_| self.function.1.as_deref()) else {
-            return;
-        };
-        let has = |list: &[String], name: &str| list.is_empty() || list.iter().any(|listed| listed == name);
-        // Comparing the names by address is much faster, and a false alarm only spells them again.
-        let identity = |cause: Cause| (std::ptr::from_ref(cause.pass), std::ptr::from_ref(cause.rule), cause.kind);
-        self.cause.take_if(|known| identity(known.0) != identity(cause));
-        let (_, keys, is_of_kind) = self.cause.get_or_insert_with(|| {
-            let kind = if cause.kind == Default::default() { "" } else { cause.kind.name() };
-            let keys = [("pass", cause.pass), ("rule", cause.rule), ("kind", kind)]
-                .into_iter()
-                .filter(|key| !key.1.is_empty());
-            let keys = has(passes, cause.pass)
-                .then(|| keys.map(|(key, name)| format!(",\"{key}\":{}", quoted(name))).collect());
-            (cause, keys, has(kinds, kind) || has(kinds, cause.rule))
-        });
-        let Some(keys) = keys.as_deref().filter(|_| *is_of_kind || has(kinds, event)) else { return };
-        let text = &mut self.text;
-        ["{\"event\":\"", event, "\"", function, keys]
-            .into_iter()
-            .for_each(|part| text.extend_from_slice(part.as_bytes()));
-        let node =
-            g.as_ref().zip(n).map(|(g, n)| [("node", Field::Number(n.index())), ("op", Field::Text(&g.info(n).name))]);
-        for (key, field) in node.iter().flatten().chain(fields) {
-            [",\"", key, "\":"].into_iter().for_each(|part| text.extend_from_slice(part.as_bytes()));
-            let _ = match field {
-                Field::Number(number) => serde_json::to_writer(&mut *text, number),
-                Field::Text(name) => serde_json::to_writer(&mut *text, name),
-                Field::Nodes(nodes) => serde::Serializer::collect_seq(
-                    &mut serde_json::Serializer::new(&mut *text),
-                    nodes.iter().map(|n| n.index()),
-                ),
-            };
-        }
-        text.extend_from_slice(b"}\n");
+    fn new(filter: TraceFilter) -> Lines {
+        let subject = SubjectKey::new(None, &filter);
+        let cause = CauseKeys::new(Cause::default(), &filter);
+        Lines { filter, text: Vec::new(), subject, cause, event: "" }
     }
 
-    fn site(&mut self, event: &str, g: View<'_>, site: &CallSite, outcome: &str, cause: Cause) {
-        let callee = site.callee.map(|callee| g.program()[callee].name.to_string()).unwrap_or_default();
-        let sizes = [("callee_size", Field::Number(site.callee_size)), ("budget", Field::Number(site.budget))];
-        let fields: Vec<_> =
-            [("callee", Field::Text(&callee)), ("outcome", Field::Text(outcome))].into_iter().chain(sizes).collect();
-        self.event(event, Some(g), cause, Some(site.call), &fields);
+    /// Begins the line of an event in a graph, or in none.
+    fn begin<'g>(&mut self, g: impl Into<Option<View<'g>>>, cause: Cause) -> Line<'_> {
+        let g: Option<View<'_>> = g.into();
+        if self.subject.entity != g.map(|g| g.entity()) {
+            self.subject = SubjectKey::new(g.map(|g| (g.program(), g.entity())), &self.filter);
+        }
+        self.begin_line(cause)
+    }
+
+    /// Begins the line of an event about an entity. Its name is spelt anew, since it may have changed.
+    fn about(&mut self, program: &Program, entity: Entity, cause: Cause) -> Line<'_> {
+        self.subject = SubjectKey::new(Some((program, entity)), &self.filter);
+        self.begin_line(cause)
+    }
+
+    fn in_phase(&mut self, phase: Phase<'_>) -> Line<'_> {
+        self.begin(phase.graph, Cause { pass: phase.name, ..Cause::default() })
+    }
+
+    fn begin_line(&mut self, cause: Cause) -> Line<'_> {
+        if !self.subject.is_chosen {
+            return Line { text: None };
+        }
+        if !self.cause.are_of(cause) {
+            self.cause = CauseKeys::new(cause, &self.filter);
+        }
+        let is_of_kind = self.cause.is_kind_or_rule_chosen || lets_through(&self.filter.kinds, self.event);
+        if !self.cause.is_pass_chosen || !is_of_kind {
+            return Line { text: None };
+        }
+        for part in [b"{\"event\":\"", self.event.as_bytes(), b"\"", &self.subject.text, &self.cause.text] {
+            self.text.extend_from_slice(part);
+        }
+        Line { text: Some(&mut self.text) }
     }
 }
 
-/// Implements each event for `Lines`, and passes it on to those from `Trace`.
+/// Implements each event for `Lines`, lists it in `Trace::EVENTS`, and passes it on from `Trace`.
 macro_rules! traced {
-    (|$lines:ident, $name:ident| $($event:ident($($arg:ident: $ty:ty),*) => $body:expr;)*) => {
+    ($(fn $event:ident(&mut $this:ident $(, $arg:ident: $ty:ty)*) $body:block)*) => {
         impl Hooks for Lines {
-            $(#[allow(unused_variables)]
-            fn $event(&mut self, $($arg: $ty),*) {
-                let ($lines, $name) = (self, stringify!($event));
-                $body;
+            $(fn $event(&mut $this $(, $arg: $ty)*) {
+                $this.event = stringify!($event);
+                $body
             })*
         }
 
@@ -118,82 +252,183 @@ macro_rules! traced {
         }
 
         impl Hooks for Trace<'_> {
-            $(fn $event(&mut self, $($arg: $ty),*) {
+            $(fn $event(&mut self $(, $arg: $ty)*) {
                 self.lines.$event($($arg),*);
-                self.write(1 << 16);
+                if self.lines.text.len() >= BUFFER {
+                    self.write_lines();
+                }
             })*
 
             fn fork(&self) -> Option<Fork> {
-                Some(Fork::new(Lines { filter: self.lines.filter.clone(), ..Lines::default() }))
+                Some(Fork::new(Lines::new(self.lines.filter.clone())))
             }
 
             fn merge(&mut self, fork: Fork) {
-                self.write(0);
+                self.write_lines();
                 self.lines.text = fork.into_inner::<Lines>().text;
-                self.write(0);
+                self.write_lines();
             }
         }
     };
 }
 
-use Field::{Nodes, Number, Text};
-
-fn in_phase(phase: Phase<'_>) -> Cause {
-    Cause { pass: phase.name, ..Cause::default() }
-}
-
-traced! { |it, name|
-    op_registered(op: Op, info: &OpInfo) => it.event(name, None, Cause::default(), None, &[("op", Text(&info.name))]);
-    op_freed(op: Op, info: &OpInfo) => it.event(name, None, Cause::default(), None, &[("op", Text(&info.name))]);
-    graph_created(g: View<'_>) => it.event(name, Some(g), Cause::default(), None, &[]);
-    graph_freed(g: View<'_>, cause: Cause) => it.event(name, Some(g), cause, None, &[]);
-    graph_compacted(g: View<'_>, new: &NodeMap<Option<Node>>, cause: Cause) => it.event(name, Some(g), cause, None, &[("nodes", Number(g.node_count()))]);
-    slot_changed(g: View<'_>, slot: Slot, cause: Cause) => it.event(name, Some(g), cause, None, &[("slot", Number(slot.index()))]);
-    node_created(g: View<'_>, n: Node, cause: Cause) => it.event(name, Some(g), cause, Some(n), &[("block", Number(g.block(n).index())), ("inputs", Nodes(g.inputs(n)))]);
-    node_moved(g: View<'_>, n: Node, from: Node, cause: Cause) => it.event(name, Some(g), cause, Some(n), &[("block", Number(g.block(n).index()))]);
-    input_changed(g: View<'_>, n: Node, index: usize, old: Option<Node>, cause: Cause)
-        => it.event(name, Some(g), cause, Some(n), &[("index", Number(index)), ("old", Nodes(old.as_slice())), ("new", Nodes(g.inputs(n).get(index..=index).unwrap_or_default()))]);
-    attr_changed(g: View<'_>, n: Node, old: Attr, cause: Cause) => it.event(name, Some(g), cause, Some(n), &[("now", Text(&g.describe(n)))]);
-    node_replaced(g: View<'_>, old: Node, new: Node, cause: Cause) => it.event(name, Some(g), cause, Some(old), &[("by", Number(new.index()))]);
-    nodes_merged(g: View<'_>, old: &[Node], new: &[Node], cause: Cause) => it.event(name, Some(g), cause, None, &[("old", Nodes(old)), ("new", Nodes(new))]);
-    node_lowered(g: View<'_>, n: Node, cause: Cause) => it.event(name, Some(g), cause, Some(n), &[]);
-    node_dropped(g: View<'_>, n: Node, cause: Cause) => it.event(name, Some(g), cause, Some(n), &[]);
-    walked(g: View<'_>, walk: Walk, cause: Cause) => it.event(name, Some(g), cause, None, &[("walk", Text(&format!("{walk:?}")))]);
-    rewrite_begun(g: View<'_>, subject: Node, id: RewriteId, cause: Cause)
-        => it.event(name, Some(g), cause, Some(subject), &[("step", Number(id.step as usize)), ("index", Number(id.index as usize))]);
-    rewrite_ended(g: View<'_>, cause: Cause) => it.event(name, Some(g), cause, None, &[]);
-    declined(g: View<'_>, n: Node, reason: &'static str, cause: Cause) => it.event(name, Some(g), cause, Some(n), &[("reason", Text(reason))]);
-    call_inlined(g: View<'_>, site: &CallSite, cause: Cause) => it.site(name, g, site, "inlined", cause);
-    call_refused(g: View<'_>, site: &CallSite, reason: &'static str, cause: Cause) => it.site(name, g, site, reason, cause);
-    tail_recursion_removed(g: View<'_>, call: Node, cause: Cause) => it.event(name, Some(g), cause, Some(call), &[]);
-    strength_reduced(g: View<'_>, n: Node, cause: Cause) => it.event(name, Some(g), cause, Some(n), &[]);
-    constant_operation_replaced(g: View<'_>, n: Node, cause: Cause) => it.event(name, Some(g), cause, Some(n), &[]);
-    function_attempted(g: View<'_>, skipped: Option<&'static str>)
-        => it.event(name, Some(g), Cause::default(), None, skipped.map(|reason| ("reason", Text(reason))).as_slice());
-    function_finished(g: View<'_>) => it.event(name, Some(g), Cause::default(), None, &[]);
-    phase_begun(phase: Phase<'_>) => it.event(name, phase.graph, in_phase(phase), None, &[]);
-    phase_ended(phase: Phase<'_>) => it.event(name, phase.graph, in_phase(phase), None, &[]);
-}
-
-impl<'w> Trace<'w> {
-    /// Writes the events that pass the filter.
-    pub fn new(out: impl Write + 'w, filter: TraceFilter) -> Trace<'w> {
-        Trace { lines: Lines { filter, ..Lines::default() }, out: Box::new(out), result: Ok(()) }
+traced! {
+    fn op_registered(&mut self, _op: Op, info: &OpInfo) {
+        self.begin(None, Cause::default()).with("op", &info.name);
     }
 
-    #[inline]
-    fn write(&mut self, at_least: usize) {
-        if self.lines.text.len() >= at_least {
-            if self.result.is_ok() {
-                self.result = self.out.write_all(&self.lines.text);
-            }
-            self.lines.text.clear();
+    fn op_freed(&mut self, _op: Op, info: &OpInfo) {
+        self.begin(None, Cause::default()).with("op", &info.name);
+    }
+
+    fn entity_added(&mut self, program: &Program, entity: Entity, cause: Cause) {
+        self.about(program, entity, cause);
+    }
+
+    fn entity_changed(&mut self, program: &Program, entity: Entity, old: &Global, cause: Cause) {
+        let changes: Vec<&str> = Change::between(old, &program[entity]).into_iter().map(Change::name).collect();
+        self.about(program, entity, cause).with("changes", changes).with("old_name", old.name.to_string());
+    }
+
+    fn entity_removed(&mut self, program: &Program, entity: Entity, cause: Cause) {
+        self.about(program, entity, cause);
+    }
+
+    fn program_rewrite_begun(&mut self, program: &Program, subject: Entity, id: RewriteId, cause: Cause) {
+        self.about(program, subject, cause).rewrite(id);
+    }
+
+    fn program_rewrite_ended(&mut self, _program: &Program, cause: Cause) {
+        self.begin(None, cause);
+    }
+
+    fn entity_declined(&mut self, program: &Program, entity: Entity, reason: &'static str, cause: Cause) {
+        self.about(program, entity, cause).with("reason", reason);
+    }
+
+    fn graph_created(&mut self, g: View<'_>) {
+        self.begin(g, Cause::default());
+    }
+
+    fn graph_freed(&mut self, g: View<'_>, cause: Cause) {
+        self.begin(g, cause);
+    }
+
+    fn graph_compacted(&mut self, g: View<'_>, _new: &NodeMap<Option<Node>>, cause: Cause) {
+        self.begin(g, cause).with("nodes", g.node_count());
+    }
+
+    fn slot_changed(&mut self, g: View<'_>, slot: Slot, cause: Cause) {
+        self.begin(g, cause).with("slot", slot.index());
+    }
+
+    fn node_created(&mut self, g: View<'_>, n: Node, cause: Cause) {
+        self.begin(g, cause).node(g, n).with("block", g.block(n).index()).with("inputs", Indices(g.inputs(n)));
+    }
+
+    fn node_copied(&mut self, g: View<'_>, copy: Node, original: Original, cause: Cause) {
+        let from = name_of(g.program(), Some(original.function));
+        self.begin(g, cause).node(g, copy).with("from", from).with("original", original.node.index());
+    }
+
+    fn node_moved(&mut self, g: View<'_>, n: Node, _from: Node, cause: Cause) {
+        self.begin(g, cause).node(g, n).with("block", g.block(n).index());
+    }
+
+    fn input_changed(&mut self, g: View<'_>, n: Node, index: usize, old: Option<Node>, cause: Cause) {
+        let new = g.inputs(n).get(index).copied();
+        let line = self.begin(g, cause).node(g, n).with("index", index);
+        line.with("old", Indices(old.as_slice())).with("new", Indices(new.as_slice()));
+    }
+
+    fn attr_changed(&mut self, g: View<'_>, n: Node, _old: Attr, cause: Cause) {
+        self.begin(g, cause).node(g, n).with("now", g.describe(n));
+    }
+
+    fn node_replaced(&mut self, g: View<'_>, old: Node, new: Node, cause: Cause) {
+        self.begin(g, cause).node(g, old).with("by", new.index());
+    }
+
+    fn nodes_merged(&mut self, g: View<'_>, old: &[Node], new: &[Node], cause: Cause) {
+        self.begin(g, cause).with("old", Indices(old)).with("new", Indices(new));
+    }
+
+    fn node_lowered(&mut self, g: View<'_>, n: Node, cause: Cause) {
+        self.begin(g, cause).node(g, n);
+    }
+
+    fn node_dropped(&mut self, g: View<'_>, n: Node, cause: Cause) {
+        self.begin(g, cause).node(g, n);
+    }
+
+    fn walked(&mut self, g: View<'_>, walk: Walk, cause: Cause) {
+        self.begin(g, cause).with("walk", format_args!("{walk:?}"));
+    }
+
+    fn rewrite_begun(&mut self, g: View<'_>, subject: Node, id: RewriteId, cause: Cause) {
+        self.begin(g, cause).node(g, subject).rewrite(id);
+    }
+
+    fn rewrite_ended(&mut self, g: View<'_>, cause: Cause) {
+        self.begin(g, cause);
+    }
+
+    fn declined(&mut self, g: View<'_>, n: Node, reason: &'static str, cause: Cause) {
+        self.begin(g, cause).node(g, n).with("reason", reason);
+    }
+
+    fn counted(&mut self, g: Option<View<'_>>, name: &'static str, amount: i64, cause: Cause) {
+        self.begin(g, cause).with("name", name).with("amount", amount);
+    }
+
+    fn remarked(&mut self, g: View<'_>, n: Node, name: &'static str, values: &[(&'static str, i64)], cause: Cause) {
+        self.begin(g, cause).node(g, n).with("name", name).with("values", Values(values));
+    }
+
+    fn call_considered(&mut self, g: View<'_>, call: Node, cause: Cause) {
+        self.begin(g, cause).node(g, call);
+    }
+
+    fn call_inlined(&mut self, g: View<'_>, site: &CallSite, cause: Cause) {
+        self.begin(g, cause).site(g, site, Remark::INLINED);
+    }
+
+    fn call_refused(&mut self, g: View<'_>, site: &CallSite, reason: &'static str, cause: Cause) {
+        self.begin(g, cause).site(g, site, reason);
+    }
+
+    fn tail_recursion_removed(&mut self, g: View<'_>, call: Node, cause: Cause) {
+        self.begin(g, cause).node(g, call);
+    }
+
+    fn strength_reduced(&mut self, g: View<'_>, n: Node, cause: Cause) {
+        self.begin(g, cause).node(g, n);
+    }
+
+    fn constant_operation_replaced(&mut self, g: View<'_>, n: Node, cause: Cause) {
+        self.begin(g, cause).node(g, n);
+    }
+
+    fn function_attempted(&mut self, g: View<'_>, skipped: Option<&'static str>) {
+        let line = self.begin(g, Cause::default());
+        if let Some(reason) = skipped {
+            line.with("reason", reason);
         }
     }
 
-    /// Writes what is left, and gives the first error that writing met.
-    pub fn finish(mut self) -> io::Result<()> {
-        self.write(0);
-        self.result.and_then(|()| self.out.flush())
+    fn function_skipped(&mut self, program: &Program, function: Entity, reason: &str) {
+        self.about(program, function, Cause::default()).with("reason", reason);
+    }
+
+    fn function_finished(&mut self, g: View<'_>) {
+        self.begin(g, Cause::default());
+    }
+
+    fn phase_begun(&mut self, phase: Phase<'_>) {
+        self.in_phase(phase);
+    }
+
+    fn phase_ended(&mut self, phase: Phase<'_>) {
+        self.in_phase(phase);
     }
 }

@@ -1,11 +1,12 @@
 // Making elements. A name from the program only ever becomes a text node.
 
 /** @typedef {Element | string} Child */
+/** @typedef {Record<string, string | number>} Attributes */
 
 /**
  * @template {Element} E
  * @param {E} made
- * @param {Record<string, string | number>} attributes
+ * @param {Attributes} attributes
  * @param {Child[]} children
  */
 function filled(made, attributes, children) {
@@ -14,12 +15,28 @@ function filled(made, attributes, children) {
   return made;
 }
 
-/** @type {(tag: string, attributes?: Record<string, string | number>, ...children: Child[]) => HTMLElement} */
-export const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
 
-/** @type {(tag: string, attributes?: Record<string, string | number>, ...children: Child[]) => SVGElement} */
-export const svg = (tag, attributes = {}, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** @param {Child[]} cells */
+export function tableRow(cells) {
+  return html("tr", {}, ...cells.map((cell) => html("td", {}, cell)));
+}
 
 /** @param {string} id */
 export function byId(id) {
@@ -28,8 +45,15 @@ export function byId(id) {
   return found;
 }
 
-/** @param {string} id */
-export const embedded = (id) => JSON.parse(byId(id).textContent ?? "null");
+/**
+ * The data in one of the page's JSON elements.
+ * @param {string} id
+ */
+export function embedded(id) {
+  return JSON.parse(byId(id).textContent ?? "null");
+}
 
 /** @param {number} count */
-export const number = (count) => count.toLocaleString("en");
+export function number(count) {
+  return count.toLocaleString("en");
+}

@@ -1,149 +1,173 @@
-// Drawing one frame of a function. Only what is in view becomes elements, so the size of the function hardly matters.
+// Drawing a picture. Only what is in view becomes elements, so the size of the function hardly matters.
 import { byId, svg } from "./dom.js";
-import { BLOCK_WIDTH, placeBlocks } from "./layout.js";
+import { BLOCK_WIDTH } from "./layout.js";
+import { GAP, READABLE, ROW } from "./picture.js";
 
-/** @typedef {{x: number, y: number}} Point */
-/** @typedef {Point & {height: number, nodes: number[]}} Box */
+/** @typedef {import("./picture.js").Picture} Shown */
+/** @typedef {import("./picture.js").Point} Corner */
+/** @typedef {import("./picture.js").Box} Outline */
+/** @typedef {ReturnType<Shown["bounds"]>} Bounds */
 
-const ROW = 17;
-const GAP = 34;
 /** The characters that fit in a row. */
 const ROW_LENGTH = 39;
-/** Below this zoom, text is too small to read. */
-const READABLE = 0.35;
+/** The most edges that are drawn from the selection's operands, and to its users. */
+const MOST_EDGES = 100;
+const ARROW_DOWN = "m-4 -6l4 6l4 -6";
 
-export class Picture {
-  /** @param {import("./history.js").Chronicle} chronicle */
-  constructor(chronicle) {
-    this.chronicle = chronicle;
-    this.places = placeBlocks(chronicle.frames);
-    this.state = chronicle.state(0);
-    this.frame = -1;
-    this.selected = -1;
-    /** The point of the scene in the middle of the view, and the zoom. */
-    this.view = { x: BLOCK_WIDTH / 2, y: byId("canvas").clientHeight / 2 - 24, zoom: 1 };
-    /** @type {Map<number, Box>} */
-    this.boxes = new Map();
-    /** @type {Map<number, Point>} */
-    this.points = new Map();
+/**
+ * Is anything between two rows in view?
+ * @param {Bounds} bounds
+ * @param {Corner} a
+ * @param {Corner} b
+ */
+function isInView({ left, right, top, bottom }, a, b) {
+  const overlapsAcross = Math.min(a.x, b.x) < right && Math.max(a.x, b.x) + BLOCK_WIDTH > left;
+  const overlapsDown = Math.min(a.y, b.y) < bottom && Math.max(a.y, b.y) + ROW > top;
+  return overlapsAcross && overlapsDown;
+}
+
+/**
+ * @param {Shown} picture
+ * @param {number} node
+ */
+function rowText(picture, node) {
+  const { chronicle } = picture;
+  const name = chronicle.name(node).padEnd(6);
+  const label = ` ${chronicle.label(node)}`.slice(0, ROW_LENGTH - name.length);
+  const firstOperands = picture.operands(node).slice(0, 6);
+  const operands = firstOperands.map((operand) => ` ${chronicle.name(operand)}`).join("");
+  const room = ROW_LENGTH - name.length - label.length;
+  return svg("text", { x: 14, y: ROW - 4.5 }, svg("tspan", {}, name), label, svg("tspan", {}, operands.slice(0, room)));
+}
+
+/**
+ * @param {Shown} picture
+ * @param {number} node
+ */
+function nodeRow(picture, node) {
+  const classes = ["row", picture.look(node)];
+  if (picture.chronicle.nodes.sort[node] === "B") classes.push("head");
+  if (picture.chronicle.label(node).startsWith("Proj")) classes.push("minor");
+  if (node === picture.selected) classes.push("selected");
+  const { x, y } = picture.points.get(node) ?? { x: 0, y: 0 };
+  const row = svg("g", { class: classes.join(" "), "data-node": node, transform: `translate(${x} ${y})` });
+  row.append(svg("rect", { class: "back", x: 1, width: BLOCK_WIDTH - 2, height: ROW }));
+  const mark = picture.state.marks.get(node);
+  if (mark) row.append(svg("rect", { class: `mark ${mark}`, x: 4, y: 3, width: 6, height: ROW - 6, rx: 2 }));
+  row.append(rowText(picture, node));
+  return row;
+}
+
+/**
+ * The blocks in view, with those of their nodes that are.
+ * @param {Shown} picture
+ * @param {Bounds} bounds
+ */
+function drawBlocks(picture, bounds) {
+  const drawn = document.createDocumentFragment();
+  const isReadable = picture.view.zoom >= READABLE;
+  for (const [block, { x, y, height, nodes }] of picture.boxes) {
+    if (!isInView(bounds, { x, y }, { x, y: y + height })) continue;
+    // Where rows can be read, they show what is new.
+    const look = isReadable && picture.look(block) === "created" ? "" : picture.look(block);
+    drawn.append(svg("rect", { class: `block ${look}`, "data-node": block, x, y, width: BLOCK_WIDTH, height, rx: 5 }));
+    if (!isReadable) continue;
+    const first = Math.max(0, Math.floor((bounds.top - y) / ROW) - 1);
+    const last = Math.ceil((bounds.bottom - y) / ROW);
+    for (const node of nodes.slice(first, last)) drawn.append(nodeRow(picture, node));
   }
+  return drawn;
+}
 
-  /**
-   * Goes to a frame. The selection, or else the block nearest to the middle, keeps its place on the screen.
-   * @param {number} frame
-   */
-  show(frame) {
-    if (frame === this.frame) return;
-    const before = this.points;
-    [this.frame, this.state, this.boxes, this.points] = [frame, this.chronicle.state(frame), new Map(), new Map()];
-    const rows = [...this.chronicle.rows(this.state)].map(([block, nodes]) => ({ block, nodes, ...(this.places.get(block) ?? { layer: 0, x: 0 }) }));
-    let [layer, y, bottom] = [0, 0, 0];
-    for (const row of rows.sort((a, b) => a.layer - b.layer)) {
-      if (row.layer !== layer) [layer, y] = [row.layer, bottom + GAP];
-      const box = { x: row.x, y, height: (row.nodes.length + 1) * ROW + 4, nodes: [row.block, ...row.nodes] };
-      bottom = Math.max(bottom, y + box.height);
-      this.boxes.set(row.block, box);
-      for (const [index, node] of box.nodes.entries()) this.points.set(node, { x: box.x, y: y + 2 + index * ROW });
-    }
-    const distance = (/** @type {number} */ node) => {
-      const [was, is] = [before.get(node), this.points.get(node)];
-      return was && is ? (node === this.selected ? -1 : Math.hypot(was.x - this.view.x, was.y - this.view.y)) : Infinity;
-    };
-    const anchor = [...this.boxes.keys()].reduce((best, block) => (distance(block) < distance(best) ? block : best), this.selected);
-    const [was, is] = [before.get(anchor), this.points.get(anchor)];
-    if (was && is) [this.view.x, this.view.y] = [this.view.x + is.x - was.x, this.view.y + is.y - was.y];
-  }
+/**
+ * @param {Outline} source
+ * @param {Outline} target
+ */
+function pathDown(source, target) {
+  const fromX = source.x + BLOCK_WIDTH / 2;
+  const fromY = source.y + source.height;
+  const toX = target.x + BLOCK_WIDTH / 2;
+  return `M${fromX} ${fromY}C${fromX} ${fromY + GAP} ${toX} ${target.y - GAP} ${toX} ${target.y}${ARROW_DOWN}`;
+}
 
-  /** The part of the scene that is in view. */
-  bounds() {
-    const [canvas, { x, y, zoom }] = [byId("canvas"), this.view];
-    const [dx, dy] = [canvas.clientWidth / 2 / zoom, canvas.clientHeight / 2 / zoom];
-    return { left: x - dx, right: x + dx, top: y - dy, bottom: y + dy };
-  }
+/**
+ * A loop goes round on the side where its last block is.
+ * @param {Outline} source
+ * @param {Outline} target
+ */
+function pathUp(source, target) {
+  const isRight = source.x > target.x;
+  const side = isRight ? source.x + BLOCK_WIDTH + 22 : source.x - 22;
+  const inset = BLOCK_WIDTH / 2 + (isRight ? 40 : -40);
+  const start = `M${source.x + inset} ${source.y + source.height}`;
+  return `${start}v12H${side}V${target.y - 14}H${target.x + inset}V${target.y}${ARROW_DOWN}`;
+}
 
-  /** Brings the selection into view, if it is not. */
-  reveal() {
-    const [point, { left, right, top, bottom }] = [this.points.get(this.selected), this.bounds()];
-    if (point && (point.x < left || point.x + BLOCK_WIDTH > right || point.y < top || point.y + 4 * ROW > bottom || this.view.zoom < READABLE)) {
-      this.view = { x: point.x + BLOCK_WIDTH / 2, y: point.y, zoom: Math.max(this.view.zoom, 1) };
-    }
-  }
-
-  fit() {
-    let [left, right, bottom] = [0, 0, 0];
-    for (const box of this.boxes.values()) [left, right, bottom] = [Math.min(left, box.x), Math.max(right, box.x + BLOCK_WIDTH), Math.max(bottom, box.y + box.height)];
-    const zoom = Math.min(1, byId("canvas").clientWidth / (right - left + 80), byId("canvas").clientHeight / (bottom + 120));
-    this.view = { x: (left + right) / 2, y: bottom / 2, zoom };
-  }
-
-  /** @param {number} node */
-  look(node) {
-    return this.state.removed.has(node) ? "removed" : this.state.created.has(node) ? "created" : "";
-  }
-
-  /** @param {number} node */
-  row(node) {
-    const [{ name, label, modes }, { x, y } = { x: 0, y: 0 }] = [this.chronicle, this.points.get(node)];
-    const [id, mark] = [name(node).padEnd(6), this.state.marks.get(node)];
-    const inputs = (this.state.shapes.get(node) ?? []).slice(2, 8).map(name).join(" ");
-    const text = ` ${label(node)}`.slice(0, ROW_LENGTH - id.length);
-    const weight = modes[node] === "B" ? "head" : label(node).startsWith("Proj") ? "minor" : "";
-    return svg(
-      "g",
-      { class: `row ${weight} ${this.look(node)} ${node === this.selected ? "selected" : ""}`, "data-node": node, transform: `translate(${x} ${y})` },
-      svg("rect", { class: "back", x: 1, width: BLOCK_WIDTH - 2, height: ROW }),
-      ...(mark ? [svg("rect", { class: `mark ${mark === 1 ? "pointer" : "feeds"}`, x: 4, y: 3, width: 6, height: ROW - 6, rx: 2 })] : []),
-      svg("text", { x: 14, y: ROW - 4.5 }, svg("tspan", {}, id), text, svg("tspan", {}, ` ${inputs}`.slice(0, ROW_LENGTH - id.length - text.length))),
-    );
-  }
-
-  /** The edges from the selection's operands, and those to its users. */
-  dataEdges() {
-    /** @type {(operand: number, user: number, side: number) => SVGElement[]} */
-    const edge = (operand, user, side) => {
-      const [from, to] = [this.points.get(operand), this.points.get(user)];
-      if (!from || !to) return [];
-      // Between two columns an edge takes the side that lets it pass by both blocks.
-      const way = from.x === to.x ? side : Math.sign(to.x - from.x);
-      const [dx, bulge] = [way > 0 ? BLOCK_WIDTH : 0, way * Math.min(90, 18 + Math.abs(to.y - from.y) / 6)];
-      const [x1, y1, x2, y2] = [from.x + dx, from.y + ROW / 2, to.x + dx, to.y + ROW / 2];
-      const d = `M${x1} ${y1}C${x2 + bulge} ${y1} ${x2 + bulge} ${y2} ${x2} ${y2}m${way * 6} -4l${way * -6} 4l${way * 6} 4`;
-      return [svg("path", { class: `edge ${this.chronicle.modes[operand] === "M" ? "memory" : "data"}`, d })];
-    };
-    const operands = (this.state.shapes.get(this.selected) ?? []).slice(2, 100);
-    return [...operands.flatMap((operand) => edge(operand, this.selected, -1)), ...this.users(this.selected).slice(0, 100).flatMap((user) => edge(this.selected, user, 1))];
-  }
-
-  /** @param {number} node */
-  users(node) {
-    const isGone = (/** @type {number} */ user) => this.state.removed.has(user) && !this.state.removed.has(node);
-    return node < 0 ? [] : [...this.state.shapes.values()].filter((shape) => shape.includes(node, 2) && !isGone(shape[0])).map((shape) => shape[0]);
-  }
-
-  draw() {
-    const { left, right, top, bottom } = this.bounds();
-    /** @type {(a: Point, b: Point) => boolean} */
-    const isInView = (a, b) => Math.min(a.x, b.x) < right && Math.max(a.x, b.x) + BLOCK_WIDTH > left && Math.min(a.y, b.y) < bottom && Math.max(a.y, b.y) + ROW > top;
-    const [drawn, paths] = [document.createDocumentFragment(), { edge: "", loop: "" }];
-    for (const [block, box] of this.boxes) {
-      for (const edge of this.state.removed.has(block) ? [] : (this.state.shapes.get(block) ?? []).slice(2)) {
-        const source = this.boxes.get(this.state.shapes.get(edge)?.[1] ?? -1);
-        if (!source || !isInView({ x: source.x, y: source.y + source.height }, box)) continue;
-        const [x1, y1, x2, y2] = [source.x + BLOCK_WIDTH / 2, source.y + source.height, box.x + BLOCK_WIDTH / 2, box.y];
-        // A loop goes round on the side where its last block is.
-        const [side, aside] = source.x > box.x ? [source.x + BLOCK_WIDTH + 22, 40] : [source.x - 22, -40];
-        const head = `m-4 -6l4 6l4 -6`;
-        if (y2 > y1) paths.edge += `M${x1} ${y1}C${x1} ${y1 + GAP} ${x2} ${y2 - GAP} ${x2} ${y2}${head}`;
-        else paths.loop += `M${x1 + aside} ${y1}v12H${side}V${y2 - 14}H${x2 + aside}V${y2}${head}`;
+/**
+ * @param {Shown} picture
+ * @param {Bounds} bounds
+ */
+function drawControlEdges(picture, bounds) {
+  let down = "";
+  let up = "";
+  for (const [block, target] of picture.boxes) {
+    if (picture.state.removed.has(block)) continue;
+    for (const edge of picture.operands(block)) {
+      const jump = picture.state.shapes.get(edge);
+      const source = jump && picture.boxes.get(jump.block);
+      if (!source) continue;
+      const exit = { x: source.x, y: source.y + source.height };
+      if (!isInView(bounds, exit, target)) continue;
+      if (target.y > exit.y) {
+        down += pathDown(source, target);
+      } else {
+        up += pathUp(source, target);
       }
-      if (!isInView(box, { x: box.x, y: box.y + box.height })) continue;
-      const look = this.view.zoom < READABLE || this.look(block) === "removed" ? this.look(block) : "";
-      drawn.append(svg("rect", { class: `block ${look}`, "data-node": block, x: box.x, y: box.y, width: BLOCK_WIDTH, height: box.height, rx: 5 }));
-      const first = Math.max(0, Math.floor((top - box.y) / ROW) - 1);
-      if (this.view.zoom >= READABLE) drawn.append(...box.nodes.slice(first, Math.ceil((bottom - box.y) / ROW)).map((node) => this.row(node)));
     }
-    const scene = byId("scene");
-    scene.setAttribute("transform", `scale(${this.view.zoom}) translate(${-left} ${-top})`);
-    scene.replaceChildren(svg("path", { class: "edge", d: paths.edge }), svg("path", { class: "edge loop", d: paths.loop }), drawn, ...this.dataEdges());
   }
+  return [svg("path", { class: "edge", d: down }), svg("path", { class: "edge loop", d: up })];
+}
+
+/**
+ * @param {Corner} from
+ * @param {Corner} to
+ * @param {number} side 1 for the right and -1 for the left, if both are in one column.
+ */
+function dataPath(from, to, side) {
+  // Between two columns an edge takes the side that lets it pass by both blocks.
+  const way = from.x === to.x ? side : Math.sign(to.x - from.x);
+  const inset = way > 0 ? BLOCK_WIDTH : 0;
+  const fromY = from.y + ROW / 2;
+  const toX = to.x + inset;
+  const toY = to.y + ROW / 2;
+  const turn = toX + way * Math.min(90, 18 + Math.abs(toY - fromY) / 6);
+  const arrow = `m${way * 6} -4l${way * -6} 4l${way * 6} 4`;
+  return `M${from.x + inset} ${fromY}C${turn} ${fromY} ${turn} ${toY} ${toX} ${toY}${arrow}`;
+}
+
+/**
+ * The edges from the selection's operands, and those to its users.
+ * @param {Shown} picture
+ */
+function drawDataEdges(picture) {
+  const { selected } = picture;
+  const edges = [];
+  for (const operand of picture.operands(selected).slice(0, MOST_EDGES)) edges.push({ operand, user: selected, side: -1 });
+  for (const user of picture.users(selected).slice(0, MOST_EDGES)) edges.push({ operand: selected, user, side: 1 });
+  const drawn = [];
+  for (const { operand, user, side } of edges) {
+    const from = picture.points.get(operand);
+    const to = picture.points.get(user);
+    const look = picture.chronicle.nodes.sort[operand] === "M" ? "memory" : "data";
+    if (from && to) drawn.push(svg("path", { class: `edge ${look}`, d: dataPath(from, to, side) }));
+  }
+  return drawn;
+}
+
+/** @param {Shown} picture */
+export function draw(picture) {
+  const bounds = picture.bounds();
+  const scene = byId("scene");
+  scene.setAttribute("transform", `scale(${picture.view.zoom}) translate(${-bounds.left} ${-bounds.top})`);
+  scene.replaceChildren(...drawControlEdges(picture, bounds), drawBlocks(picture, bounds), ...drawDataEdges(picture));
 }

@@ -2,20 +2,23 @@
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
-        /// The class of an optimisation, as libFirm's statistics had them.
+        /// The class of an optimisation: one of those that libFirm's statistics had, or one of your own.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Kind {
             $($(#[$doc])* $variant,)*
+            /// A kind that a pass brings along, with its name in reports.
+            Own(&'static str),
         }
 
         impl Kind {
-            /// Every kind.
+            /// The built-in kinds.
             pub const ALL: &[Kind] = &[$(Kind::$variant),*];
 
             /// The name in reports.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Kind::$variant => $name,)*
+                    Kind::Own(name) => name,
                 }
             }
         }

@@ -1,0 +1,95 @@
+//! VCG, with the constructs that yComp reads.
+
+use std::io::{self, Write};
+
+use super::drawing::{Arrow, Cluster, Drawing, Styler};
+use super::facts::ShowsFacts;
+use crate::Result;
+use crate::analysis::dataflow::FactSource;
+use crate::dump::dumper::{Dumper, Subject};
+use crate::ir::EdgeKind;
+
+/// Writes one VCG graph, with a cluster for each function and each of its blocks. Edge classes and colours are those
+/// of libFirm's dumps. Titles must be unique in a file, so from the second function on they begin with `f<number>`.
+#[derive(Clone, Default)]
+pub struct Vcg {
+    /// Replaces [`default_style`](super::default_style).
+    pub styler: Option<Styler>,
+}
+
+const HEAD: &str = "\
+display_edge_labels: yes
+layoutalgorithm: mindepth
+manhattan_edges: yes
+port_sharing: no
+orientation: bottom_to_top
+classname 1: \"Data within a block\"
+classname 13: \"Control\"
+classname 14: \"Memory within a block\"
+classname 16: \"Data between blocks\"
+classname 17: \"Memory between blocks\"
+classname 20: \"Keep-alive\"
+infoname 1: \"Note\"
+colorentry 100: 214 220 226
+colorentry 101: 241 245 248
+";
+
+impl Dumper for Vcg {
+    fn dump(&self, subject: Subject<'_>, out: &mut dyn Write) -> Result<()> {
+        self.dump_with_facts(subject, &[], out)
+    }
+}
+
+impl ShowsFacts for Vcg {
+    fn dump_with_facts(&self, subject: Subject<'_>, facts: &[FactSource], out: &mut dyn Write) -> Result<()> {
+        write!(out, "graph: {{ title: \"irscope\"\n{HEAD}")?;
+        for (index, drawing) in Drawing::all(subject, self.styler.as_ref(), facts).enumerate() {
+            let prefix = if index == 0 { String::new() } else { format!("f{index}") };
+            write_drawing(&drawing, &prefix, out)?;
+        }
+        Ok(writeln!(out, "}}")?)
+    }
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+}
+
+fn write_drawing(drawing: &Drawing, prefix: &str, out: &mut dyn Write) -> io::Result<()> {
+    let label = quoted(&drawing.title);
+    writeln!(out, "graph: {{ title: \"{prefix}function\" label: {label} status:clustered color:100")?;
+    for cluster in &drawing.clusters {
+        write_cluster(cluster, prefix, out)?;
+    }
+    for arrow in &drawing.arrows {
+        write_arrow(arrow, prefix, out)?;
+    }
+    writeln!(out, "}}")
+}
+
+fn write_cluster(cluster: &Cluster, prefix: &str, out: &mut dyn Write) -> io::Result<()> {
+    let label = quoted(&cluster.title);
+    writeln!(out, "graph: {{ title: \"{prefix}b{}\" label: {label} status:clustered color:101", cluster.id)?;
+    for figure in &cluster.figures {
+        let colour = figure.colour.unwrap_or("white");
+        let label = quoted(&figure.lines.join("\n"));
+        let note = quoted(&figure.note);
+        // The colour comes before any text of the user's.
+        writeln!(out, "node: {{title: \"{prefix}n{}\" color: {colour} label: {label} info1: {note}}}", figure.id)?;
+    }
+    writeln!(out, "}}")
+}
+
+fn write_arrow(arrow: &Arrow, prefix: &str, out: &mut dyn Write) -> io::Result<()> {
+    let Arrow { user, operand, index, kind, is_in_one_block } = *arrow;
+    let look = match kind {
+        EdgeKind::Data if is_in_one_block => "class:1 priority:50",
+        EdgeKind::Data => "class:16 priority:10",
+        EdgeKind::Memory if is_in_one_block => "class:14 priority:50 color:blue",
+        EdgeKind::Memory => "class:17 priority:10 color:blue",
+        EdgeKind::Control => "class:13 priority:60 color:red",
+        EdgeKind::KeepAlive => "class:20 priority:10 color:purple",
+    };
+    let ends = format!("sourcename: \"{prefix}n{user}\" targetname: \"{prefix}n{operand}\"");
+    writeln!(out, "edge: {{{ends} label: \"{}\" {look}}}", index.unwrap_or(0))
+}

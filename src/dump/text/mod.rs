@@ -1,0 +1,16 @@
+//! The dumpers of aligned text.
+
+mod diff;
+mod explain;
+mod headline;
+mod hot;
+mod lives;
+mod shapes;
+mod simple;
+mod table;
+mod times;
+
+pub use diff::Diff;
+pub use explain::{Explain, Question};
+pub use lives::Explanation;
+pub use simple::Simple;
