@@ -15,6 +15,11 @@ use crate::transform::{add_predecessor, through_phi};
 /// The most nodes between the Phis and the branch.
 const MOST_STEPS: usize = 3;
 
+/// In a chain of such blocks, the same edges and uses are passed on from each to the next. So one run looks at only so
+/// many of them for each node of the function, and so many more.
+const WORK_PER_NODE: usize = 1;
+const SPARE_WORK: usize = 4096;
+
 /// A use of a Phi after its block.
 #[derive(Clone, Copy)]
 struct LaterUse {
@@ -27,10 +32,20 @@ struct LaterUse {
 type LaterUses = Map<Node, Vec<LaterUse>>;
 
 pub fn run(g: &mut Edit<'_>, dom: &Dominators) {
+    let budget = WORK_PER_NODE * g.node_count() + SPARE_WORK;
+    let mut work = 0;
     for &block in dom.cfg().blocks() {
-        if is_candidate(g, block) && !dom.cfg().is_loop_entry(block) {
-            thread(g, dom, block);
+        if !is_candidate(g, block) || dom.cfg().is_loop_entry(block) {
+            continue;
         }
+        for phi in g.phis(block) {
+            work += g.inputs(phi).len() + g.users(phi).count();
+        }
+        if work > budget {
+            g.decline(block, "too-much-threading");
+            return;
+        }
+        thread(g, dom, block);
     }
 }
 

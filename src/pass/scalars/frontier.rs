@@ -25,6 +25,8 @@ pub struct Frontiers<'d> {
     edges: Vec<Edge>,
     /// For each place, and for the end, the number of edges from earlier places.
     edges_before: Vec<u32>,
+    /// For each place, the last one from which a path may lead to it or to an earlier one.
+    horizons: Vec<u32>,
     /// The thresholds of the edges that the running search has not taken yet.
     thresholds: Minima,
     taken: Vec<usize>,
@@ -59,19 +61,20 @@ impl<'d> Frontiers<'d> {
         }
         edges_before.push(edges.len() as u32);
         let thresholds = Minima::new(edges.iter().map(|edge| edge.threshold));
-        Frontiers { dom, edges, edges_before, thresholds, taken: Vec::new(), budget }
+        Frontiers { dom, edges, edges_before, horizons: horizons(dom), thresholds, taken: Vec::new(), budget }
     }
 
     /// Appends the iterated frontier of the places in `pending` to `found`, in any order and with repeats. It leaves
-    /// out the blocks that lie no deeper than `floor`, and does not go on from them.
+    /// out, and does not go on from, the blocks that lie no deeper than `floor` or cannot lead to `last` or before.
     ///
     /// Says whether the budget was enough.
-    pub fn iterate(&mut self, pending: &mut Vec<u32>, floor: u32, found: &mut Vec<u32>) -> bool {
+    pub fn iterate(&mut self, pending: &mut Vec<u32>, floor: u32, last: u32, found: &mut Vec<u32>) -> bool {
+        let horizon = self.horizons[last as usize];
         let limit = self.budget.max(FREE_EDGES);
         while let Some(place) = pending.pop() {
             let block = self.dom.preorder()[place as usize];
             let depth = self.dom.depth(block);
-            if depth <= floor {
+            if depth <= floor || place > horizon {
                 continue;
             }
             let subtree = self.dom.subtree(block);
@@ -86,7 +89,7 @@ impl<'d> Frontiers<'d> {
                 self.thresholds.set(index, u32::MAX);
                 self.taken.push(index);
                 let target = self.edges[index].target;
-                if self.dom.depth(self.dom.preorder()[target as usize]) > floor {
+                if target <= horizon && self.dom.depth(self.dom.preorder()[target as usize]) > floor {
                     found.push(target);
                     pending.push(target);
                 }
@@ -100,6 +103,25 @@ impl<'d> Frontiers<'d> {
         }
         is_complete
     }
+}
+
+/// For each place, the first from there on that no edge passes on its way back.
+fn horizons(dom: &Dominators) -> Vec<u32> {
+    let blocks = dom.preorder();
+    let mut horizons = vec![0; blocks.len()];
+    let mut horizon = 0;
+    // The earliest target of an edge from the places after the current one.
+    let mut earliest_target = usize::MAX;
+    for (place, &block) in blocks.iter().enumerate().rev() {
+        if earliest_target > place {
+            horizon = place as u32;
+        }
+        horizons[place] = horizon;
+        for successor in dom.cfg().successors(block) {
+            earliest_target = earliest_target.min(dom.subtree(successor.block).start);
+        }
+    }
+    horizons
 }
 
 /// A list of numbers under a complete binary tree, each of whose vertices holds the least number below it.

@@ -14,7 +14,7 @@ use crate::ir::{Edit, Make, Mode, Node, Value, Walk};
 use crate::transform::{extract, insert};
 
 /// The frontiers of all variables together may have so many edges for each node of the function, and so many more.
-const EDGES_PER_NODE: usize = 64;
+const EDGES_PER_NODE: usize = 16;
 const SPARE_EDGES: usize = 100_000;
 
 /// Replaces the Loads of each variable by the values that they read, and removes its Stores.
@@ -92,7 +92,7 @@ impl<'d> PhiPlacer<'d> {
             return Some(&[]);
         }
         let frontiers = self.frontiers.get_or_insert_with(|| Frontiers::new(self.dom, self.budget));
-        if !frontiers.iterate(&mut self.pending, floor, &mut self.places) {
+        if !frontiers.iterate(&mut self.pending, floor, last.place, &mut self.places) {
             return None;
         }
         self.places.sort_unstable();
