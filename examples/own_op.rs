@@ -1,33 +1,48 @@
-//! Registers an op, counts it, interprets it, and lowers it.
+//! Defines an op, finds it with one rule, counts and interprets it, and lowers it with another rule.
 
-use irscope::ir::{OpFlags, OpInfo, Rewrite};
 use irscope::prelude::*;
 
+op! {
+    /// The complement of a bitwise and.
+    Nand(left, right) PURE COMMUTATIVE => !(left & right);
+}
+
+rules! { FINDING for Int:
+    "find-nand": Or(Not(x), Not(y)) => Nand(x, y);
+}
+
+rules! { LOWERING for Int:
+    "lower-nand": Nand(x, y) => Not(And(x, y));
+}
+
+const PROGRAM: &str = "
+    define i8 @f(i8 %x, i8 %y) {
+      %not_x = xor i8 %x, -1
+      %not_y = xor i8 %y, -1
+      %result = or i8 %not_x, %not_y
+      ret i8 %result
+    }";
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (mut program, mut stats) = (Program::default(), Stats::default());
-    let nand = OpInfo::new("Nand", 2, OpFlags::PURE | OpFlags::COMMUTATIVE).evaluated_by(|_, _, x| !(x[0] & x[1]));
-    let nand = program.register_op(nand, &mut stats)?;
+    check_rules(FINDING);
+    check_rules(LOWERING);
 
-    let f = program.declare("f", &Signature::new(&[Mode::I8; 2], &[Mode::I8]))?;
-    Builder::build(&mut program, f, &mut stats, |b| {
-        let operands = [b.param(0), b.param(1)];
-        let result = b.make(nand, Mode::I8, &operands, Attr::None);
-        b.ret(&[result]);
-    })?;
-    let run = |program: &Program| Interpreter::new(program).call(f, &[12i8.into(), 10i8.into()]);
-    assert_eq!((stats.report(&program).total.alive["Nand"], run(&program)?), (1, vec![(!8i8).into()]));
+    let mut stats = Stats::default();
+    let mut program = Format::Llvm.read("f.ll", PROGRAM, &mut stats)?;
+    let nand = program.register_op(Nand::info(), &mut stats)?;
+    Pipeline::light().with_rules(FINDING).run(&mut program, &mut stats)?;
+    assert_eq!(stats.report(&program).total.alive["Nand"], 1);
 
-    let lower_nand = Pass::new("lower-nand", move |g| {
-        for n in g.walk_op(nand) {
-            g.rewrite(Rewrite::new("nand-is-not-and", Kind::Lowered, ""), n, |g| {
-                let both = g.and(g.input(n, 0), g.input(n, 1));
-                let result = g.not(both);
-                g.replace(n, result);
-            });
-        }
-    });
-    Pipeline::from(lower_nand).run(&mut program, &mut stats)?;
-    assert_eq!((stats.report(&program).total.replaced["Nand"], run(&program)?), (1, vec![(!8i8).into()]));
+    // The op has a view, as the built-in ones do.
+    let g = program.function("f")?;
+    let Nand { left, right, .. } = g.unpack(g.nodes_of(nand)[0]);
+    assert_eq!([g.parameter(left), g.parameter(right)], [Some(0), Some(1)]);
+    assert_eq!(Interpreter::new(&program).call(g.entity(), &[12i8.into(), 10i8.into()])?, [(!8i8).into()]);
+
+    // LLVM has no such instruction, so the op must be gone before the program is written.
+    Pipeline::light().with_rules(LOWERING).run(&mut program, &mut stats)?;
+    assert_eq!(stats.report(&program).total.replaced["Nand"], 1);
     program.free_op(nand, &mut stats)?;
-    Ok(irscope::format::llvm::write(&program, std::io::stdout())?)
+    irscope::format::llvm::write(&program, std::io::stdout())?;
+    Ok(())
 }

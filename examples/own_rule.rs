@@ -21,7 +21,8 @@ const PROGRAM: &str = "
 fn main() -> irscope::Result<()> {
     check_rules(MY_RULES);
 
-    let (mut program, mut stats) = (Format::Llvm.read("f.ll", PROGRAM, ())?, Stats::default());
+    let mut program = Format::Llvm.read("f.ll", PROGRAM, ())?;
+    let mut stats = Stats::default();
     Pipeline::light().with_rules(MY_RULES).run(&mut program, &mut stats)?;
     assert_eq!(stats.report(&program).rules().largest(), [("and-plus-or", 1), ("mul-pow2", 1)]);
     irscope::format::llvm::write(&program, std::io::stdout())
