@@ -39,7 +39,7 @@ pub(super) fn conditions_of(g: &Graph, selector: Node, outcome: bool) -> Conditi
         conditions.push(Condition { value: test, comparison: Comparison::EQ, bound: Bound::Constant(holds.into()) });
         match (g.op(test), holds) {
             (Op::Not, _) => pending.push((g.unpack::<ops::Not>(test).value, !holds)),
-            (Op::And, true) | (Op::Or, false) => pending.extend(g.inputs(test).iter().map(|&part| (part, holds))),
+            (Op::And, true) | (Op::Or, false) => pending.extend(g.inputs(test).iter().rev().map(|&part| (part, holds))),
             (Op::Cmp, _) => add_comparison(g, g.unpack(test), holds, &mut conditions),
             _ => {}
         }

@@ -180,7 +180,7 @@ fn shift(op: Op, shift: ops::Shift, of: &impl Fn(Node) -> KnownBits) -> Option<K
     shifted.reduce(KnownBits::join)
 }
 
-/// It prints from the highest bit down, with `?` for an unknown one and `…` for a long run at the top: `0…0??10`.
+/// It prints from the highest bit down, with `?` for an unknown one. Long runs are shortened: `0…0??10`, `0?{31}`.
 impl fmt::Debug for KnownBits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digit = |bit: u32| match (self.zeros.bits() >> bit & 1, self.ones.bits() >> bit & 1) {
@@ -188,9 +188,14 @@ impl fmt::Debug for KnownBits {
             (_, 1) => '1',
             _ => '?',
         };
-        let digits: String = (0..self.mode().bits()).rev().map(digit).collect();
-        let top = digits.chars().next().unwrap_or('?');
-        let rest = digits.trim_start_matches(top);
-        if digits.len() - rest.len() > 8 { write!(f, "{top}…{top}{rest}") } else { f.write_str(&digits) }
+        let digits: Vec<char> = (0..self.mode().bits()).rev().map(digit).collect();
+        for (index, run) in digits.chunk_by(char::eq).enumerate() {
+            match *run {
+                [first, ..] if run.len() > 8 && index == 0 => write!(f, "{first}…{first}")?,
+                [first, ..] if run.len() > 8 => write!(f, "{first}{{{}}}", run.len())?,
+                _ => f.write_str(&String::from_iter(run))?,
+            }
+        }
+        Ok(())
     }
 }

@@ -140,6 +140,11 @@ impl Plan {
         })
     }
 
+    /// Do the tasks of the block `a` come before those of `b`?
+    pub fn comes_before(&self, a: Node, b: Node) -> bool {
+        self.dom.subtree(a).start < self.dom.subtree(b).start
+    }
+
     /// The places of a block's tasks.
     pub fn tasks_of(&self, block: Node) -> Range<usize> {
         self.spans[block].clone()

@@ -14,7 +14,7 @@ use super::domain::Domain;
 use super::facts::Facts;
 use super::plan::{Cell, Guard, Task};
 use super::worklist::Worklist;
-use crate::ir::{Comparison, Graph, Node, NodeSet, Op, ops};
+use crate::ir::{Comparison, Graph, Node, Op, ops};
 
 /// A loop's Phi is widened after so many changes.
 const CHANGES_BEFORE_WIDENING: u8 = 2;
@@ -32,7 +32,6 @@ pub(super) fn solve<D: Domain>(g: &Graph) -> Facts<D> {
         readers: vec![SmallVec::new(); facts.cells.len()],
         read: RefCell::default(),
         changes: vec![0; facts.cells.len()],
-        loop_entries: loop_entries(g, &facts),
         has_widened: false,
         facts,
     };
@@ -48,18 +47,6 @@ pub(super) fn solve<D: Domain>(g: &Graph) -> Facts<D> {
     solver.facts
 }
 
-/// The blocks that have an edge from no earlier block of the plan. Every cycle of facts passes a Phi in one of them.
-fn loop_entries<D>(g: &Graph, facts: &Facts<D>) -> NodeSet {
-    let dom = &facts.plan.dom;
-    let mut entries = NodeSet::new(g);
-    for (place, &block) in dom.preorder().iter().enumerate() {
-        if dom.cfg().predecessors(block).any(|source| dom.subtree(source).start >= place) {
-            entries.insert(block);
-        }
-    }
-    entries
-}
-
 struct Solver<'g, D> {
     g: &'g Graph,
     facts: Facts<D>,
@@ -68,9 +55,8 @@ struct Solver<'g, D> {
     readers: Vec<SmallVec<[usize; 2]>>,
     /// The cells that the running task has read. Noting them lets a transfer function look at any node.
     read: RefCell<Vec<Cell>>,
-    /// For the cell of a loop's Phi, how often it has changed.
+    /// For the cell of a Phi, how often it has grown around a loop.
     changes: Vec<u8>,
-    loop_entries: NodeSet,
     has_widened: bool,
 }
 
@@ -95,12 +81,12 @@ impl<D: Domain> Solver<'_, D> {
 
     /// Returns the number of steps that it took, as does the next function.
     fn grow_value(&mut self, task: usize, n: Node, cell: Cell) -> usize {
-        let fact = self.compute(n);
+        let fact = match self.facts.cells[cell].clone() {
+            Some(old) if self.g.op(n) == Op::Phi => Some(self.grow_phi(n, cell, old)),
+            _ => self.compute(n),
+        };
         self.subscribe(task);
-        if let Some(mut fact) = fact {
-            if self.g.op(n) == Op::Phi && self.loop_entries.contains(self.g.block(n)) {
-                fact = self.accelerate(n, cell, fact);
-            }
+        if let Some(fact) = fact {
             self.update(cell, fact);
         }
         1 + self.g.inputs(n).len()
@@ -131,19 +117,30 @@ impl<D: Domain> Solver<'_, D> {
         }
     }
 
-    /// Makes sure that the fact of a loop's Phi only grows, and not for long.
-    fn accelerate(&mut self, phi: Node, cell: Cell, fact: D) -> D {
-        let Some(old) = self.facts.cells[cell].clone() else { return fact };
-        let larger = old.clone().join(fact);
-        if larger == old {
-            return old;
+    /// The next fact about a Phi. Every cycle of facts passes a Phi over an edge that leads back, so it is enough to
+    /// cut short what grows there. What an outer loop sends into an inner one is then not widened a second time.
+    fn grow_phi(&mut self, phi: Node, cell: Cell, old: D) -> D {
+        let block = self.g.block(phi);
+        let leads_back = |edge| !self.facts.plan.comes_before(self.g.block(edge), block);
+        let entering = self.arriving(phi, |edge| !leads_back(edge)).fold(old, D::join);
+        let larger = self.arriving(phi, leads_back).fold(entering.clone(), D::join);
+        if larger == entering {
+            return larger;
         }
         self.changes[cell] = self.changes[cell].saturating_add(1);
         if self.changes[cell] <= CHANGES_BEFORE_WIDENING {
             return larger;
         }
         self.has_widened = true;
-        if self.changes[cell] <= MOST_CHANGES { old.widen(larger) } else { D::any(self.g.mode(phi)) }
+        if self.changes[cell] <= MOST_CHANGES { entering.widen(larger) } else { D::any(self.g.mode(phi)) }
+    }
+
+    /// The facts that come to a Phi over those of the `wanted` edges that can be taken.
+    fn arriving(&self, phi: Node, wanted: impl Fn(Node) -> bool) -> impl Iterator<Item = D> {
+        let g = self.g;
+        let ways = g.inputs(phi).iter().zip(g.inputs(g.block(phi)));
+        let taken = ways.filter(move |&(_, &edge)| self.facts.can_run(edge) && wanted(edge));
+        taken.filter_map(move |(&value, &edge)| self.read(self.facts.plan.cell_on_edge(g, value, edge)))
     }
 
     /// Lets `task` run again when a cell changes that it has just read.
@@ -222,11 +219,7 @@ impl<D: Domain> Solver<'_, D> {
         let g = self.g;
         let block = g.block(n);
         match g.op(n) {
-            Op::Phi => {
-                let taken = g.inputs(n).iter().zip(g.inputs(block)).filter(|&(_, &edge)| self.facts.can_run(edge));
-                let facts = taken.filter_map(|(&value, &edge)| self.read(self.facts.plan.cell_on_edge(g, value, edge)));
-                facts.reduce(D::join)
-            }
+            Op::Phi => self.arriving(n, |_| true).reduce(D::join),
             Op::Confirm => Some(self.confirm(g.unpack(n), block)),
             _ => Some(D::transfer(g, n, |operand| self.known(operand, block))),
         }
