@@ -1,103 +1,200 @@
-//! What the commands that run a pipeline share: its set-up, and the choice of functions.
+//! What the commands that run a pipeline share: its set-up, and the way from the inputs to an optimised program.
 
-use std::sync::Arc;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use crate::format::Source;
-use crate::ir::Name;
+use super::arguments::{Common, Optimising};
+use super::choice::Choice;
+use super::extensions::{Extensions, SharedDumper};
+use super::input::{Inputs, Request};
+use super::overlap::Claims;
+use super::watch::{self, Watch};
+use super::{formats, messages};
+use crate::Result;
+use crate::analysis::dataflow::FactSource;
+use crate::format::{Format, Source, link, text};
+use crate::ir::{Hooks, Linkage, Program};
 use crate::pass::inline::Budgets;
-use crate::prelude::*;
-use crate::stats::{FunctionFilter, demangle};
-use crate::{Error, Result};
-use wildmatch::WildMatch;
+use crate::pass::{Outcome, Pipeline};
 
-use crate::command::arguments::Common;
-use crate::command::input::Input;
+/// More threads than this only cost time.
+const MOST_THREADS: usize = 256;
 
-/// The functions that `--function` chooses.
-#[derive(Clone)]
-pub struct Choice(Vec<(String, WildMatch)>);
-
-impl Choice {
-    pub fn is_given(&self) -> bool {
-        !self.0.is_empty()
-    }
-
-    /// A C++ function is also known by its name without its parameters.
-    pub fn has(&self, name: &str) -> bool {
-        let matches = |name: &str| self.0.iter().any(|(text, glob)| text == name || glob.matches(name));
-        let is_authors = |name: String| matches(&name) || name.split_once('(').is_some_and(|(bare, _)| matches(bare));
-        matches(name) || self.is_given() && demangle(name).is_some_and(is_authors)
-    }
-
-    /// The filter for observers; without `--function`, it takes all.
-    pub fn filter(&self) -> FunctionFilter {
-        let choice = self.clone();
-        Arc::new(move |name: &Name| !choice.is_given() || choice.has(&name.to_string()))
-    }
-
-    /// Fails, with a suggestion, if one of the globs matches none of the names.
-    pub fn check(&self, names: &[String]) -> Result<()> {
-        match self.0.iter().find(|&glob| !names.iter().any(|name| Choice(vec![glob.clone()]).has(name))) {
-            Some((text, _)) => Err(Error::unknown_name(
-                "function",
-                text,
-                names.iter().map(|name| demangle(name).unwrap_or(name.clone())),
-            )),
-            None => Ok(()),
-        }
-    }
-}
-
-pub struct Session {
+pub struct Session<'e> {
+    pub extensions: &'e Extensions,
+    pub options: Common,
     pub pipeline: Pipeline,
+    /// The functions of `--function`.
     pub choice: Choice,
-    pub common: Common,
+    /// The analyses of `--facts`.
+    pub analyses: Vec<FactSource>,
+    /// The function that will be called from outside, besides `main`.
+    pub entry: Option<String>,
+    claims: Claims,
 }
 
-impl Session {
-    pub fn new(common: Common) -> Result<Session> {
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(common.jobs.map_or(0, |jobs| jobs.get().min(256)));
-        threads.use_current_thread().build_global().map_err(std::io::Error::other)?;
-        common.check_watched_names()?;
-        let budgets = Budgets {
-            caller: common.inline_caller,
-            callee: common.inline_callee,
-            tiny: common.inline_tiny,
-            recursion: common.inline_recursion,
-            frame: common.inline_frame,
+impl<'e> Session<'e> {
+    /// Checks the names in the options, and starts the threads.
+    pub fn new(options: Common, extensions: &'e Extensions) -> Result<Session<'e>> {
+        let threads = options.optimising.jobs.map_or(0, |jobs| jobs.get().min(MOST_THREADS));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
+        pool.build_global().map_err(io::Error::other)?;
+
+        watch::check_names(&options.watching, extensions)?;
+        let analyses = options.watching.facts.iter().map(|name| extensions.analysis(name)).collect::<Result<_>>()?;
+        Ok(Session {
+            extensions,
+            pipeline: pipeline(&options.optimising, extensions)?,
+            choice: Choice::new(&options.function),
+            analyses,
+            entry: None,
+            claims: Claims::default(),
+            options,
+        })
+    }
+
+    /// The units that some paths stand for.
+    pub fn gather(&self, paths: &[PathBuf]) -> Result<Inputs> {
+        self.gather_without(paths, None)
+    }
+
+    /// The same, but a folder of reports does not stand for the `merged_report` in it.
+    pub fn gather_without(&self, paths: &[PathBuf], merged_report: Option<&Path>) -> Result<Inputs> {
+        let program = self.options.linking.program.as_deref();
+        Inputs::gather(&Request { paths, flags: &self.options.flags, program, merged_report })
+    }
+
+    /// Keeps the watching options from replacing any of the command's other files.
+    pub fn protect(&mut self, mut claims: Claims) -> Result<()> {
+        claims.write_if_given("--trace", self.options.watching.trace.as_deref())?;
+        claims.write_if_given("--timeline", self.options.watching.timeline.as_deref())?;
+        self.claims = claims;
+        Ok(())
+    }
+
+    /// The dumper of a format for graphs, which shows the analyses of `--facts`.
+    pub fn graph_dumper(&self, format: &str) -> SharedDumper {
+        formats::graph_dumper(self.extensions, format, &self.analyses)
+    }
+
+    /// Compiles and links the inputs, and reads all but the bodies of the functions.
+    pub fn open(&self, inputs: &Inputs, hooks: impl Hooks) -> Result<Source<'static>> {
+        let mut source = self.open_units(&inputs.name(), inputs.compile()?, hooks)?;
+        Ok(source)
+    }
+
+    /// Links units that are compiled already.
+    pub fn open_units(&self, name: &str, mut units: Vec<link::Unit>, mut hooks: impl Hooks) -> Result<Source<'static>> {
+        let ops = &self.extensions.ops;
+        let mut source = if units.len() == 1 && units[0].format == Format::Text {
+            // Only our own format can name the own ops, and it does not hold their evaluators.
+            let unit = units.remove(0);
+            Format::Text.open(&unit.file, unit.text, &mut hooks)?
+        } else {
+            link::open(name, units, &mut hooks)?
         };
-        let pipeline = common.pipeline.parse::<Pipeline>()?.verifying(common.verify).with_inlining(budgets);
-        let pipeline = common.disable.iter().try_fold(pipeline, |pipeline, name| pipeline.disable(name))?;
-        let choice = Choice(common.function.iter().map(|glob| (glob.clone(), WildMatch::new(glob))).collect());
-        Ok(Session { pipeline, choice, common })
-    }
-
-    pub fn read(&self, path: &std::path::Path) -> Result<Input> {
-        Input::read(path, &self.common.flags)
-    }
-
-    /// Reads a program and runs the pipeline. With `--function`, it also gives the names of the functions as read.
-    pub fn optimise(&self, input: Input, mut hooks: impl Hooks) -> Result<(Program, Vec<String>)> {
-        let source = input.open(&mut hooks)?;
-        let functions = source.bodies.functions().iter().filter(|_| self.choice.is_given());
-        let names = functions.map(|&function| source.program[function].name.to_string()).collect();
-        Ok((self.optimise_source(source, hooks)?, names))
-    }
-
-    pub fn optimise_source(&self, source: Source<'_>, hooks: impl Hooks) -> Result<Program> {
-        let name = source.bodies.file().to_owned();
-        let (program, outcome) = match self.common.is_watched() {
-            true => {
-                crate::command::watch::watched(self, |watchers| self.pipeline.read_and_run(source, (hooks, watchers)))
+        for op in ops {
+            if source.program.context().op_named(&op.name).is_none() {
+                source.program.register_op(op.clone(), &mut hooks)?;
             }
-            false => self.pipeline.read_and_run(source, hooks),
-        }?;
-        if outcome.unmarked > 0 {
-            let count = outcome.unmarked;
-            crate::command::note(format_args!(
-                "note: {name}: removed `optnone` and `noinline`, which clang adds at -O0, from {count} functions"
-            ));
         }
+        // The pipeline must not remove the entry, even if it is local to the program.
+        if let Some(entry) = self.entry.as_ref().and_then(|name| source.program.lookup(name))
+            && source.program[entry].is_discardable()
+        {
+            source.program.update(entry, |global| global.linkage = Linkage::External)?;
+        }
+        if self.options.linking.whole_program {
+            self.internalize(&mut source)?;
+        }
+        Ok(source)
+    }
+
+    fn internalize(&self, source: &mut Source<'_>) -> Result<()> {
+        let exports = Choice::new(&self.options.linking.export);
+        exports.check("export", source.program.globals().map(|(_, global)| global.name.to_string()))?;
+        link::internalize(source, |name| {
+            let name = name.to_string();
+            exports.has(&name) || self.entry.as_ref() == Some(&name)
+        })?;
+        Ok(())
+    }
+
+    /// Fails, with a suggestion, if a glob of `--function` matches no function that has a body.
+    pub fn check_choice(&self, source: &Source<'_>) -> Result<()> {
+        let functions = source.bodies.functions().iter();
+        self.choice.check("function", functions.map(|&function| source.program[function].name.to_string()))
+    }
+
+    /// Reads the bodies, and runs the pipeline under `hooks` and every observer that the user has asked for.
+    pub fn optimise(&self, source: Source<'_>, hooks: impl Hooks) -> Result<Program> {
+        let name = source.bodies.file().to_owned();
+        let (program, outcome) = if self.is_observed() {
+            self.observe(|observers| self.pipeline.read_and_run(source, (hooks, observers)))?
+        } else {
+            self.pipeline.read_and_run(source, hooks)?
+        };
+        tell(&name, &outcome);
         Ok(program)
+    }
+
+    /// The same for a program that is needed again as it is.
+    pub fn optimise_copy(&self, name: &str, program: &Program, hooks: impl Hooks) -> Result<Program> {
+        let mut copy = program.clone();
+        let outcome = self.observe(|observers| self.pipeline.run(&mut copy, (hooks, observers)))?;
+        tell(name, &outcome);
+        Ok(copy)
+    }
+
+    /// Does an option or an own command add an observer?
+    pub fn is_observed(&self) -> bool {
+        self.options.watching.is_on() || !self.extensions.observers.is_empty()
+    }
+
+    fn observe<T>(&self, work: impl FnOnce(&mut dyn Hooks) -> Result<T>) -> Result<T> {
+        let options = &self.options.watching;
+        let dumper = self.graph_dumper(&options.dump_format);
+        let watch = Watch { options, choice: &self.choice, dumper, claims: &self.claims };
+        let mut own: Vec<_> = self.extensions.observers.iter().map(|make| make()).collect();
+        let own_hooks: Vec<&mut dyn Hooks> = own.iter_mut().map(|observer| &mut **observer as _).collect();
+
+        let result = watch.over(|watchers| work(&mut (watchers, own_hooks)))?;
+        for observer in own {
+            let text = observer.to_string();
+            if !text.is_empty() {
+                messages::say(text.trim_end());
+            }
+        }
+        Ok(result)
+    }
+}
+
+fn pipeline(options: &Optimising, extensions: &Extensions) -> Result<Pipeline> {
+    let budgets = Budgets {
+        caller: options.inline_caller,
+        callee: options.inline_callee,
+        tiny: options.inline_tiny,
+        recursion: options.inline_recursion,
+        frame: options.inline_frame,
+    };
+    let mut pipeline = extensions.pipeline(&options.pipeline)?.verifying(options.verify).with_inlining(budgets);
+    for name in &options.disable {
+        pipeline = pipeline.disable(name)?;
+    }
+    for setting in &options.set {
+        if !setting.value.is_empty() {
+            return Err(crate::Error::unknown_name("option", &setting.option, [""]));
+        }
+    }
+    Ok(pipeline)
+}
+
+/// Tells the user what the pipeline has done that they might not expect.
+fn tell(name: &str, outcome: &Outcome) {
+    if outcome.unmarked > 0 {
+        messages::say(format_args!(
+            "note: {name}: removed `optnone` and `noinline`, which clang adds at -O0, from {} functions",
+            outcome.unmarked
+        ));
     }
 }

@@ -1,89 +1,115 @@
 //! The observers that any command can add to its run: dumps between passes, the trace and the timeline.
 
-use std::io::Write;
-use std::sync::Arc;
+use std::io::{self, Write};
+use std::path::Path;
 
-use crate::dump::{AfterPasses, Dot, Fir, Snapshot, Svg, Vcg, file_name};
-use crate::prelude::*;
+use super::arguments::Watching;
+use super::choice::Choice;
+use super::extensions::{Extensions, SharedDumper};
+use super::output::{self, Output, Patient};
+use super::overlap::Claims;
+use crate::dump::{AfterPasses, Snapshot, file_name};
+use crate::format::READ;
+use crate::ir::{Hooks, Kind, Map, Name};
+use crate::pass::Pass;
 use crate::stats::{Timeline, Trace, TraceFilter};
 use crate::{Error, Result};
 
-use crate::command::arguments::{Common, GraphFormat};
-use crate::command::output::{self, Output, about};
-use crate::command::session::Session;
+/// Fails, with a suggestion, on a name that nothing will ever match.
+pub fn check_names(options: &Watching, extensions: &Extensions) -> Result<()> {
+    if !options.is_on() {
+        return Ok(());
+    }
+    let everything = extensions.everything();
+    let mut passes: Vec<&str> = everything.passes().iter().map(Pass::name).collect();
+    passes.push(READ);
+    check_known("pass", &options.trace_pass, &passes)?;
+    passes.push("all");
+    check_known("pass", &options.dump_after, &passes)?;
 
-impl GraphFormat {
-    pub fn dumper(self) -> (Arc<dyn Dumper + Send + Sync>, &'static str) {
-        match self {
-            GraphFormat::Dot => (Arc::new(Dot::default()), "dot"),
-            GraphFormat::Vcg => (Arc::new(Vcg::default()), "vcg"),
-            GraphFormat::Svg => (Arc::new(Svg::default()), "svg"),
-            GraphFormat::Fir => (Arc::new(Fir), "fir"),
-        }
+    let mut kinds = Trace::EVENTS.to_vec();
+    kinds.extend(Kind::ALL.iter().map(|kind| kind.name()));
+    for rewrite in everything.rewrites() {
+        kinds.extend([rewrite.name, rewrite.kind.name()]);
+    }
+    check_known("event, kind or rule", &options.trace_kind, &kinds)
+}
+
+fn check_known(what: &'static str, names: &[String], known: &[&str]) -> Result<()> {
+    match names.iter().find(|name| !known.contains(&name.as_str())) {
+        Some(name) => Err(Error::unknown_name(what, name, known)),
+        None => Ok(()),
     }
 }
 
-impl Common {
-    pub fn is_watched(&self) -> bool {
-        !self.dump_after.is_empty() || self.trace.is_some() || self.timeline.is_some()
-    }
+/// What the watching options ask for.
+pub struct Watch<'a> {
+    pub options: &'a Watching,
+    pub choice: &'a Choice,
+    /// The dumper of `--dump-format`.
+    pub dumper: SharedDumper,
+    /// The files that no dump may replace.
+    pub claims: &'a Claims,
+}
 
-    /// Fails, with a suggestion, on a name that nothing will ever match.
-    pub fn check_watched_names(&self) -> Result<()> {
-        let check = |what, names: &[String], known: Vec<&str>| match names
-            .iter()
-            .find(|name| !known.contains(&name.as_str()))
-        {
-            Some(name) => Err(Error::unknown_name(what, name, known)),
-            None => Ok(()),
+impl Watch<'_> {
+    /// Runs `work` with the observers, and then writes their files.
+    pub fn over<T>(&self, work: impl FnOnce(&mut dyn Hooks) -> Result<T>) -> Result<T> {
+        let options = self.options;
+        let mut dumps = (!options.dump_after.is_empty()).then(|| self.dumps());
+        let mut timeline = options.timeline.is_some().then(Timeline::default);
+        let mut trace_file = match &options.trace {
+            Some(path) => Some(Output::create(Some(path))?),
+            None => None,
         };
-        if !self.is_watched() {
-            return Ok(());
+        let mut trace = trace_file.as_mut().map(|file| Trace::new(file, self.trace_filter()));
+
+        let result = work(&mut (&mut dumps, &mut trace, &mut timeline))?;
+
+        if let Some(dumps) = dumps {
+            dumps.finish()?;
         }
-        let passes = || Pass::built_in().into_iter().map(|pass| pass.name()).chain([crate::format::READ]);
-        check("pass", &self.dump_after, passes().chain(["all"]).collect())?;
-        check("pass", &self.trace_pass, passes().collect())?;
-        let rules = Pipeline::standard().rewrites().into_iter().map(|rule| rule.name);
-        check(
-            "event, kind or rule",
-            &self.trace_kind,
-            Trace::EVENTS.iter().copied().chain(Kind::ALL.iter().map(|kind| kind.name())).chain(rules).collect(),
-        )
+        trace.map(Trace::finish).transpose()?;
+        if let Some(file) = trace_file {
+            file.finish()?;
+        }
+        if let Some(timeline) = timeline {
+            output::write(options.timeline.as_deref(), |out| Ok(timeline.write(out)?))?;
+        }
+        Ok(result)
     }
-}
 
-/// Runs `work` with the observers that the options ask for, and then writes their files.
-pub fn watched<T>(session: &Session, work: impl FnOnce(&mut dyn Hooks) -> Result<T>) -> Result<T> {
-    let (common, (dumper, extension)) = (&session.common, session.common.dump_format.dumper());
-    let mut numbers = std::collections::HashMap::new();
-    let deliver = |Snapshot { function, pass, text, .. }: Snapshot| match &common.dump_dir {
-        None => {
-            let mark = if extension == "fir" { ";" } else { "//" };
-            let head = format!("{mark} {:?} after {pass}\n", function.to_string());
-            Ok(std::io::stderr().write_all(&[head.as_bytes(), &text].concat())?)
+    fn trace_filter(&self) -> TraceFilter {
+        TraceFilter {
+            functions: self.choice.is_given().then(|| self.choice.filter()),
+            passes: self.options.trace_pass.clone(),
+            kinds: self.options.trace_kind.clone(),
         }
-        Some(folder) => {
-            let stem = file_name(&function);
-            let number = *numbers.entry(function).and_modify(|number| *number += 1).or_insert(0);
-            std::fs::create_dir_all(folder).map_err(about(folder))?;
-            output::write(Some(&folder.join(format!("{stem}.{number:02}.{pass}.{extension}"))), |out| {
-                Ok(out.write_all(&text)?)
-            })
-        }
-    };
-    let mut dumps = (!common.dump_after.is_empty())
-        .then(|| AfterPasses::new(&common.dump_after, session.choice.filter(), dumper, deliver));
-    let mut trace_file = common.trace.as_deref().map(|path| Output::create(Some(path))).transpose()?;
-    let functions = session.choice.is_given().then(|| session.choice.filter());
-    let mut trace = trace_file.as_mut().map(|file| {
-        Trace::new(file, TraceFilter { functions, passes: common.trace_pass.clone(), kinds: common.trace_kind.clone() })
-    });
-    let mut timeline = common.timeline.is_some().then(Timeline::default);
+    }
 
-    let result = work(&mut (&mut dumps, &mut trace, &mut timeline))?;
-    dumps.map_or(Ok(()), AfterPasses::finish)?;
-    trace.map_or(Ok(()), Trace::finish)?;
-    trace_file.map_or(Ok(()), Output::finish)?;
-    timeline.map_or(Ok(()), |timeline| output::write(common.timeline.as_deref(), |out| Ok(timeline.write(out)?)))?;
-    Ok(result)
+    fn dumps(&self) -> AfterPasses<'_> {
+        let mut dumps_of_function = Map::<Name, usize>::default();
+        let deliver = move |snapshot: Snapshot| {
+            let Some(folder) = &self.options.dump_dir else { return self.print(&snapshot) };
+            let earlier = dumps_of_function.entry(snapshot.function.clone()).or_default();
+            self.save(&snapshot, folder, *earlier)?;
+            *earlier += 1;
+            Ok(())
+        };
+        AfterPasses::new(&self.options.dump_after, self.choice.filter(), self.dumper.clone(), deliver)
+    }
+
+    fn print(&self, snapshot: &Snapshot) -> Result<()> {
+        let comment = if self.options.dump_format == "fir" { ";" } else { "//" };
+        let head = format!("{comment} {:?} after {}\n", snapshot.function.to_string(), snapshot.pass);
+        Ok(Patient(io::stderr()).write_all(&[head.as_bytes(), &snapshot.text].concat())?)
+    }
+
+    fn save(&self, snapshot: &Snapshot, folder: &Path, number: usize) -> Result<()> {
+        let function = file_name(&snapshot.function);
+        let pass = snapshot.pass.replace('/', "%2F");
+        let path = folder.join(format!("{function}.{number:02}.{pass}.{}", self.options.dump_format));
+        self.claims.check("--dump-dir", &path)?;
+        output::write_bytes(Some(&path), &snapshot.text)
+    }
 }

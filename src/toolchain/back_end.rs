@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::cleanup::Scratch;
-use super::command_line::CommandLine;
+use super::command_line::{CommandLine, Word};
 use super::tool::{Tool, about, check};
 use crate::Result;
 use crate::format::llvm;
@@ -14,6 +14,10 @@ use crate::ir::{CallFlags, Linkage, Program};
 
 /// The flags that ask for instrumentation which passes of LLVM insert.
 const INSTRUMENTING_FLAGS: [&str; 4] = ["-fsanitize", "-fprofile-", "--coverage", "-finstrument-function"];
+
+/// The beginnings of the flags that change what a source means.
+const FRONT_END_FLAGS: [&str; 9] =
+    ["-std=", "--std=", "-ansi", "-D", "-U", "-include", "-nostdinc", "-Xclang", "-finstrument-function"];
 
 /// The intrinsics that a pass of LLVM must spell out before its back end can take them.
 const HIGH_LEVEL_INTRINSICS: [&str; 2] = ["llvm.coro.", "llvm.instrprof."];
@@ -47,9 +51,22 @@ pub fn build_executable(program: &Program, flags: &[OsString], executable: &Path
     std::fs::write(&object, clang.compile(program, Product::Object, flags)?).map_err(about(&object))?;
 
     let mut linker = clang.command();
-    linker.arg("-O2").arg(&object).args(flags).args(["-x", "none"]).args(standard_libraries(program)?);
+    linker.arg("-O2").arg(&object).args(for_linker(flags)?).args(standard_libraries(program)?);
     Tool::output_of(linker.arg("-o").arg(executable))?;
     Ok(())
+}
+
+/// The inputs and flags, without those that were meant for the program's own sources and may not suit another.
+fn for_linker(flags: &[OsString]) -> Result<Vec<OsString>> {
+    let mut kept = Vec::new();
+    for word in CommandLine::parse(flags, Path::new("."))?.words {
+        match word {
+            Word::Input { path, .. } => kept.push(path.into()),
+            _ if FRONT_END_FLAGS.iter().any(|start| word.name().starts_with(start)) => {}
+            _ => kept.extend(word.spelt()),
+        }
+    }
+    Ok(kept)
 }
 
 /// An installed clang, set to the target of a program.

@@ -91,10 +91,11 @@ impl Compilation {
     /// Compiles C or C++ whose flags were written for another compiler. It takes the flags that clang rejects out of
     /// [`flags`](Self::flags), and tries again.
     pub fn llvm_text_without_foreign_flags(&mut self) -> Result<Vec<u8>> {
+        self.flags.push("-fno-color-diagnostics".into());
         // Each round but the last removes a flag.
         loop {
             let mut clang = self.clang().map_err(|error| self.blame(&error))?;
-            let output = capture(clang.arg("-fno-color-diagnostics"))?;
+            let output = capture(&mut clang)?;
             let Err(failure) = check_quoting(&clang, &output) else { return Ok(output.stdout) };
             let complaints = String::from_utf8_lossy(&output.stderr);
             let count = self.flags.len();

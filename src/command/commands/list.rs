@@ -1,33 +1,65 @@
-//! The `list` command.
+//! `list`: the passes, rules, ops and analyses that the command knows.
 
 use std::io::Write;
+use std::process::ExitCode;
 
-use crate::prelude::*;
-
+use crate::Result;
 use crate::command::arguments::Listing;
+use crate::command::extensions::Extensions;
+use crate::command::output;
+use crate::ir::Program;
 
-pub fn list(what: Listing, out: &mut dyn Write) -> std::io::Result<()> {
-    match what {
-        Listing::Passes => {
-            Pass::built_in().iter().try_for_each(|pass| writeln!(out, "{:<21}{}", pass.name(), pass.summary()))?;
-            writeln!(out, "\nPipelines:")?;
-            Pipeline::names().filter_map(|name| Some((name, name.parse::<Pipeline>().ok()?))).try_for_each(
-                |(name, pipeline)| {
-                    let passes: Vec<_> = pipeline.passes().iter().map(Pass::name).collect();
-                    writeln!(out, "{}", format!("{name:<21}{}", passes.join(",")).trim_end())
-                },
-            )
-        }
-        Listing::Rules => Pipeline::standard().rewrites().iter().try_for_each(|rule| {
-            let summary: Vec<&str> = rule.summary.split_whitespace().collect();
-            writeln!(out, "{:<24}{:<24}{}", rule.name, rule.kind.name(), summary.join(" "))
-        }),
-        Listing::Ops => {
-            let program = Program::default();
-            program.context().ops().map(|op| program.context().op_info(op)).try_for_each(|info| {
-                let more = if info.inputs.len() > info.arity { ".." } else { "" };
-                writeln!(out, "{:<44}{}", format!("{}({}{more})", info.name, info.inputs.join(", ")), info.summary)
-            })
-        }
+pub fn list(what: Listing, extensions: &Extensions) -> Result<ExitCode> {
+    output::write(None, |out| match what {
+        Listing::Passes => passes(extensions, out),
+        Listing::Rules => rules(extensions, out),
+        Listing::Ops => ops(extensions, out),
+        Listing::Facts => facts(extensions, out),
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A name in a column of its own, and what is to be said about it.
+fn row(out: &mut dyn Write, name: &str, width: usize, text: &str) -> Result<()> {
+    let line = format!("{name:<width$} {text}");
+    Ok(writeln!(out, "{}", line.trim_end())?)
+}
+
+fn passes(extensions: &Extensions, out: &mut dyn Write) -> Result<()> {
+    for pass in extensions.catalog.passes() {
+        row(out, pass.name(), 20, pass.summary())?;
     }
+    writeln!(out, "\nPipelines:")?;
+    for (name, text) in extensions.catalog.pipelines() {
+        row(out, name, 20, &text)?;
+    }
+    Ok(())
+}
+
+fn rules(extensions: &Extensions, out: &mut dyn Write) -> Result<()> {
+    for rule in extensions.everything().rewrites() {
+        let summary: Vec<&str> = rule.summary.split_whitespace().collect();
+        row(out, rule.name, 23, &format!("{:<23} {}", rule.kind.name(), summary.join(" ")))?;
+    }
+    Ok(())
+}
+
+fn ops(extensions: &Extensions, out: &mut dyn Write) -> Result<()> {
+    let mut program = Program::default();
+    for op in &extensions.ops {
+        program.register_op(op.clone(), ())?;
+    }
+    for op in program.context().ops() {
+        let info = program.context().op_info(op);
+        let more = if info.inputs.len() > info.arity { ".." } else { "" };
+        row(out, &format!("{}({}{more})", info.name, info.inputs.join(", ")), 43, info.summary)?;
+    }
+    Ok(())
+}
+
+fn facts(extensions: &Extensions, out: &mut dyn Write) -> Result<()> {
+    for analysis in &extensions.analyses {
+        row(out, analysis.name(), 20, analysis.summary())?;
+    }
+    Ok(())
 }

@@ -1,0 +1,39 @@
+//! `dump`: functions as graphs.
+
+use std::process::ExitCode;
+
+use crate::command::arguments::DumpArguments;
+use crate::command::extensions::Extensions;
+use crate::command::formats::GRAPHS;
+use crate::command::output;
+use crate::command::session::Session;
+use crate::dump::Subject;
+use crate::ir::View;
+use crate::stats::Stats;
+use crate::{Error, Result};
+
+pub fn dump(arguments: DumpArguments, extensions: &Extensions) -> Result<ExitCode> {
+    let path = arguments.output.as_deref();
+    let format = GRAPHS.choose(extensions, arguments.graph_format.as_deref(), path);
+    let mut session = Session::new(arguments.common, extensions)?;
+    let inputs = session.gather(&arguments.inputs)?;
+    let mut claims = inputs.claims()?;
+    claims.write("-o", path)?;
+    session.protect(claims)?;
+
+    // Only an own dumper may want the report beside the graphs.
+    let mut stats = extensions.dumper(format).map(|_| Stats::default());
+    let source = session.open(&inputs, &mut stats)?;
+    session.check_choice(&source)?;
+    let program = session.optimise(source, &mut stats)?;
+    let report = stats.map(|mut stats| stats.report(&program).of_file(&inputs.name())).unwrap_or_default();
+
+    let graphs: Vec<View<'_>> = program.graphs().filter(|g| session.choice.has(&g.name().to_string())).collect();
+    if graphs.is_empty() {
+        let advice = "the pipeline removed that function as unused; add `--disable unused-functions`";
+        return Err(Error::Misuse(advice.to_owned()));
+    }
+    let dumper = session.graph_dumper(format);
+    output::write(path, |out| dumper.dump(Subject { report: &report, graphs: &graphs }, out))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,51 @@
+//! `run`: executing the optimised program.
+
+use std::process::ExitCode;
+
+use signal_hook::consts::SIGPIPE;
+
+use crate::command::arguments::RunArguments;
+use crate::command::engine::{Ending, Engine};
+use crate::command::extensions::Extensions;
+use crate::command::formats::ReportOutput;
+use crate::command::messages;
+use crate::command::session::Session;
+use crate::dump::Simple;
+use crate::stats::Stats;
+use crate::{Error, Result};
+
+pub fn run(arguments: RunArguments, extensions: &Extensions) -> Result<ExitCode> {
+    let execution = &arguments.execution;
+    let mut session = Session::new(arguments.common, extensions)?;
+    session.entry = Some(execution.entry.clone());
+    let inputs = session.gather(&execution.inputs)?;
+    let mut claims = inputs.claims_of_run(&execution.arguments)?;
+    claims.write("standard output", None)?;
+    claims.write_if_given("--stats", arguments.stats.as_deref())?;
+    session.protect(claims)?;
+
+    let mut stats = arguments.stats.is_some().then(|| Stats::default().follow_calls());
+    let engine = Engine { execution, flags: &inputs.back_end_flags, counts: stats.is_some() };
+    let source = session.open(&inputs, &mut stats)?;
+    let program = session.optimise(source, &mut stats)?;
+    let finished = engine.run(&program)?;
+
+    let name = inputs.name();
+    if let Some(mut stats) = stats {
+        let mut report = stats.report(&program).of_file(&name);
+        report.add_execution(&program, &finished.profile);
+        let output = ReportOutput::new(extensions, arguments.stats.as_deref(), None);
+        output.write(&report, Some(&program), &Simple::default())?;
+    }
+    match finished.ending {
+        Ending::Exit(status) => Ok(status.into()),
+        // This is what a shell says and does.
+        Ending::Signal(signal) => {
+            if signal != SIGPIPE {
+                messages::say(format_args!("{name}: {}", finished.ending));
+            }
+            Ok((128 + signal as u8).into())
+        }
+        ending => Err(Error::Misuse(format!("{name}: {ending}"))),
+    }
+}

@@ -1,0 +1,9 @@
+//! The command, from outside. What needs a real clang is in `cases/`, for the acceptance checks.
+#![cfg(feature = "cli")]
+
+mod files;
+mod folder;
+mod own;
+mod projects;
+mod questions;
+mod running;
