@@ -6,9 +6,13 @@
 //! let mut program = Program::default();
 //! let triangle = program.declare("triangle", &Signature::new(&[Mode::I32], &[Mode::I32]))?;
 //! Builder::build(&mut program, triangle, (), |b| {
-//!     let (n, zero, one) = (b.param(0), b.constant(0), b.constant(1));
-//!     let (i, sum) = (b.variable(n), b.variable(zero));
-//!     let (head, body, done) = (b.new_block(), b.new_block(), b.new_block());
+//!     let n = b.param(0);
+//!     let zero = b.constant(0);
+//!     let i = b.variable(n);
+//!     let sum = b.variable(zero);
+//!     let head = b.new_block();
+//!     let body = b.new_block();
+//!     let done = b.new_block();
 //!     b.jump(head);
 //!
 //!     b.switch_to(head);
@@ -17,10 +21,12 @@
 //!     b.branch(more, body, done);
 //!
 //!     b.switch_to(body);
-//!     let total = b.get(sum);
-//!     let (total, counter) = (b.add(total, counter), b.sub(counter, one));
-//!     b.set(sum, total);
-//!     b.set(i, counter);
+//!     let so_far = b.get(sum);
+//!     let larger = b.add(so_far, counter);
+//!     b.set(sum, larger);
+//!     let one = b.constant(1);
+//!     let next = b.sub(counter, one);
+//!     b.set(i, next);
 //!     b.jump(head);
 //!
 //!     b.switch_to(done);

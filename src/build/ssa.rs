@@ -3,8 +3,10 @@
 //! Reading a variable looks backwards for its definition. Where paths join, a Phi without operands (Phi0) stands in
 //! at once, and gets its operands from a worklist, or when its block is sealed. So nothing recurses.
 
-use crate::ir::{Edit, Make, Map, Mode, Node, NodeMap, NodeSet, Op, Value};
-use crate::rules::{PHI_OF_ONE_VALUE, sole_operand};
+use smallvec::SmallVec;
+
+use crate::ir::{Edit, Make, Map, Mode, Node, NodeMap, NodeSet, Value};
+use crate::rules::remove_trivial_phis;
 
 /// A variable of one [`Builder`](super::Builder).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,18 +19,23 @@ impl Var {
     pub(super) const MEMORY: Var = Var { number: 0, mode: Mode::M };
 }
 
+/// A Phi that stands for a variable, and has no operands yet.
+#[derive(Clone, Copy)]
+struct EmptyPhi {
+    var: Var,
+    phi: Node,
+}
+
 #[derive(Default)]
 pub(super) struct Ssa {
     variables: u32,
-    /// The value of a variable at the end of a block, as far as that is built.
-    values: Map<(Node, u32), Node>,
+    /// By block and variable, the value at the end of the block, as far as that is built.
+    values: Map<(Node, Var), Node>,
     sealed: NodeSet,
-    /// For each block that is not sealed, its Phis without operands.
-    waiting: NodeMap<Vec<(Var, Node)>>,
-    /// Phis of sealed blocks that have yet to get their operands.
-    unfilled: Vec<(Var, Node)>,
-    /// Scratch space.
-    nodes: Vec<Node>,
+    /// The Phis of each block that is not sealed.
+    waiting: NodeMap<Vec<EmptyPhi>>,
+    /// The Phis of sealed blocks.
+    due: Vec<EmptyPhi>,
 }
 
 impl Ssa {
@@ -45,70 +52,73 @@ impl Ssa {
         self.sealed.contains(block)
     }
 
-    #[inline]
     pub fn set(&mut self, block: Node, var: Var, value: Node) {
-        self.values.insert((block, var.number), value);
+        self.values.insert((block, var), value);
     }
 
-    #[inline]
     pub fn get(&mut self, g: &mut Edit<'_>, block: Node, var: Var) -> Node {
         let value = self.look_up(g, block, var);
-        if !self.unfilled.is_empty() {
-            self.fill(g);
-        }
+        self.fill_phis(g);
         g.resolve(value).unwrap_or(value)
     }
 
     pub fn seal(&mut self, g: &mut Edit<'_>, block: Node) {
         if self.sealed.insert(block) {
-            self.unfilled.append(&mut self.waiting[block]);
-            self.fill(g);
+            self.due.append(&mut self.waiting[block]);
+            self.fill_phis(g);
         }
     }
 
+    /// The value of a variable at the end of `from`. It may be a new Phi without operands.
     fn look_up(&mut self, g: &mut Edit<'_>, from: Node, var: Var) -> Node {
-        let (mut block, passed) = (from, self.nodes.len());
+        let mut block = from;
+        let mut passed = SmallVec::<[Node; 8]>::new();
         let value = loop {
-            if let Some(&value) = self.values.get(&(block, var.number)) {
+            if let Some(&value) = self.values.get(&(block, var)) {
                 break g.resolve(value).unwrap_or(value);
             }
-            self.nodes.push(block);
+            passed.push(block);
             // Blocks of one predecessor each form a cycle only where they cannot run.
-            let is_circling = self.nodes.len() - passed > g.id_bound();
-            match g.inputs(block) {
-                &[edge] if self.is_sealed(block) && !is_circling => block = g.block(edge),
-                edges if self.is_sealed(block) && edges.len() < 2 => break initial(g, var),
-                _ => {
-                    let phi = g.new_phi(block, var.mode, &[]);
-                    if self.is_sealed(block) { &mut self.unfilled } else { &mut self.waiting[block] }.push((var, phi));
-                    break phi;
-                }
+            let is_circling = passed.len() > g.id_bound();
+            match *g.inputs(block) {
+                _ if !self.is_sealed(block) => break self.new_phi(g, block, var),
+                [edge] if !is_circling => block = g.block(edge),
+                [] | [_] => break initial(g, var),
+                _ => break self.new_phi(g, block, var),
             }
         };
-        self.values.extend(self.nodes.drain(passed..).map(|block| ((block, var.number), value)));
+        for block in passed {
+            self.set(block, var, value);
+        }
         value
     }
 
-    /// Gives the unfilled Phis their operands, and then removes those that turn out to have only one value.
-    fn fill(&mut self, g: &mut Edit<'_>) {
-        while let Some((var, phi)) = self.unfilled.pop() {
+    fn new_phi(&mut self, g: &mut Edit<'_>, block: Node, var: Var) -> Node {
+        let phi = g.new_phi(block, var.mode, &[]);
+        if self.is_sealed(block) {
+            self.due.push(EmptyPhi { var, phi });
+        } else {
+            self.waiting[block].push(EmptyPhi { var, phi });
+        }
+        phi
+    }
+
+    /// Gives the Phis that are due their operands, and then removes those that turn out to have only one value.
+    fn fill_phis(&mut self, g: &mut Edit<'_>) {
+        if self.due.is_empty() {
+            return;
+        }
+        let mut filled = SmallVec::<[Node; 8]>::new();
+        while let Some(EmptyPhi { var, phi }) = self.due.pop() {
             let block = g.block(phi);
             for index in 0..g.inputs(block).len() {
-                let value = self.look_up(g, g.block(g.input(block, index)), var);
+                let predecessor = g.block(g.input(block, index));
+                let value = self.look_up(g, predecessor, var);
                 g.push_input(phi, value);
             }
-            self.nodes.push(phi);
+            filled.push(phi);
         }
-        let cursor = g.current_block();
-        while let Some(phi) = self.nodes.pop() {
-            if g.op(phi) == Op::Phi
-                && let Some(value) = sole_operand(g, phi)
-            {
-                self.nodes.extend(g.users(phi).filter(|&user| g.op(user) == Op::Phi && user != phi));
-                g.merge(PHI_OF_ONE_VALUE, phi, value);
-            }
-        }
-        g.in_block(cursor);
+        remove_trivial_phis(g, &filled);
     }
 }
 
