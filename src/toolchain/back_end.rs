@@ -22,6 +22,9 @@ const FRONT_END_FLAGS: [&str; 9] =
 /// The intrinsics that a pass of LLVM must spell out before its back end can take them.
 const HIGH_LEVEL_INTRINSICS: [&str; 2] = ["llvm.coro.", "llvm.instrprof."];
 
+/// What a Rust program may need besides the shared standard library: the harness of tests, and the compiler's helpers.
+const RUST_ARCHIVES: [&str; 3] = ["libtest-", "libgetopts-", "libcompiler_builtins-"];
+
 /// What the back end makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Product {
@@ -192,19 +195,23 @@ fn is_rust_symbol(name: &str) -> bool {
     }
 }
 
-/// Rust's standard library in its shared form, which alone brings an allocator, and the helpers of its compiler.
+/// Rust's standard library in its shared form, which alone brings an allocator, and the [`RUST_ARCHIVES`].
 fn rust_libraries() -> Result<Vec<OsString>> {
     let printed = Tool::output_of(Tool::RUSTC.command()?.args(["--print", "target-libdir"]))?;
     let folder = PathBuf::from(String::from_utf8_lossy(&printed).trim_end());
-    let mut arguments = vec!["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), folder.clone().into()];
+    let mut libraries = Vec::new();
     for entry in folder.read_dir().map_err(about(&folder))? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_std = name.starts_with("libstd-") && name.ends_with(std::env::consts::DLL_SUFFIX);
-        let is_builtins = name.starts_with("libcompiler_builtins-") && name.ends_with(".rlib");
-        if is_std || is_builtins {
-            arguments.push(path.into());
+        let is_helper = RUST_ARCHIVES.iter().any(|start| name.starts_with(start)) && name.ends_with(".rlib");
+        if is_std || is_helper {
+            libraries.push(path);
         }
     }
+    // An archive must follow its users, and `test`, `std`, `getopts`, `compiler_builtins` is such an order.
+    libraries.sort();
+    let mut arguments = vec!["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), folder.into()];
+    arguments.extend(libraries.into_iter().rev().map(OsString::from));
     Ok(arguments)
 }

@@ -15,10 +15,16 @@ use crate::{Error, Result};
 /// With this variable set, the wrapper of rustc only asks for LLVM assembly.
 pub const EMIT_ONLY: &str = "IRSCOPE_EMIT_ONLY";
 
+/// The flags that tell cargo which targets of a package to build.
+const TARGET_FLAGS: [&str; 9] =
+    ["--bin", "--bins", "--example", "--examples", "--test", "--tests", "--bench", "--benches", "--all-targets"];
+
 /// The crates of a build.
 #[derive(Default)]
 pub struct Crates {
     pub units: Vec<Unit>,
+    /// The names of those that are executables.
+    pub executables: Vec<String>,
     /// The linker's flags for the native libraries that build scripts ask for.
     pub libraries: Vec<OsString>,
 }
@@ -43,7 +49,9 @@ fn run_cargo(manifest: &Path, program: Option<&str>, flags: &[OsString]) -> Resu
     if !is_given("--target") {
         cargo.arg("--target=host-tuple");
     }
-    if let Some(program) = program {
+    if let Some(program) = program
+        && !TARGET_FLAGS.into_iter().any(is_given)
+    {
         cargo.args(["--bin", program]);
     }
     cargo.args(flags).env("RUSTC_WRAPPER", std::env::current_exe()?).env(EMIT_ONLY, "1");
@@ -52,7 +60,10 @@ fn run_cargo(manifest: &Path, program: Option<&str>, flags: &[OsString]) -> Resu
     let mut crates = Crates::default();
     for message in Message::parse_stream(printed.as_slice()) {
         match message? {
-            Message::CompilerArtifact(artifact) => crates.units.extend(unit_of(&artifact)?),
+            Message::CompilerArtifact(artifact) => {
+                crates.units.extend(unit_of(&artifact)?);
+                crates.executables.extend(artifact.executable.map(|_| artifact.target.name));
+            }
             Message::BuildScriptExecuted(script) => crates.libraries.extend(libraries_of(&script)),
             _ => {}
         }

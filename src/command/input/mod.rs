@@ -84,9 +84,11 @@ impl Inputs {
             let files = folder::files_in(path, request.merged_report)?;
             self.units.extend(files.iter().map(|file| Unit::of_file(file, request.flags)));
         } else if path.ends_with("Cargo.toml") {
-            // Cargo knows what a binary is made of, so it does the choosing.
             let crates = cargo::build(path, request.program, request.flags)?;
-            self.program = None;
+            // With one executable, cargo has chosen already, and knows better what that is made of.
+            if crates.executables == [request.program.unwrap_or_default()] {
+                self.program = None;
+            }
             self.units.extend(crates.units);
             self.back_end_flags.extend(crates.libraries);
         } else if is_database(path) {
