@@ -1,13 +1,13 @@
 //! From a program to machine code, through clang's back end alone.
 
 use std::ffi::OsString;
-use std::io::Write;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use super::cleanup::Scratch;
 use super::command_line::{CommandLine, Word};
-use super::tool::{Tool, about, check};
+use super::tool::{Tool, about};
 use crate::Result;
 use crate::format::llvm;
 use crate::ir::{CallFlags, Linkage, Program};
@@ -51,7 +51,7 @@ pub fn build_executable(program: &Program, flags: &[OsString], executable: &Path
     let clang = Clang::matching(program)?;
     let scratch = Scratch::folder()?;
     let object = scratch.path().join("program.o");
-    std::fs::write(&object, clang.compile(program, Product::Object, flags)?).map_err(about(&object))?;
+    fs::write(&object, clang.compile(program, Product::Object, flags)?).map_err(about(&object))?;
 
     let mut linker = clang.command();
     linker.arg("-O2").arg(&object).args(for_linker(flags)?).args(standard_libraries(program)?);
@@ -108,37 +108,39 @@ impl Clang {
     fn compile(&self, program: &Program, product: Product, flags: &[OsString]) -> Result<Vec<u8>> {
         let line = CommandLine::parse(flags, Path::new("."))?;
         let flags = line.flags(|name| !["-o", "-c", "-S", "-v", "-gsplit-dwarf"].contains(&name));
-        let mut text = Vec::new();
-        llvm::write(program, &mut text)?;
+        let scratch = Scratch::folder()?;
+        let mut module = scratch.path().join("program.ll");
+        let file = File::create(&module).map_err(about(&module))?;
+        llvm::write(program, file)?;
 
         // What LLVM runs at `-O0` is just what a program cannot do without.
         if line.has_prefix(&INSTRUMENTING_FLAGS) || needs_lowering(program) {
-            text = self.translate(&text, &flags, &["-O0", "-c", "-emit-llvm"])?;
+            let lowered = scratch.path().join("lowered.bc");
+            self.translate(&module, &flags, &["-O0", "-c", "-emit-llvm"], &lowered)?;
+            module = lowered;
         }
         let mode: &[&str] = match product {
             Product::Object => &["-c"],
             Product::Assembly => &["-S"],
             Product::Bitcode => &["-c", "-emit-llvm"],
         };
-        self.translate(&text, &flags, &[mode, &["-Xclang", "-disable-llvm-passes"]].concat())
+        let code = scratch.path().join("code");
+        self.translate(&module, &flags, &[mode, &["-Xclang", "-disable-llvm-passes"]].concat(), &code)?;
+        Ok(fs::read(&code).map_err(about(&code))?)
     }
 
     /// Sends a module through clang. `mode` says what to make of it, and wins over the user's `flags`.
-    fn translate(&self, module: &[u8], flags: &[OsString], mode: &[&str]) -> Result<Vec<u8>> {
+    fn translate(&self, module: &Path, flags: &[OsString], mode: &[&str], output: &Path) -> Result<()> {
         let mut clang = self.command();
         if self.version <= 14 {
             // We write `ptr`, which is the default only from LLVM 15 on.
             clang.args(["-mllvm", "-opaque-pointers"]);
         }
-        clang.arg("-O2").args(flags).args(mode).args(["-x", "ir", "-", "-o", "-"]);
-        let mut child = clang.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(about(&self.path))?;
-
-        // Clang reads all before it writes, so this cannot block. If it has ended early, its status says more.
-        let sent = child.stdin.take().expect("the input is a pipe").write_all(module);
-        let output = child.wait_with_output()?;
-        check(&clang, output.status)?;
-        sent?;
-        Ok(output.stdout)
+        clang.arg("-O2").args(flags).args(mode).arg("-o").arg(output);
+        // As standard input the module has no name, so no temporary one can get into the code.
+        clang.args(["-x", "ir", "-"]).stdin(File::open(module).map_err(about(module))?);
+        Tool::output_of(&mut clang)?;
+        Ok(())
     }
 }
 

@@ -45,11 +45,18 @@ impl Language {
 
     /// The language of an input of clang, which `-x` may have `named`, if that is C or C++.
     pub fn for_clang(path: &Path, named: Option<&OsStr>) -> Option<Language> {
-        match named {
-            None => Language::of_path(path).filter(|language| matches!(language, Language::C | Language::Cpp)),
-            Some(name) if name == "c" => Some(Language::C),
-            Some(name) if name == "c++" => Some(Language::Cpp),
-            Some(_) => None,
+        if let Some(name) = named {
+            return match name.to_str()? {
+                "c" | "cpp-output" => Some(Language::C),
+                "c++" | "c++-cpp-output" => Some(Language::Cpp),
+                _ => None,
+            };
+        }
+        // Tools that cache or distribute a build hand over preprocessed files.
+        match path.extension()?.to_str()? {
+            "i" => Some(Language::C),
+            "ii" => Some(Language::Cpp),
+            _ => Language::of_path(path).filter(|language| matches!(language, Language::C | Language::Cpp)),
         }
     }
 

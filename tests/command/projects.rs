@@ -10,10 +10,13 @@ use crate::folder::{Folder, has, lacks, succeed};
 /// back end its input. Like clang, it rejects one of gcc's flags.
 const CLANG: &str = r#"
 echo "$*" >>"$(dirname "$0")/log"
-for last; do :; done
+for last; do
+    [ "$before" = -o ] && output=$last
+    before=$last
+done
 case "$*" in
     *-fconserve-stack*) echo "clang: error: unknown argument: '-fconserve-stack'" >&2; exit 1 ;;
-    *"-x ir"*) echo "; machine code"; cat ;;
+    *"-x ir"*) { echo "; machine code"; cat; } >"$output" ;;
     *-emit-llvm*) cat "$last" ;;
 esac"#;
 

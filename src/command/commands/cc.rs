@@ -22,12 +22,15 @@ const WITHOUT_CODE: [&str; 10] =
 /// With one of these, the compiler writes notes on the blocks of the source, which an optimised program no longer has.
 const FOR_GCOV: [&str; 4] = ["--coverage", "-coverage", "-ftest-coverage", "-fprofile-arcs"];
 
+/// The beginnings of the flags for which clang writes further files on its own work, and names them after its output.
+const FOR_SIDE_FILES: [&str; 4] = ["-save-temps", "-fstack-usage", "-ftime-trace", "-fsave-optimization-record"];
+
 /// The folders in which build systems try the compiler out.
 const PROBE_FOLDERS: [&str; 4] = ["CMakeTmp", "CMakeScratch", "CompilerId", "meson-private"];
 
 /// `driver` is the language that the command is named after.
 pub fn cc(driver: Language, words: &[OsString], extensions: &Extensions) -> Result<ExitCode> {
-    let line = CommandLine::parse(words, Path::new("."))?;
+    let mut line = CommandLine::parse(words, Path::new("."))?;
     let input_count = line.words.iter().filter(|word| matches!(word, Word::Input { .. })).count();
     let links = !line.has(&["-c", "-S"]);
     let has_source = line.words.iter().any(|word| SourceFile::of(word).is_some());
@@ -39,6 +42,10 @@ pub fn cc(driver: Language, words: &[OsString], extensions: &Extensions) -> Resu
     if line.has(&FOR_GCOV) {
         messages::say("warning: irscope leaves a build for gcov to the compiler");
         return status_of(driver.tool().command()?.args(words));
+    }
+    let is_for_side_file = |word: &mut Word| FOR_SIDE_FILES.iter().any(|start| word.name().starts_with(start));
+    for flag in line.words.extract_if(.., is_for_side_file) {
+        messages::say(format_args!("warning: irscope ignores `{}`", flag.name()));
     }
 
     let call = Call { driver, line, session: build_unit::session(extensions)? };

@@ -14,8 +14,17 @@ use crate::{Error, InputError, Result};
 const DROPPED_FLAGS: [&str; 5] = ["-o", "-c", "-S", "-O0", "--serialize-diagnostics"];
 
 /// The same by their beginnings, and those for debug information, where we need line tables.
-const DROPPED_PREFIXES: [&str; 8] =
-    ["-M", "-Wp,-M", "-save-temps", "-flto", "-ftime-trace", "-fdeps-", "-fmodule-mapper", "-g"];
+const DROPPED_PREFIXES: [&str; 9] = [
+    "-M",
+    "-Wp,-M",
+    "-save-temps",
+    "-flto",
+    "-ftime-trace",
+    "-fsave-optimization-record",
+    "-fdeps-",
+    "-fmodule-mapper",
+    "-g",
+];
 
 /// The programs that a build may put before its compiler.
 const LAUNCHERS: [&str; 6] = ["ccache", "sccache", "distcc", "icecc", "buildcache", "irscope"];

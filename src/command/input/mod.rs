@@ -22,7 +22,8 @@ use crate::toolchain::{CommandLine, Language};
 use crate::{Error, Result};
 
 /// The beginnings of the flags in a database that also concern the back end or the linker.
-const BACK_END_PREFIXES: [&str; 7] = ["-fPI", "-fpi", "-fsanitize", "-m", "-stdlib", "--sysroot", "-pthread"];
+const BACK_END_PREFIXES: [&str; 10] =
+    ["-fPI", "-fpi", "-fsanitize", "-march", "-mcpu", "-mabi", "-mfloat-abi", "-stdlib", "--sysroot", "-pthread"];
 
 /// Does this name look like that of a program or a project?
 pub fn is_program(path: &Path) -> bool {

@@ -7,7 +7,7 @@ int main(int argc, char **argv) {
 }
 
 // Dependency files are clang's.
-// RUN: same() { mkdir -p d; clang-22 "${@:2}"; mv $1 theirs; irscope cc "${@:2}"; cmp $1 theirs; }
+// RUN: same() { mkdir -p d; clang-22 -O2 "${@:2}"; mv $1 theirs; irscope cc -O2 "${@:2}"; cmp $1 theirs; }
 // RUN: same compiler.d -MD -c $F; same d/x.d -MMD -MP -c $F -o d/x.o; same y -MMD -MF y -MT target -c $F
 // RUN: same z -Wp,-MD,z -c $F -o d/x.o; same d/app.d -MD $F -o d/app
 
@@ -18,6 +18,8 @@ int main(int argc, char **argv) {
 // RUN: echo '.data' >data.s; irscope cc -c data.s objects.c; test -s data.o; test -s objects.o
 // RUN: echo "-shared -fPIC '$F' -o lib.so" >flags; irscope cc @flags; nm -D lib.so >said; says 'T main'
 // RUN: irscope c++ -std=c++17 -O3 -Werror -x c++ objects.c -o a; prints 49 ./a
+// RUN: irscope cc -E objects.c -o pre.i; IRSCOPE_REPORTS=reports irscope cc -fno-integrated-as pre.i -o a; prints 49 ./a; ls reports/pre.i*
+// RUN: exits 0 irscope cc -save-temps -c $F; says ignores
 // RUN: CLANG=clang-14 irscope cc -O0 -g objects.c -o a; prints 49 ./a
 
 // Instrumentation that LLVM inserts is not lost.

@@ -8,8 +8,10 @@ fn main() {
 // RUN: printf '[package]\nname="library"\nedition="2021"\n[lib]\ncrate-type=["rlib","cdylib","staticlib"]\n' >library/Cargo.toml
 // RUN: echo 'fn hidden_step(x: i32) -> i32 { x.wrapping_mul(3) } #[no_mangle] pub extern "C" fn c_thrice(x: i32) -> i32 { thrice(x) } #[inline(never)] pub fn thrice(x: i32) -> i32 { hidden_step(x) }' >library/src/lib.rs
 // RUN: build() { RUSTC_WRAPPER=irscope cargo build -q --workspace "$@"; }
-// RUN: IRSCOPE_REPORTS=$PWD/reports build --release; prints 42 target/release/app
-// RUN: nm target/release/{app,liblibrary.so,liblibrary.a} >said 2>/dev/null; says c_thrice; lacks hidden_step
+// RUN: symbols() { nm target/debug/$1 >said 2>/dev/null; says thrice; }
+// RUN: IRSCOPE_REPORTS=$PWD/reports build; prints 42 target/debug/app
+// RUN: for file in app liblibrary.so liblibrary.a; do symbols $file; lacks hidden_step; done
 // RUN: irscope stats reports -o all.json; says app::main all.json; says library::hidden_step all.json
-// RUN: IRSCOPE_FLAGS='-p none' build; prints 42 target/debug/app; nm target/debug/app >said; says hidden_step
+// RUN: cargo clean -q; IRSCOPE_FLAGS='-p none' build; symbols app; says hidden_step
+// RUN: build --release; prints 42 target/release/app
 // RUN: prints 42 irscope run Cargo.toml --native --whole-program
