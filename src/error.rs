@@ -16,7 +16,7 @@ pub enum Error {
     #[error(transparent)]
     Invalid(Box<Violation>),
     /// A name matches no pass, rule or function.
-    #[error("unknown {what} `{name}`{}", suggestion.as_ref().map(|s| format!("; did you mean `{s}`?")).unwrap_or_default())]
+    #[error("unknown {what} `{name}`{}{advice}", did_you_mean(suggestion))]
     UnknownName {
         /// What was looked for.
         what: &'static str,
@@ -24,10 +24,15 @@ pub enum Error {
         name: String,
         /// The closest known name, if one is close.
         suggestion: Option<String>,
+        /// What else to try, on a line of its own; it may be empty.
+        advice: &'static str,
     },
     /// A call of the API makes no sense, such as one with the handle of a removed function.
     #[error("{0}")]
     Misuse(String),
+    /// The input, or what the passes make of it, is larger than a stated limit.
+    #[error("{0}")]
+    Limit(String),
     /// The program holds something that the output format cannot express.
     #[error("{0}")]
     Unwritable(String),
@@ -39,13 +44,32 @@ pub enum Error {
 impl Error {
     /// An [`Error::UnknownName`] that suggests the closest of the `known` names.
     pub fn unknown_name<S: AsRef<str>>(what: &'static str, name: &str, known: impl IntoIterator<Item = S>) -> Error {
-        let suggestion = known
-            .into_iter()
-            .map(|known| (strsim::jaro_winkler(name, known.as_ref()), known))
-            .filter(|(likeness, _)| *likeness > 0.8)
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, known)| known.as_ref().to_owned());
-        Error::UnknownName { what, name: name.to_owned(), suggestion }
+        let mut suggestion = None;
+        let mut best_likeness = 0.8;
+        for known in known {
+            let likeness = strsim::jaro_winkler(name, known.as_ref());
+            if likeness > best_likeness {
+                suggestion = Some(known.as_ref().to_owned());
+                best_likeness = likeness;
+            }
+        }
+        Error::UnknownName { what, name: name.to_owned(), suggestion, advice: "" }
+    }
+
+    /// The same error, blamed on a pass.
+    pub fn in_pass(self, pass: &'static str) -> Error {
+        match self {
+            Error::Invalid(violation) => Violation { pass, ..*violation }.into(),
+            Error::Misuse(complaint) => Error::Misuse(format!("pass `{pass}`: {complaint}")),
+            other => other,
+        }
+    }
+}
+
+fn did_you_mean(suggestion: &Option<String>) -> String {
+    match suggestion {
+        Some(name) => format!("; did you mean `{name}`?"),
+        None => String::new(),
     }
 }
 
@@ -74,16 +98,17 @@ impl InputError {
         let printable = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(char::is_control, " ");
         // A fault at the very end is shown after the last thing that the file does hold.
         let (before, after) = text.split_at(offset.min(text.trim_ascii_end().len()));
-        let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-        let rest = memchr::memchr(b'\n', after).unwrap_or(after.len());
-        let lead = printable(&before[start.max(before.len().saturating_sub(CONTEXT))..]);
+        let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+        let line_end = memchr::memchr(b'\n', after).unwrap_or(after.len());
+        let excerpt_start = line_start.max(before.len().saturating_sub(CONTEXT));
+        let lead = printable(&before[excerpt_start..]);
         InputError {
             file: file.to_owned(),
             line: memchr::memchr_iter(b'\n', before).count() + 1,
-            column: before.len() - start + 1,
+            column: before.len() - line_start + 1,
             message: message.into(),
             mark: lead.len(),
-            excerpt: lead + printable(&after[..rest.min(CONTEXT)]).trim_end(),
+            excerpt: lead + printable(&after[..line_end.min(CONTEXT)]).trim_end(),
         }
     }
 }
@@ -107,6 +132,10 @@ pub struct Violation {
     pub index: usize,
     /// The rule, such as `operands have the node's mode`.
     pub rule: &'static str,
+    /// Where the node stands in the source code, as `file:line:column`; empty if that is not known.
+    pub place: String,
+    /// How the rule is broken, such as the modes that clash; it may be empty.
+    pub detail: String,
 }
 
 impl fmt::Display for Violation {
@@ -114,7 +143,15 @@ impl fmt::Display for Violation {
         if !self.pass.is_empty() {
             write!(f, "pass `{}`, ", self.pass)?;
         }
-        write!(f, "function `{}`: {} breaks the rule \"{}\"", self.function, self.node, self.rule)
+        write!(f, "function `{}`", self.function)?;
+        if !self.place.is_empty() {
+            write!(f, ", at {}", self.place)?;
+        }
+        write!(f, ": {} breaks the rule \"{}\"", self.node, self.rule)?;
+        if !self.detail.is_empty() {
+            write!(f, ": {}", self.detail)?;
+        }
+        Ok(())
     }
 }
 

@@ -30,7 +30,8 @@ pub use pastey::paste as __paste;
 
 /// What most experiments need: `use irscope::prelude::*`.
 pub mod prelude {
-    pub use crate::analysis::Analyses;
+    pub use crate::analysis::dataflow::{Domain, Solve};
+    pub use crate::analysis::{Analyses, Loop};
     pub use crate::build::Builder;
     pub use crate::dump::{Dumper, Subject};
     pub use crate::format::{Format, load};
@@ -40,9 +41,10 @@ pub mod prelude {
         Attr, Cause, Comparison, Edit, Entity, Fork, Graph, Hooks, Kind, Make, Mode, Node, NodeMap, NodeSet, Op,
         OpFlags, Order, Program, Signature, Type, Value, View, ops,
     };
-    pub use crate::pass::{Pass, Pipeline};
+    pub use crate::pass::{Pass, Pipeline, Run, Settings};
     pub use crate::rules::check_rules;
     pub use crate::stats::{Report, Stats};
+    pub use crate::transform::{Point, Toolkit};
     #[doc(no_inline)]
     pub use crate::{op, pass, rewrites, rules};
 }

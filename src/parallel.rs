@@ -2,7 +2,29 @@
 
 use std::sync::{Mutex, PoisonError, mpsc};
 
-use crate::Result;
+use crate::{Error, Result};
+
+/// Results that arrive in any order, and leave in the order of their items.
+struct InOrder<R, F> {
+    waiting: Vec<Option<R>>,
+    taken: usize,
+    take: F,
+    first_error: Option<Error>,
+}
+
+impl<R, F: FnMut(R) -> Result<()>> InOrder<R, F> {
+    fn take_ready(&mut self, arrivals: &mpsc::Receiver<(usize, R)>) {
+        for (index, result) in arrivals.try_iter() {
+            self.waiting[index] = Some(result);
+        }
+        while let Some(result) = self.waiting.get_mut(self.taken).and_then(Option::take) {
+            self.taken += 1;
+            if let Err(error) = (self.take)(result) {
+                self.first_error.get_or_insert(error);
+            }
+        }
+    }
+}
 
 /// Applies `work` to the items on the threads of the current rayon pool, and gives the results to `take` in order.
 ///
@@ -13,29 +35,29 @@ use crate::Result;
 pub(crate) fn map_in_order<T: Send, R: Send>(
     items: Vec<T>,
     work: impl Fn(T) -> R + Sync,
-    mut take: impl FnMut(R) -> Result<()>,
+    take: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
-    let mut error = None;
-    let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
-    let (queue, (sender, receiver)) = (Mutex::new(items.into_iter().enumerate()), mpsc::channel());
+    let helpers = rayon::current_num_threads().min(items.len()).saturating_sub(1);
+    let mut results = InOrder { waiting: items.iter().map(|_| None).collect(), taken: 0, take, first_error: None };
+    let queue = Mutex::new(items.into_iter().enumerate());
+    let (sender, arrivals) = mpsc::channel();
+    // Says whether there was an item left.
     let work_on_one = || {
         let next = queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        next.is_some_and(|(index, item)| sender.send((index, work(item))).is_ok())
-    };
-    let (helpers, mut taken) = (rayon::current_num_threads().min(results.len()).saturating_sub(1), 0);
-    let mut take_ready = || {
-        receiver.try_iter().for_each(|(index, result)| results[index] = Some(result));
-        while let Some(result) = results.get_mut(taken).and_then(Option::take) {
-            error = error.take().or(take(result).err());
-            taken += 1;
-        }
+        let Some((index, item)) = next else { return false };
+        sender.send((index, work(item))).is_ok()
     };
     rayon::in_place_scope(|scope| {
-        (0..helpers).for_each(|_| scope.spawn(|_| while work_on_one() {}));
+        for _ in 0..helpers {
+            scope.spawn(|_| while work_on_one() {});
+        }
         while work_on_one() {
-            take_ready();
+            results.take_ready(&arrivals);
         }
     });
-    take_ready();
-    error.map_or(Ok(()), Err)
+    results.take_ready(&arrivals);
+    match results.first_error {
+        Some(error) => Err(error),
+        None => Ok(()),
+    }
 }

@@ -1,10 +1,9 @@
 //! Opening graphs for editing: one, or many in parallel.
 
-use crate::ir::graph::ANCHORS;
-use crate::ir::program::stale;
-use crate::ir::{Cause, Edit, Entity, Fork, Graph, Hooks, Program};
+use super::Edit;
+use crate::Result;
+use crate::ir::{Cause, Entity, Fork, Graph, Hooks, Program};
 use crate::parallel::map_in_order;
-use crate::{Error, Result};
 
 /// Neighbouring functions share a fork. Their sizes differ widely, so each thread needs many such runs to even out.
 const RUNS_PER_THREAD: usize = 32;
@@ -12,7 +11,16 @@ const RUNS_PER_THREAD: usize = 32;
 /// A graph on its way through an edit.
 struct Job {
     graph: Box<Graph>,
-    is_new: bool,
+    /// The function had no graph before, and no observer knows of this one.
+    is_unknown: bool,
+}
+
+/// Neighbouring jobs, and the observer of them all.
+struct Run<'j> {
+    jobs: &'j mut [Job],
+    /// The index of the first among all jobs.
+    first: usize,
+    fork: Fork,
 }
 
 impl Job {
@@ -20,57 +28,99 @@ impl Job {
         &'a mut self,
         program: &'a Program,
         hooks: &'a mut dyn Hooks,
+        cause: Cause,
         work: impl FnOnce(&mut Edit<'a>) -> Result<T>,
     ) -> Result<T> {
         self.graph.prefetch();
-        let mut g = Edit::new(&mut self.graph, program, hooks);
-        if std::mem::take(&mut self.is_new) {
-            g.tell(|hooks, g, _| {
-                hooks.graph_created(g);
-                (0..ANCHORS.len()).for_each(|index| hooks.node_created(g, g.handle(index), Cause::default()));
-            });
+        let mut g = Edit::new(&mut self.graph, program, hooks, cause);
+        let is_new = std::mem::take(&mut self.is_unknown);
+        if is_new {
+            g.tell_created();
         }
-        let result = work(&mut g)?;
-        g.finish()?;
-        g.drop_unreachable();
-        g.cache.drop_expired();
-        Ok(result)
+        let epoch = g.epoch();
+        let result = work(&mut g).and_then(|result| g.put_away().map(|()| result));
+        if g.epoch() != epoch && (!g.vouches || result.is_err()) {
+            g.graph.is_vouched_for = false;
+        }
+        if is_new && result.is_err() {
+            g.tell(|hooks, g, cause| hooks.graph_freed(g, cause));
+            self.is_unknown = true;
+        }
+        result
+    }
+}
+
+impl Edit<'_> {
+    /// Reports a new graph with all that it holds.
+    pub(super) fn tell_created(&mut self) {
+        self.tell(|hooks, g, cause| {
+            hooks.graph_created(g);
+            for slot in g.slots() {
+                hooks.slot_changed(g, slot, cause);
+            }
+            for n in g.nodes() {
+                hooks.node_created(g, n, cause);
+            }
+        });
+    }
+
+    fn put_away(&mut self) -> Result<()> {
+        if self.is_in_rewrite() {
+            self.tell_merged();
+        }
+        self.finish()?;
+        self.drop_unreachable();
+        self.cache.drop_expired();
+        Ok(())
     }
 }
 
 impl Program {
     fn check_out(&mut self, function: Entity) -> Result<Job> {
-        let global = self.get(function).ok_or_else(stale)?;
-        let signature = global.signature().ok_or_else(|| Error::Misuse(format!("`{}` is no function", global.name)))?;
-        Ok(match self.graphs.remove(function) {
-            Some(graph) => Job { graph, is_new: false },
-            None => Job { graph: Box::new(Graph::new(self.cx.clone(), function, signature)), is_new: true },
+        let signature = self.signature_handle(function)?;
+        Ok(match self.take_graph(function)? {
+            Some(graph) => Job { graph, is_unknown: false },
+            None => Job { graph: Box::new(Graph::new(self.shared_context(), function, signature)), is_unknown: true },
         })
     }
 
     fn check_in(&mut self, job: Job) {
-        // A new graph that was never worked on, after a failure elsewhere, was never announced either.
-        if !job.is_new {
-            self.graphs.insert(job.graph.entity(), job.graph);
-        }
+        let function = job.graph.entity();
+        self.put_graph(function, if job.is_unknown { None } else { Some(job.graph) });
     }
 
     /// Edits the graph of `function`, which gets an empty one if it has none. Afterwards what became unreachable is
-    /// dropped. It fails if an edit broke a rule of the IR; the graph is then as the edits left it.
-    pub fn edit<T>(
+    /// dropped. It fails if an edit broke a rule of the IR. A new graph is then freed again, and an old one is as the
+    /// edits left it.
+    pub fn edit<T>(&mut self, function: Entity, hooks: impl Hooks, work: impl FnOnce(&mut Edit<'_>) -> T) -> Result<T> {
+        self.try_edit(function, hooks, |g| Ok(work(g)))
+    }
+
+    /// Like [`edit`](Self::edit), for work that can fail by itself.
+    pub fn try_edit<T>(
         &mut self,
         function: Entity,
         mut hooks: impl Hooks,
-        work: impl FnOnce(&mut Edit<'_>) -> T,
+        work: impl FnOnce(&mut Edit<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.edit_for(Cause::default(), function, &mut hooks, work)
+    }
+
+    pub(super) fn edit_for<T>(
+        &mut self,
+        cause: Cause,
+        function: Entity,
+        hooks: &mut dyn Hooks,
+        work: impl FnOnce(&mut Edit<'_>) -> Result<T>,
     ) -> Result<T> {
         let mut job = self.check_out(function)?;
-        let result = job.run(self, &mut hooks, |g| Ok(work(g)));
+        let result = job.run(self, hooks, cause, |g| work(g));
         self.check_in(job);
         result
     }
 
-    /// Like [`edit`](Self::edit) for each of several different functions, on the threads of the current rayon pool if
-    /// the observer can [fork](Hooks::fork). `work` gets the function's index in `functions`, and `shared`.
+    /// Like [`try_edit`](Self::try_edit) for each of several different functions, on the threads of the current rayon
+    /// pool if the observer can [fork](Hooks::fork). `work` gets the function's index in `functions`, and `shared`.
     ///
     /// None of these functions has a graph in the program while this runs, so the outcome does not depend on the
     /// number of threads. The error is that of the first function that fails.
@@ -82,32 +132,60 @@ impl Program {
         work: impl for<'a> Fn(&mut Edit<'a>, usize, &'a S) -> Result<()> + Sync,
     ) -> Result<()> {
         let mut jobs = Vec::with_capacity(functions.len());
-        let mut result = functions.iter().try_for_each(|&function| self.check_out(function).map(|job| jobs.push(job)));
+        let mut result = self.check_out_each(functions, &mut jobs);
         if result.is_ok() {
             let program = &*self;
-            let run = |job: &mut Job, index, hooks: &mut dyn Hooks| job.run(program, hooks, |g| work(g, index, shared));
-            let threads = rayon::current_num_threads();
-            let (is_parallel, length) =
-                (jobs.len() > 1 && threads > 1, jobs.len().div_ceil(threads * RUNS_PER_THREAD).max(1));
-            let forks: Option<Vec<Fork>> = jobs.chunks(length).map(|_| is_parallel.then(|| hooks.fork())?).collect();
-            result = match forks {
-                Some(forks) => {
-                    let runs = jobs.chunks_mut(length).zip(forks).zip((0..).step_by(length)).collect();
-                    map_in_order(
-                        runs,
-                        |((jobs, mut fork), first): ((&mut [Job], Fork), usize)| {
-                            (jobs.iter_mut().zip(first..).try_for_each(|(job, index)| run(job, index, &mut fork)), fork)
-                        },
-                        |(outcome, fork)| {
-                            hooks.merge(fork);
-                            outcome
-                        },
-                    )
-                }
-                None => jobs.iter_mut().enumerate().try_for_each(|(index, job)| run(job, index, hooks)),
-            };
+            result = run_each(&mut jobs, hooks, |job, index, hooks| {
+                job.run(program, hooks, Cause::default(), |g| work(g, index, shared))
+            });
         }
-        jobs.into_iter().for_each(|job| self.check_in(job));
+        for job in jobs {
+            self.check_in(job);
+        }
         result
     }
+
+    fn check_out_each(&mut self, functions: &[Entity], jobs: &mut Vec<Job>) -> Result<()> {
+        for &function in functions {
+            jobs.push(self.check_out(function)?);
+        }
+        Ok(())
+    }
+}
+
+/// Does `work` on each job, with its index and an observer, in parallel if that is possible.
+fn run_each(
+    jobs: &mut [Job],
+    hooks: &mut dyn Hooks,
+    work: impl Fn(&mut Job, usize, &mut dyn Hooks) -> Result<()> + Sync,
+) -> Result<()> {
+    let run_in_turn = |jobs: &mut [Job], first: usize, hooks: &mut dyn Hooks| {
+        for (offset, job) in jobs.iter_mut().enumerate() {
+            work(job, first + offset, hooks)?;
+        }
+        Ok(())
+    };
+    let Some(runs) = split_into_runs(jobs, hooks) else { return run_in_turn(jobs, 0, hooks) };
+    let run = |mut run: Run<'_>| {
+        let outcome = run_in_turn(run.jobs, run.first, &mut run.fork);
+        (run.fork, outcome)
+    };
+    map_in_order(runs, run, |(fork, outcome)| {
+        hooks.merge(fork);
+        outcome
+    })
+}
+
+/// `None` if there is one job or one thread, or if the observer cannot fork.
+fn split_into_runs<'j>(jobs: &'j mut [Job], hooks: &dyn Hooks) -> Option<Vec<Run<'j>>> {
+    let threads = rayon::current_num_threads();
+    if jobs.len() < 2 || threads < 2 {
+        return None;
+    }
+    let length = jobs.len().div_ceil(threads * RUNS_PER_THREAD);
+    let mut runs = Vec::new();
+    for (number, jobs) in jobs.chunks_mut(length).enumerate() {
+        runs.push(Run { jobs, first: number * length, fork: hooks.fork()? });
+    }
+    Some(runs)
 }

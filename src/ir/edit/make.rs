@@ -1,9 +1,10 @@
-//! A constructor for each op, and the edits that are made of several primitive ones.
+//! A constructor for each op.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::ir::{
-    Access, Attr, Builtin, Comparison, Conversion, Copying, Edit, Entity, Graph, Mode, Node, Op, Sig, Slot, Value, proj,
+    Access, Attr, Builtin, Comparison, Conversion, Copying, Edit, Entity, Graph, Mode, Node, Op, OpFlags, Sig, Slot,
+    Value, proj,
 };
 
 macro_rules! binary {
@@ -28,7 +29,8 @@ pub trait Make {
     /// The mode of `n`; a tuple for a stale handle, which `make` then reports.
     #[doc(hidden)]
     fn mode_of(&self, n: Node) -> Mode {
-        self.graph().nodes.get(self.graph().place(n)).map_or(Mode::T, |data| data.mode)
+        let g = self.graph();
+        if g.has_issued(n) { g.mode(n) } else { Mode::T }
     }
 
     /// A Const.
@@ -114,7 +116,8 @@ pub trait Make {
             return value;
         }
         // Only a flag that matters is kept, so that equal conversions are merged.
-        let matters = from.is_float() != mode.is_float() || !from.is_float() && from.bits() < mode.bits();
+        let extends_integer = !from.is_float() && from.bits() < mode.bits();
+        let matters = from.is_float() != mode.is_float() || extends_integer;
         self.make(Op::Conv, mode, &[value], Attr::Convert(Conversion { signed: signed && matters, saturating: false }))
     }
 
@@ -145,8 +148,13 @@ pub trait Make {
 
     /// The Proj of this number, made if there is none.
     fn project(&mut self, tuple: Node, number: u32, mode: Mode) -> Node {
-        let known = self.graph().is_live(tuple).then(|| self.graph().proj(tuple, number)).flatten();
-        known.unwrap_or_else(|| self.new_proj(tuple, number, mode))
+        let g = self.graph();
+        if g.is_live(tuple)
+            && let Some(known) = g.proj(tuple, number)
+        {
+            return known;
+        }
+        self.new_proj(tuple, number, mode)
     }
 
     /// Memory as it is on entry.
@@ -172,7 +180,9 @@ pub trait Make {
     #[inline]
     fn load_from(&mut self, memory: Node, pointer: Node, access: Access) -> (Node, Node) {
         let load = self.make(Op::Load, Mode::T, &[memory, pointer], Attr::Access(access));
-        (self.new_proj(load, proj::MEMORY, Mode::M), self.new_proj(load, proj::RESULT, access.mode))
+        let after = self.new_proj(load, proj::MEMORY, Mode::M);
+        let value = self.new_proj(load, proj::RESULT, access.mode);
+        (after, value)
     }
 
     /// A Store: memory after it.
@@ -198,13 +208,15 @@ pub trait Make {
 
     /// A Builtin; read its results with [`project`](Self::project).
     fn new_builtin(&mut self, builtin: Builtin, memory: Node, arguments: &[Node]) -> Node {
-        let inputs: SmallVec<[Node; 4]> = [memory].into_iter().chain(arguments.iter().copied()).collect();
+        let mut inputs: SmallVec<[Node; 4]> = smallvec![memory];
+        inputs.extend_from_slice(arguments);
         self.make(Op::Builtin, Mode::T, &inputs, Attr::Builtin(builtin))
     }
 
     /// A Call; read its results with [`result_of`](Self::result_of).
     fn new_call(&mut self, memory: Node, callee: Node, arguments: &[Node], signature: Sig) -> Node {
-        let inputs: SmallVec<[Node; 8]> = [memory, callee].into_iter().chain(arguments.iter().copied()).collect();
+        let mut inputs: SmallVec<[Node; 8]> = smallvec![memory, callee];
+        inputs.extend_from_slice(arguments);
         self.make(Op::Call, Mode::T, &inputs, Attr::Call(signature))
     }
 
@@ -225,87 +237,8 @@ impl Make for Edit<'_> {
 
     #[inline(always)]
     fn make(&mut self, op: Op, mode: Mode, inputs: &[Node], attr: Attr) -> Node {
-        match op {
-            Op::Const | Op::Address | Op::NoMem | Op::Unknown | Op::Bad if inputs.is_empty() => {
-                self.leaf(op, mode, attr)
-            }
-            _ => self.create(op, mode, inputs, attr),
-        }
-    }
-}
-
-impl Edit<'_> {
-    /// A new Block with these predecessors.
-    pub fn new_block(&mut self, predecessors: &[Node]) -> Node {
-        self.create(Op::Block, Mode::BB, predecessors, Attr::None)
-    }
-
-    /// A new Phi in `block`. Its operands may follow with [`push_input`](Self::push_input).
-    pub fn new_phi(&mut self, block: Node, mode: Mode, values: &[Node]) -> Node {
-        let cursor = std::mem::replace(&mut self.cursor, block);
-        let phi = self.create(Op::Phi, mode, values, Attr::None);
-        self.cursor = cursor;
-        phi
-    }
-
-    /// A new Jmp at the end of `block`.
-    pub fn new_jump(&mut self, block: Node) -> Node {
-        self.in_block(block).create(Op::Jmp, Mode::X, &[], Attr::None)
-    }
-
-    /// Makes End keep `n` alive. A loop needs this for one of its blocks and its memory Phi, in case it never ends.
-    pub fn keep_alive(&mut self, n: Node) {
-        self.push_input(self.end(), n);
-    }
-
-    /// Removes predecessor `index` of `block`, with the operands of its Phis. The last one takes its place.
-    pub fn remove_predecessor(&mut self, block: Node, index: usize) {
-        let phis: SmallVec<[Node; 8]> = self.phis(block).collect();
-        phis.into_iter().chain([block]).for_each(|n| self.swap_remove_input(n, index));
-    }
-
-    /// Removes each predecessor of a Block, or each operand of End, for which `is_dead` holds.
-    pub fn remove_predecessors_if(&mut self, block: Node, is_dead: impl Fn(&Graph, Node) -> bool) {
-        for index in (0..self.inputs(block).len()).rev() {
-            if is_dead(self, self.input(block, index)) {
-                self.remove_predecessor(block, index);
-            }
-        }
-    }
-
-    /// Takes `n` off the memory chain: what used the memory after it uses the memory before it. It is dropped unless
-    /// its other results are still needed.
-    #[inline]
-    pub fn bypass(&mut self, n: Node) {
-        if !self.check_live(n) {
-            return;
-        }
-        let Some(before) = self.memory_input(n) else { return self.fail(n, "a bypassed node takes memory") };
-        while let Some(after) = self.is_live(n).then(|| self.memory_output(n)).flatten() {
-            // In code that cannot run, a node may follow itself.
-            let before = if after == before { self.no_memory() } else { before };
-            self.replace(after, before);
-            if self.fault().is_some() {
-                return;
-            }
-        }
-        if self.is_live(n) && !self.is_used(n) {
-            self.drop_node(n);
-        }
-    }
-
-    /// Replaces each Proj of this number by `value`.
-    #[inline]
-    pub fn replace_proj(&mut self, tuple: Node, number: u32, value: Node) {
-        while let Some(proj) = self.proj(tuple, number).filter(|&proj| proj != value && self.fault().is_none()) {
-            self.replace(proj, value);
-        }
-    }
-
-    /// Replaces the result of a Load, division or the like by `value`, and takes the node off the memory chain.
-    #[inline]
-    pub fn replace_result(&mut self, n: Node, value: Node) {
-        self.replace_proj(n, proj::RESULT, value);
-        self.bypass(n);
+        // Each Dummy stands for something else, so those are never shared.
+        let is_shared = inputs.is_empty() && op.is(OpFlags::LEAF) && op != Op::Dummy;
+        if is_shared { self.leaf(op, mode, attr) } else { self.create(op, mode, inputs, attr) }
     }
 }

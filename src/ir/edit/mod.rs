@@ -1,11 +1,24 @@
-//! The one way to change a graph.
+//! The one way to change a graph, and the way for a pass to change a program.
+//!
+//! [`Edit`] is defined in `state`. `create` and `change` have its primitives, each of which checks, changes and
+//! reports. All else is made of those.
 
 mod batch;
-mod door;
+mod change;
+mod combined;
+mod create;
 mod make;
+mod program;
+mod report;
 mod rewrite;
+mod state;
+mod stray;
 mod sweep;
+mod walks;
 
-pub use door::Edit;
 pub use make::Make;
+pub use program::ProgramEdit;
+pub use report::PassRun;
 pub use rewrite::{Cause, Gate, Rewrite, RewriteId};
+pub use state::Edit;
+pub use stray::UNNAMED_EDIT;

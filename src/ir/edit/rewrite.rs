@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::ir::{Edit, Entity, Kind, Node};
+use super::Edit;
+use crate::ir::{Entity, Kind, Node, View};
 
 /// The name and kind of a rewrite. A plain `&'static str` converts to one of kind [`Kind::Other`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +21,11 @@ impl Rewrite {
     pub const fn new(name: &'static str, kind: Kind, summary: &'static str) -> Rewrite {
         Rewrite { name, kind, summary }
     }
+
+    /// The cause of the events of this rewrite in a pass.
+    pub fn cause_in(self, pass: &'static str) -> Cause {
+        Cause { pass, rule: self.name, kind: self.kind }
+    }
 }
 
 /// Defines a [`Rewrite`] constant for each row, and a slice of them all for [`Pass::making`](crate::pass::Pass::making).
@@ -27,8 +33,9 @@ impl Rewrite {
 /// ```
 /// irscope::rewrites! { ALL:
 ///     DROP_RECHECK "drop-recheck" Other "A pointer was checked before.";
+///     PEEL "peel" Own("peeling") "The first round of a loop runs on its own.";
 /// }
-/// assert_eq!(ALL, [DROP_RECHECK]);
+/// assert_eq!(ALL, [DROP_RECHECK, PEEL]);
 /// ```
 #[macro_export]
 macro_rules! rewrites {
@@ -68,9 +75,9 @@ impl fmt::Display for Cause {
 /// The number of a rewrite. It is the same in every run of a pipeline on a program, whatever the thread count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RewriteId {
-    /// The place of the pass in its pipeline.
+    /// The place of the pass in its pipeline. Each round of a repeated group has places of its own.
     pub step: u32,
-    /// The function.
+    /// The function; for a rewrite of the whole program, the entity that it is about.
     pub function: Entity,
     /// How many rewrites that pass has made in this function before.
     pub index: u32,
@@ -88,20 +95,63 @@ impl<F: Fn(RewriteId, Cause) -> bool + Sync> Gate for F {
     }
 }
 
+/// What an [`Edit`] knows about its rewrites.
+pub(super) struct Rewriting<'a> {
+    pub gate: Option<&'a dyn Gate>,
+    /// The number that the next one gets.
+    pub next: RewriteId,
+    /// What the running one has replaced.
+    pub replaced: Vec<Node>,
+    /// For each of those nodes, its replacement.
+    pub replacements: Vec<Node>,
+    /// The users that got another operand through those replacements.
+    pub rewired: Vec<Node>,
+}
+
+impl Rewriting<'_> {
+    pub fn new(function: Entity) -> Self {
+        Rewriting {
+            gate: None,
+            next: RewriteId { step: 0, function, index: 0 },
+            replaced: Vec::new(),
+            replacements: Vec::new(),
+            rewired: Vec::new(),
+        }
+    }
+
+    pub fn forget_nodes(&mut self) {
+        self.replaced.clear();
+        self.replacements.clear();
+        self.rewired.clear();
+    }
+}
+
 impl<'a> Edit<'a> {
     /// Makes an optional change about the node `subject`, unless the driver skips it; says whether it was made.
     ///
     /// `change` must leave a valid graph. Its events carry the rewrite as their cause, and new nodes go to the
-    /// subject's block. A rewrite inside another is a part of that one, and is never skipped.
+    /// subject's block. A rewrite inside another is a part of that one, and is never skipped. After a change has broken
+    /// a rule of the IR, no further rewrite is made.
     #[inline]
     pub fn rewrite(&mut self, rewrite: impl Into<Rewrite>, subject: Node, change: impl FnOnce(&mut Edit<'a>)) -> bool {
-        let is_outermost = self.cause.rule.is_empty();
-        if !self.check_live(subject) || is_outermost && !self.begin_rewrite(rewrite.into(), subject) {
+        if !self.check_live(subject) || self.fault.is_some() {
             return false;
+        }
+        self.end_stray_rewrite();
+        let is_outermost = !self.is_in_rewrite();
+        let position = self.cursor.position;
+        if is_outermost {
+            let rewrite = rewrite.into();
+            if !self.gate_allows(rewrite) {
+                return false;
+            }
+            self.begin_rewrite(rewrite, subject);
         }
         change(self.at(subject));
         if is_outermost {
             self.end_rewrite();
+            self.cursor.before = None;
+            self.cursor.position = position;
         }
         true
     }
@@ -114,33 +164,56 @@ impl<'a> Edit<'a> {
 
     /// The users of the nodes that the last rewrite has replaced: those to look at again. Some may be deleted by now.
     pub fn rewired(&self) -> &[Node] {
-        &self.rewired
+        &self.rewriting.rewired
     }
 
-    fn begin_rewrite(&mut self, rewrite: Rewrite, subject: Node) -> bool {
-        let cause = Cause { rule: rewrite.name, kind: rewrite.kind, ..self.cause };
-        let id = self.next_rewrite;
-        if self.gate.is_some_and(|gate| !gate.allows(id, cause)) {
-            return false;
-        }
-        self.next_rewrite.index += 1;
-        self.cause = cause;
-        self.merged.0.clear();
-        self.merged.1.clear();
-        self.rewired.clear();
+    /// How many rewrites the running pass has made in this function.
+    pub fn rewrites_made(&self) -> u32 {
+        self.rewriting.next.index
+    }
+
+    #[inline]
+    pub(super) fn is_in_rewrite(&self) -> bool {
+        !self.cause.rule.is_empty()
+    }
+
+    pub(super) fn gate_allows(&self, rewrite: Rewrite) -> bool {
+        self.rewriting.gate.is_none_or(|gate| gate.allows(self.rewriting.next, rewrite.cause_in(self.cause.pass)))
+    }
+
+    pub(super) fn begin_rewrite(&mut self, rewrite: Rewrite, subject: Node) {
+        let id = self.rewriting.next;
+        self.rewriting.next.index += 1;
+        self.rewriting.forget_nodes();
+        self.cause = rewrite.cause_in(self.cause.pass);
         self.tell(|hooks, g, cause| hooks.rewrite_begun(g, subject, id, cause));
-        if cause.kind == Kind::Lowered {
+        if matches!(rewrite.kind, Kind::Lowered) {
             self.tell(|hooks, g, cause| hooks.node_lowered(g, subject, cause));
         }
-        true
     }
 
-    fn end_rewrite(&mut self) {
-        let g = crate::ir::View::new(self.program, self.graph);
-        if !self.merged.0.is_empty() {
-            self.hooks.nodes_merged(g, &self.merged.0, &self.merged.1, self.cause);
+    pub(super) fn end_rewrite(&mut self) {
+        self.tell_merged();
+        self.tell(|hooks, g, cause| hooks.rewrite_ended(g, cause));
+        self.cause = Cause { pass: self.cause.pass, ..Cause::default() };
+    }
+
+    /// Reports all that the running rewrite has replaced.
+    pub(super) fn tell_merged(&mut self) {
+        let Rewriting { replaced, replacements, .. } = &self.rewriting;
+        if !replaced.is_empty() && !self.strays.are_undone() {
+            self.hooks.nodes_merged(View::new(self.program, self.graph), replaced, replacements, self.cause);
         }
-        self.hooks.rewrite_ended(g, self.cause);
-        (self.cause, self.subject) = (Cause { pass: self.cause.pass, ..Cause::default() }, None);
+    }
+
+    /// Notes for the running rewrite that `old` is about to be replaced.
+    #[inline]
+    pub(super) fn note_replacement(&mut self, old: Node, new: Node) {
+        if self.is_in_rewrite() {
+            self.rewriting.replaced.push(old);
+            self.rewriting.replacements.push(new);
+        } else {
+            self.rewriting.rewired.clear();
+        }
     }
 }

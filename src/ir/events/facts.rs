@@ -43,6 +43,13 @@ pub struct CallSite {
     pub position: Option<Position>,
 }
 
+impl CallSite {
+    /// A call of which nothing more is known yet.
+    pub fn new(call: Node, position: Option<Position>) -> CallSite {
+        CallSite { call, callee: None, caller_size: 0, callee_size: 0, budget: 0, position }
+    }
+}
+
 /// Something that only a pass knows, for [`Edit::announce`](crate::ir::Edit::announce).
 #[derive(Clone, Copy, Debug)]
 pub enum Fact {

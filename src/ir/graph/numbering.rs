@@ -2,6 +2,7 @@
 
 use hashbrown::HashTable;
 
+use crate::ir::ops::Division;
 use crate::ir::{Graph, Mode, Node, Op, OpFlags, spread};
 
 /// A table of nodes by op, mode, attribute and operands.
@@ -10,7 +11,23 @@ use crate::ir::{Graph, Mode, Node, Op, OpFlags, spread};
 /// died is merely never found again.
 #[derive(Clone, Default)]
 pub struct ValueNumbers {
-    entries: HashTable<(u32, Node)>,
+    entries: HashTable<Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The hash that the node had when it was entered.
+    hash: u32,
+    node: Node,
+}
+
+/// All that decides what a node computes.
+struct Key<'g> {
+    op: Op,
+    mode: Mode,
+    /// The packed attribute, or for a Phi its block.
+    detail: u64,
+    inputs: &'g [Node],
 }
 
 /// Folds one more word into a hash.
@@ -20,15 +37,38 @@ fn mix(hash: u64, word: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-#[inline]
-fn hash(op: Op, mode: Mode, attr: u64, inputs: &[Node]) -> u32 {
-    // A sum does not depend on the order of the operands.
-    let term = |n: &Node| mix(1 << 40, n.raw().into());
-    let operands = match inputs {
-        [a, b] => term(a).wrapping_add(term(b)),
-        _ => inputs.iter().map(term).fold(0, u64::wrapping_add),
-    };
-    mix(mix(attr, u64::from(op.0) << 48 | u64::from(mode.0) << 32), operands) as u32
+impl<'g> Key<'g> {
+    #[inline]
+    fn of(g: &'g Graph, n: Node) -> Key<'g> {
+        let data = g.data(n);
+        let first = if data.op.is_division() { Division::DIVIDEND } else { 0 };
+        let detail = if data.op == Op::Phi { data.block.raw().into() } else { data.attr };
+        Key { op: data.op, mode: data.mode, detail, inputs: &g.inputs(n)[first..] }
+    }
+
+    #[inline]
+    fn hash(&self) -> u32 {
+        // A sum does not depend on the order of the operands.
+        let mut operands = 0u64;
+        for input in self.inputs {
+            operands = operands.wrapping_add(mix(1 << 40, input.raw().into()));
+        }
+        let kind = u64::from(self.op.0) << 48 | u64::from(self.mode.0) << 32;
+        mix(mix(self.detail, kind), operands) as u32
+    }
+
+    /// Does the node `n` compute this?
+    #[inline]
+    fn describes(&self, g: &Graph, n: Node) -> bool {
+        let other = Key::of(g, n);
+        if other.op != self.op || other.mode != self.mode || other.detail != self.detail {
+            return false;
+        }
+        match (self.inputs, other.inputs) {
+            (&[a, b], &[c, d]) if a == d && b == c && g.is(n, OpFlags::COMMUTATIVE) => true,
+            (ours, theirs) => ours.iter().eq(theirs),
+        }
+    }
 }
 
 impl ValueNumbers {
@@ -42,41 +82,25 @@ impl ValueNumbers {
     /// the memory operand of a division.
     #[inline]
     pub fn representative(&mut self, g: &Graph, n: Node) -> &mut Node {
-        let data = g.data(n);
-        let skip = usize::from(data.op.is_division());
-        let inputs = &g.inputs(n)[skip..];
-        let attr = if data.op == Op::Phi { data.block.raw().into() } else { data.attr };
-        let hash = hash(data.op, data.mode, attr, inputs);
-        let is_same = |&(other_hash, other): &(u32, Node)| {
-            other_hash == hash && {
-                let it = g.data(other);
-                (it.op, it.mode, it.attr) == (data.op, data.mode, data.attr)
-                    && (data.op != Op::Phi || it.block == data.block)
-                    && match (&g.inputs(other)[skip..], inputs) {
-                        (&[a, b], &[c, d]) => {
-                            (a, b) == (c, d) || (a, b) == (d, c) && g.info(n).flags.contains(OpFlags::COMMUTATIVE)
-                        }
-                        (theirs, ours) => theirs.iter().eq(ours),
-                    }
-            }
-        };
-        &mut self.entries.entry(spread(hash), is_same, |entry| spread(entry.0)).or_insert((hash, n)).into_mut().1
-    }
-
-    #[inline]
-    pub(in crate::ir) fn find_leaf(&self, g: &Graph, op: Op, mode: Mode, attr: u64) -> Option<Node> {
-        let hash = hash(op, mode, attr, &[]);
-        let is_same = |&(other_hash, other): &(u32, Node)| {
-            let it = g.data(other);
-            (other_hash, it.op, it.mode, it.attr) == (hash, op, mode, attr)
-        };
-        self.entries.find(spread(hash), is_same).map(|entry| entry.1)
+        let key = Key::of(g, n);
+        let hash = key.hash();
+        let is_same = |entry: &Entry| entry.hash == hash && key.describes(g, entry.node);
+        let entry = self.entries.entry(spread(hash), is_same, |entry| spread(entry.hash));
+        &mut entry.or_insert(Entry { hash, node: n }).into_mut().node
     }
 }
 
 impl Graph {
-    /// Lets later requests for the same constant find the leaf `n`.
+    /// The leaf of this op, mode and packed attribute, if the graph has one.
     #[inline]
+    pub(in crate::ir) fn find_leaf(&self, op: Op, mode: Mode, attr: u64) -> Option<Node> {
+        let key = Key { op, mode, detail: attr, inputs: &[] };
+        let hash = key.hash();
+        let is_same = |entry: &Entry| entry.hash == hash && key.describes(self, entry.node);
+        Some(self.leaves.entries.find(spread(hash), is_same)?.node)
+    }
+
+    /// Lets later requests for the same constant find the leaf `n`.
     pub(in crate::ir) fn remember_leaf(&mut self, n: Node) {
         let mut leaves = std::mem::take(&mut self.leaves);
         self.repeats_leaves |= *leaves.representative(self, n) != n;
@@ -84,7 +108,6 @@ impl Graph {
     }
 
     /// May two leaves, such as Consts, be equal? They never are if all come from [`Edit::leaf`](crate::ir::Edit::leaf).
-    #[inline]
     pub fn may_repeat_leaves(&self) -> bool {
         self.repeats_leaves
     }

@@ -1,14 +1,14 @@
 //! A function's graph, and the basic ways to read it.
 
-use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use slotmap::Key;
 
-use crate::ir::graph::cache::Cache;
-use crate::ir::graph::storage::{NO_USE, NodeData, Siblings, Use};
+use super::cache::Cache;
+use super::node::{INDEX_BITS, Tag, stale_handle};
+use super::storage::{NO_USE, NewNode, NodeData, Siblings, Use};
 use crate::ir::{
-    Attr, AttrKind, Context, Entity, Mode, Node, Op, OpFlags, OpInfo, Position, Sig, Signature, Text, Type,
+    Attr, AttrKind, CallFlags, Context, Entity, Mode, Node, Op, OpFlags, OpInfo, Position, Sig, Signature, Text, Type,
     ValueNumbers, push_if,
 };
 
@@ -46,8 +46,7 @@ pub struct Graph {
     pub(in crate::ir) cx: Arc<Context>,
     pub(in crate::ir) entity: Entity,
     pub(in crate::ir) signature: Sig,
-    /// The high bits of every current handle.
-    pub(in crate::ir) tag: NonZeroU32,
+    pub(in crate::ir) tag: Tag,
     pub(in crate::ir) nodes: Vec<NodeData>,
     /// For each node, its neighbours in the ring of its block.
     pub(in crate::ir) siblings: Vec<Siblings>,
@@ -55,28 +54,29 @@ pub struct Graph {
     pub(in crate::ir) inputs: Vec<Node>,
     /// For each place in `inputs`, its link in the use-list of the operand.
     pub(in crate::ir) uses: Vec<Use>,
+    /// The number of nodes that were not deleted.
     pub(in crate::ir) live: usize,
     pub(in crate::ir) frame: Vec<Local>,
     /// Finds the existing node for a constant.
     pub(in crate::ir) leaves: ValueNumbers,
     pub(in crate::ir) repeats_leaves: bool,
+    pub(in crate::ir) is_vouched_for: bool,
     pub(in crate::ir) cache: Cache,
 }
 
-/// Every graph begins with these nodes, and keeps them.
-pub(in crate::ir) const ANCHORS: [(Op, Mode, usize); 4] =
-    [(Op::Block, Mode::BB, 0), (Op::Block, Mode::BB, 1), (Op::Start, Mode::T, 0), (Op::End, Mode::X, 1)];
+/// Every graph begins with the start block, the end block, Start and End, and keeps them.
+const ANCHORS: usize = 4;
 
 impl Graph {
     /// The most nodes that a function can be given between two compactions.
-    pub const NODE_LIMIT: usize = 1 << Node::INDEX_BITS;
+    pub const NODE_LIMIT: usize = 1 << INDEX_BITS;
 
     pub(in crate::ir) fn new(cx: Arc<Context>, entity: Entity, signature: Sig) -> Graph {
         let mut g = Graph {
             cx,
             entity,
             signature,
-            tag: Graph::tag_after(entity.data().as_ffi() as u32),
+            tag: Tag::from_seed(entity.data().as_ffi() as u32),
             nodes: Vec::new(),
             siblings: Vec::new(),
             inputs: Vec::new(),
@@ -85,33 +85,28 @@ impl Graph {
             frame: Vec::new(),
             leaves: ValueNumbers::default(),
             repeats_leaves: false,
+            is_vouched_for: false,
             cache: Cache::default(),
         };
-        for (op, mode, block) in ANCHORS {
-            g.push_node(op, mode, (g.handle(block), g.handle(block)), &[], 0, 0);
-        }
+        let anchor = |op, mode, block| NewNode { op, mode, attr: 0, position: 0, block, before: block };
+        g.push_node(anchor(Op::Block, Mode::BB, g.start_block()), &[]);
+        g.push_node(anchor(Op::Block, Mode::BB, g.end_block()), &[]);
+        g.push_node(anchor(Op::Start, Mode::T, g.start_block()), &[]);
+        g.push_node(anchor(Op::End, Mode::X, g.end_block()), &[]);
         g
-    }
-
-    /// Tags run from 1 to 126: a handle is never 0, and 127 is that of `Node::NONE`.
-    pub(in crate::ir) fn tag_after(seed: u32) -> NonZeroU32 {
-        NonZeroU32::new((seed.wrapping_add(52) % 126 + 1) << Node::INDEX_BITS).expect("it is below 127")
     }
 
     #[inline]
     pub(in crate::ir) fn handle(&self, index: usize) -> Node {
-        Node::from_raw(self.tag | index as u32)
-    }
-
-    /// The node's place in the arrays; far out of bounds if its tag is not ours.
-    #[inline]
-    pub(in crate::ir) fn place(&self, n: Node) -> usize {
-        (n.raw() ^ self.tag.get()) as usize
+        self.tag.handle(index)
     }
 
     #[inline]
     pub(in crate::ir) fn data(&self, n: Node) -> &NodeData {
-        self.nodes.get(self.place(n)).unwrap_or_else(|| stale(n))
+        match self.nodes.get(self.tag.place(n)) {
+            Some(data) => data,
+            None => stale_handle(n),
+        }
     }
 
     /// The types, signatures and texts of the program.
@@ -129,6 +124,20 @@ impl Graph {
     /// The function's signature.
     pub fn signature(&self) -> &Signature {
         &self.cx[self.signature]
+    }
+
+    /// Why passes leave the function as it is: it is `naked`, marked `optnone`, or only carried.
+    pub fn reason_to_skip(&self) -> Option<&'static str> {
+        let flags = self.signature().flags;
+        if let Some(unmodelled) = self.unmodelled() {
+            Some(unmodelled.name())
+        } else if flags.contains(CallFlags::NAKED) {
+            Some("naked")
+        } else if flags.contains(CallFlags::OPT_NONE) {
+            Some("optnone")
+        } else {
+            None
+        }
     }
 
     /// The block where the function begins.
@@ -155,6 +164,21 @@ impl Graph {
         self.handle(3)
     }
 
+    /// The four nodes that every graph has: the start block, the end block, Start and End.
+    pub fn anchors(&self) -> [Node; ANCHORS] {
+        [self.start_block(), self.end_block(), self.start(), self.end()]
+    }
+
+    /// Is this one of the [`anchors`](Self::anchors)?
+    pub fn is_anchor(&self, n: Node) -> bool {
+        n.index() < ANCHORS
+    }
+
+    /// Has somebody [vouched](crate::ir::Edit::vouch) that the graph, as it is now, keeps every rule of the IR?
+    pub fn is_vouched_for(&self) -> bool {
+        self.is_vouched_for
+    }
+
     /// The number of nodes that were not replaced or dropped.
     pub fn node_count(&self) -> usize {
         self.live
@@ -169,13 +193,14 @@ impl Graph {
     /// The live node of this index.
     #[inline]
     pub fn node(&self, index: usize) -> Option<Node> {
-        self.nodes.get(index).filter(|data| data.op != Op::Deleted).map(|_| self.handle(index))
+        let n = self.handle(index);
+        (index < self.id_bound() && self.is_live(n)).then_some(n)
     }
 
     /// The nodes that were not replaced or dropped, by index. Between passes, all are reachable from End.
     #[inline]
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node> + '_ {
-        self.nodes.iter().enumerate().filter(|(_, data)| data.op != Op::Deleted).map(|(index, _)| self.handle(index))
+        (0..self.id_bound()).map(|index| self.handle(index)).filter(|&n| self.is_live(n))
     }
 
     /// The nodes of one op, by index. They are collected, so the graph may be edited on the way.
@@ -193,13 +218,17 @@ impl Graph {
     #[inline]
     pub fn nodes_where(&self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
         let mut found = Vec::with_capacity(self.live / 6);
-        for (run, first) in self.nodes.chunks(64).zip((0..).step_by(64)) {
-            let is_wanted = |data: &NodeData| (data.op != Op::Deleted) & wanted(data.op, data.mode);
-            let mut bits = run.iter().rfold(0, |bits, data| bits * 2 + u64::from(is_wanted(data)));
+        for (number, run) in self.nodes.chunks(64).enumerate() {
+            // Bit k says whether node k of this run is wanted.
+            let mut bits = 0u64;
+            for data in run.iter().rev() {
+                let is_wanted = (data.op != Op::Deleted) & wanted(data.op, data.mode);
+                bits = bits * 2 + u64::from(is_wanted);
+            }
             found.extend((0..bits.count_ones()).map(|_| {
-                let index = first + bits.trailing_zeros() as usize;
+                let lowest = bits.trailing_zeros() as usize;
                 bits &= bits - 1;
-                self.handle(index)
+                self.handle(number * 64 + lowest)
             }));
         }
         found
@@ -208,20 +237,20 @@ impl Graph {
     /// Is this a current handle of a node that was not replaced or dropped?
     #[inline]
     pub fn is_live(&self, n: Node) -> bool {
-        self.nodes.get(self.place(n)).is_some_and(|data| data.op != Op::Deleted)
+        self.nodes.get(self.tag.place(n)).is_some_and(|data| data.op != Op::Deleted)
     }
 
     /// Is this a current handle of this graph, whether its node still lives or not?
     #[inline]
     pub fn has_issued(&self, n: Node) -> bool {
-        self.place(n) < self.nodes.len()
+        self.tag.place(n) < self.nodes.len()
     }
 
     /// The node itself while it lives; else the live node that has replaced it; `None` if it was dropped.
     #[inline]
     pub fn resolve(&self, mut n: Node) -> Option<Node> {
         while self.op(n) == Op::Deleted {
-            n = Some(self.data(n).block).filter(|&next| next != Node::NONE)?;
+            n = self.data(n).replacement()?;
         }
         Some(n)
     }
@@ -266,7 +295,16 @@ impl Graph {
 
     /// Where in the source code the node comes from, if the input had debug information.
     pub fn position(&self, n: Node) -> Option<Position> {
-        self.data(n).position.checked_sub(1).map(|number| *self.cx.positions.get(number))
+        self.position_of_number(self.data(n).position)
+    }
+
+    /// A node stores its position as one more than the number of the interned one, or as 0 if it has none.
+    pub(in crate::ir) fn number_of_position(&self, position: Option<Position>) -> u32 {
+        position.map_or(0, |position| self.cx.positions.intern(position) + 1)
+    }
+
+    pub(in crate::ir) fn position_of_number(&self, number: u32) -> Option<Position> {
+        Some(*self.cx.positions.get(number.checked_sub(1)?))
     }
 
     /// The node's operands. Those of a Block are its predecessors.
@@ -284,7 +322,8 @@ impl Graph {
     /// Every use in the graph, as the user and the operand, in no particular order.
     #[inline]
     pub fn all_uses(&self) -> impl Iterator<Item = (Node, Node)> + '_ {
-        self.uses.iter().zip(&self.inputs).map(|(link, &input)| (link.user, input)).filter(|pair| pair.1 != Node::NONE)
+        let places = self.uses.iter().zip(&self.inputs);
+        places.filter(|&(_, &input)| input != Node::NONE).map(|(link, &input)| (link.user, input))
     }
 
     /// Each use of the node, as the user and the index of the operand. The newest comes first.
@@ -299,12 +338,15 @@ impl Graph {
         self.use_list(n).map(|(_, user)| user)
     }
 
+    /// The place of each use in the pool, and the user.
     #[inline]
     fn use_list(&self, n: Node) -> impl Iterator<Item = (u32, Node)> + '_ {
         let mut next = self.data(n).first_use;
         std::iter::from_fn(move || {
-            let link = self.uses.get(next as usize)?;
-            Some((std::mem::replace(&mut next, link.next), link.user))
+            let at = next;
+            let link = self.uses.get(at as usize)?;
+            next = link.next;
+            Some((at, link.user))
         })
     }
 
@@ -317,7 +359,8 @@ impl Graph {
     /// The user of a node that has exactly one use.
     #[inline]
     pub fn only_user(&self, n: Node) -> Option<Node> {
-        self.uses.get(self.data(n).first_use as usize).filter(|link| link.next == NO_USE).map(|link| link.user)
+        let first = self.uses.get(self.data(n).first_use as usize)?;
+        (first.next == NO_USE).then_some(first.user)
     }
 
     /// The nodes that lie in a block, without the block itself: Phis first, then the others mostly after their operands.
@@ -349,13 +392,11 @@ impl Graph {
         found
     }
 
+    /// Goes once round the ring that a block forms with its members. Any other node has no members.
     #[inline]
-    pub(in crate::ir) fn ring(
-        &self,
-        block: Node,
-        step: impl Fn(Siblings) -> Node + 'static,
-    ) -> impl Iterator<Item = Node> {
-        let (mut at, is_block) = (block, self.op(block) == Op::Block);
+    fn ring(&self, block: Node, step: impl Fn(Siblings) -> Node + 'static) -> impl Iterator<Item = Node> {
+        let is_block = self.op(block) == Op::Block;
+        let mut at = block;
         std::iter::from_fn(move || {
             at = step(self.siblings[at.index()]);
             (at != block && is_block).then_some(at)
@@ -372,9 +413,4 @@ impl Graph {
     pub fn local(&self, slot: Slot) -> Local {
         self.frame[slot.index()]
     }
-}
-
-#[cold]
-fn stale(n: Node) -> ! {
-    panic!("stale handle: {n} belongs to another graph, or to this one before it was compacted")
 }

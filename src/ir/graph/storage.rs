@@ -11,13 +11,16 @@ pub(in crate::ir) const NO_USE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub(in crate::ir) struct NodeData {
+    /// The attribute, packed.
     pub attr: u64,
     pub op: Op,
     pub mode: Mode,
     /// In a deleted node, its replacement or `Node::NONE`.
     pub block: Node,
+    /// Where its operands begin in the pool.
     pub first_input: u32,
     pub arity: u32,
+    /// The place in the pool of its newest use, or `NO_USE`.
     pub first_use: u32,
     /// One more than the number of the interned position; 0 for none.
     pub position: u32,
@@ -26,8 +29,25 @@ pub(in crate::ir) struct NodeData {
 impl NodeData {
     #[inline]
     pub fn inputs(&self) -> Range<usize> {
-        self.first_input as usize..self.first_input as usize + self.arity as usize
+        let first = self.first_input as usize;
+        first..first + self.arity as usize
     }
+
+    /// What has replaced a deleted node.
+    pub fn replacement(&self) -> Option<Node> {
+        (self.block != Node::NONE).then_some(self.block)
+    }
+}
+
+/// All of a node but its operands, before it is stored.
+pub(in crate::ir) struct NewNode {
+    pub op: Op,
+    pub mode: Mode,
+    pub attr: u64,
+    pub position: u32,
+    pub block: Node,
+    /// The member of the block before which it goes; the block itself to go last.
+    pub before: Node,
 }
 
 /// A link in the doubly linked list of a node's uses.
@@ -54,6 +74,14 @@ fn push<T>(array: &mut Vec<T>, item: T) {
     array.push(item);
 }
 
+impl Mode {
+    /// Is this the mode of a block or of a control edge?
+    #[inline]
+    pub(in crate::ir) fn shapes_control_flow(self) -> bool {
+        matches!(self, Mode::X | Mode::BB)
+    }
+}
+
 impl Graph {
     #[inline]
     pub(in crate::ir) fn data_mut(&mut self, n: Node) -> &mut NodeData {
@@ -77,9 +105,11 @@ impl Graph {
     pub fn prefetch(&self) {
         fn sweep<T>(items: &[T], word: impl Fn(&T) -> u32) {
             const CACHE_LINE: usize = 64;
-            std::hint::black_box(
-                items.iter().step_by(CACHE_LINE / size_of::<T>()).fold(0, |all, item| all ^ word(item)),
-            );
+            let mut sum = 0;
+            for item in items.iter().step_by(CACHE_LINE / size_of::<T>()) {
+                sum ^= word(item);
+            }
+            std::hint::black_box(sum);
         }
         sweep(&self.nodes, |data| data.arity);
         sweep(&self.siblings, |siblings| siblings.next.raw());
@@ -90,23 +120,18 @@ impl Graph {
     pub(in crate::ir) fn reserve(&mut self, nodes: usize) {
         self.nodes.reserve_exact(nodes);
         self.siblings.reserve_exact(nodes);
-        self.inputs.reserve_exact(nodes * 13 / 8);
-        self.uses.reserve_exact(nodes * 13 / 8);
+        // Real programs have about 1.6 operands for each node.
+        let operands = nodes * 13 / 8;
+        self.inputs.reserve_exact(operands);
+        self.uses.reserve_exact(operands);
     }
 
     #[inline(always)]
-    pub(in crate::ir) fn push_node(
-        &mut self,
-        op: Op,
-        mode: Mode,
-        (block, before): (Node, Node),
-        inputs: &[Node],
-        attr: u64,
-        position: u32,
-    ) -> Node {
-        assert!(self.nodes.len() < Graph::NODE_LIMIT, "a function has more than {} nodes", Graph::NODE_LIMIT);
+    pub(in crate::ir) fn push_node(&mut self, node: NewNode, inputs: &[Node]) -> Node {
+        let NewNode { op, mode, attr, position, block, before } = node;
         let n = self.handle(self.nodes.len());
-        let (first_input, arity) = (self.inputs.len() as u32, inputs.len() as u32);
+        let first_input = self.inputs.len() as u32;
+        let arity = inputs.len() as u32;
         push(&mut self.nodes, NodeData { attr, op, mode, block: n, first_input, arity, first_use: NO_USE, position });
         push(&mut self.siblings, Siblings { previous: n, next: n });
         if op != Op::Block {
@@ -137,9 +162,15 @@ impl Graph {
         next
     }
 
+    pub(in crate::ir) fn set_input(&mut self, n: Node, index: usize, input: Node) {
+        let at = self.data(n).inputs().start + index;
+        self.unlink(at);
+        self.link(at, input);
+    }
+
     /// Makes `input` the operand at place `at` of the pool.
     #[inline]
-    pub(in crate::ir) fn link(&mut self, at: usize, input: Node) {
+    fn link(&mut self, at: usize, input: Node) {
         let next = self.make_first_use(input, at as u32);
         self.inputs[at] = input;
         self.uses[at] = Use { previous: NO_USE, next, ..self.uses[at] };
@@ -147,8 +178,9 @@ impl Graph {
 
     /// Takes the operand at place `at` of the pool out of its use-list, and returns it.
     #[inline]
-    pub(in crate::ir) fn unlink(&mut self, at: usize) -> Node {
-        let (Use { previous, next, .. }, input) = (self.uses[at], std::mem::replace(&mut self.inputs[at], Node::NONE));
+    fn unlink(&mut self, at: usize) -> Node {
+        let Use { previous, next, .. } = self.uses[at];
+        let input = std::mem::replace(&mut self.inputs[at], Node::NONE);
         match self.uses.get_mut(previous as usize) {
             Some(link) => link.next = next,
             None => self.data_mut(input).first_use = next,
@@ -195,18 +227,19 @@ impl Graph {
             return false;
         }
         let mut last = first as usize;
-        let may_steer = matches!(self.mode(old), Mode::X | Mode::T | Mode::BB);
+        let may_steer = self.mode(old) == Mode::T || self.mode(old).shapes_control_flow();
         let mut steers = false;
         loop {
             self.inputs[last] = new;
             let link = self.uses[last];
             users.push(link.user);
-            steers |= may_steer && matches!(self.mode(link.user), Mode::X | Mode::BB);
+            steers |= may_steer && self.mode(link.user).shapes_control_flow();
             if link.next == NO_USE {
                 break;
             }
             last = link.next as usize;
         }
+        // The whole list of `old` goes before that of `new`.
         let next = std::mem::replace(&mut self.data_mut(new).first_use, first);
         self.uses[last].next = next;
         if let Some(link) = self.uses.get_mut(next as usize) {
@@ -234,16 +267,20 @@ impl Graph {
         self.siblings[next.index()].previous = previous;
     }
 
-    /// Deletes `n`, and passes each operand that it had to `released`.
+    /// Deletes `n`, and adds each operand that thereby loses its last user to `orphans`.
     #[inline]
-    pub(in crate::ir) fn delete(&mut self, n: Node, replacement: Node, mut released: impl FnMut(&Graph, Node)) {
+    pub(in crate::ir) fn delete(&mut self, n: Node, replacement: Option<Node>, orphans: &mut Vec<Node>) {
         for at in self.data(n).inputs() {
             let input = self.unlink(at);
-            released(self, input);
+            if !self.is_used(input) {
+                orphans.push(input);
+            }
         }
         self.leave(n);
         let data = self.data_mut(n);
-        *data = NodeData { op: Op::Deleted, block: replacement, arity: 0, ..*data };
+        data.op = Op::Deleted;
+        data.block = replacement.unwrap_or(Node::NONE);
+        data.arity = 0;
         self.live -= 1;
     }
 }

@@ -1,10 +1,9 @@
 //! A graph together with its program, for reading.
 
-use std::fmt::Write;
 use std::ops::Deref;
 
 use crate::Violation;
-use crate::ir::{Attr, CallFlags, Graph, Name, Node, Op, Program, Text};
+use crate::ir::{Attr, CallFlags, Graph, Mode, Name, Node, Op, Program, Text};
 
 /// A [`Graph`], to which it dereferences, and the program whose entities the graph names.
 #[derive(Clone, Copy)]
@@ -29,7 +28,7 @@ impl<'a> View<'a> {
         View { program, graph }
     }
 
-    /// The program. While a pass runs, the graphs that it is working on are absent from it.
+    /// The program. The graphs that are being edited are absent from it.
     #[inline]
     pub fn program(self) -> &'a Program {
         self.program
@@ -48,40 +47,45 @@ impl<'a> View<'a> {
 
     /// The node's op, mode and attribute in a few words, such as `Cmp b slt` or `Address P @printf`.
     pub fn describe(self, n: Node) -> String {
+        let mut words = vec![self.info(n).name.to_string()];
+        if !matches!(self.op(n), Op::Block | Op::End) && self.mode(n) != Mode::T {
+            words.push(self.mode(n).to_string());
+        }
+        words.extend(self.describe_attribute(n));
+        if let Some(callee) = self.callee(n).and_then(|callee| self.program.get(callee)) {
+            words.push(format!("@{}", callee.name));
+        }
+        words.join(" ")
+    }
+
+    fn describe_attribute(self, n: Node) -> Option<String> {
         let cx = self.context();
         let text = |text: Text| Name::from(&cx[text]).to_string();
-        let flag = |holds: bool, word: &'static str| if holds { word } else { "" };
-        let mut out = self.info(n).name.to_string();
-        if !matches!(self.op(n), Op::Block | Op::End) && self.mode(n) != crate::ir::Mode::T {
-            let _ = write!(out, " {}", self.mode(n));
-        }
-        let _ = match self.attr(n) {
-            Attr::None | Attr::Shift(_) | Attr::Call(_) | Attr::Word(0) => Ok(()),
-            Attr::Value(value) => write!(out, " {value}"),
+        let volatile = |is_volatile: bool| if is_volatile { " volatile" } else { "" };
+        Some(match self.attr(n) {
+            Attr::None | Attr::Shift(_) | Attr::Call(_) | Attr::Word(0) => return None,
+            Attr::Value(value) => value.to_string(),
             Attr::Entity(entity) => match self.program.get(entity) {
-                Some(global) => write!(out, " @{}", global.name),
-                None => write!(out, " (removed)"),
+                Some(global) => format!("@{}", global.name),
+                None => "(removed)".to_owned(),
             },
-            Attr::Number(number) => write!(out, " {number}"),
-            Attr::Signed(_) | Attr::Convert(_) => out.write_str(flag(self.is_signed(n), " signed")),
-            Attr::Compare(comparison) => write!(out, " {}", comparison.name()),
+            Attr::Number(number) => number.to_string(),
+            Attr::Signed(_) | Attr::Convert(_) if self.is_signed(n) => "signed".to_owned(),
+            Attr::Signed(_) | Attr::Convert(_) => return None,
+            Attr::Compare(comparison) => comparison.name().to_owned(),
             Attr::Slot(slot) if slot.index() < self.slots().len() && self.local(slot).name != Text::EMPTY => {
-                write!(out, " slot {}", text(self.local(slot).name))
+                format!("slot {}", text(self.local(slot).name))
             }
-            Attr::Slot(slot) => write!(out, " slot {}", slot.index()),
-            Attr::Field(..) => write!(out, " +{}", self.layout_constant(n).unwrap_or(0)),
-            Attr::Type(ty) => write!(out, " *{}", cx.layout(ty).size),
-            Attr::Access(access) => write!(out, " {}{}", access.mode, flag(access.volatile, " volatile")),
-            Attr::Copy(copy) => write!(out, " {} bytes{}", copy.size, flag(copy.volatile, " volatile")),
-            Attr::Switch(table) => write!(out, " {} cases", cx[table].cases().len()),
-            Attr::Builtin(builtin) => write!(out, " {}", builtin.name()),
-            Attr::Opaque(opaque) => write!(out, " {:.48}", text(opaque.text).replace('`', "_")),
-            Attr::Word(word) => write!(out, " {word}"),
-        };
-        if let Some(callee) = self.inputs(n).get(1).and_then(|_| self.program.get(self.callee(n)?)) {
-            let _ = write!(out, " @{}", callee.name);
-        }
-        out
+            Attr::Slot(slot) => format!("slot {}", slot.index()),
+            Attr::Field(..) => format!("+{}", self.layout_constant(n).unwrap_or(0)),
+            Attr::Type(ty) => format!("*{}", cx.layout(ty).size),
+            Attr::Access(access) => format!("{}{}", access.mode, volatile(access.volatile)),
+            Attr::Copy(copy) => format!("{} bytes{}", copy.size, volatile(copy.volatile)),
+            Attr::Switch(table) => format!("{} cases", cx[table].cases().len()),
+            Attr::Builtin(builtin) => builtin.name().to_owned(),
+            Attr::Opaque(opaque) => format!("{:.48}", text(opaque.text).replace('`', "_")),
+            Attr::Word(word) => word.to_string(),
+        })
     }
 
     /// Where the node comes from, as `file:line:column`.
@@ -92,16 +96,39 @@ impl<'a> View<'a> {
     /// The report that node `n` breaks `rule`.
     #[cold]
     pub fn violation(self, n: Node, rule: &'static str) -> Violation {
-        let node = if self.is_live(n) { format!("{n} {}", self.describe(n)) } else { n.to_string() };
-        Violation { pass: "", function: self.name().to_string(), node, index: n.index(), rule }
+        let mut violation = Violation {
+            pass: "",
+            function: self.name().to_string(),
+            node: n.to_string(),
+            index: n.index(),
+            rule,
+            place: String::new(),
+            detail: String::new(),
+        };
+        if self.is_live(n) {
+            violation.node = format!("{n} {}", self.describe(n));
+            violation.place = self.source(n).unwrap_or_default();
+            if self.check_node(n).is_err() {
+                violation.detail = self.describe_operand_modes(n);
+            }
+        }
+        violation
+    }
+
+    fn describe_operand_modes(self, n: Node) -> String {
+        const MOST_SHOWN: usize = 8;
+        let modes: Vec<String> =
+            self.inputs(n).iter().take(MOST_SHOWN).map(|&input| self.mode(input).to_string()).collect();
+        if modes.is_empty() { String::new() } else { format!("its operands have the modes {}", modes.join(", ")) }
     }
 
     /// What is known about a Call, from its own signature and from that of a callee that it names.
-    #[inline]
     pub fn call_flags(self, call: Node) -> CallFlags {
-        let declared = self.callee(call).and_then(|callee| self.program.get(callee)?.signature());
-        let declared = declared.map(|signature| &self.context()[signature]);
-        self.call_signature(call).into_iter().chain(declared).map(|signature| signature.flags).collect()
+        let Some(own) = self.call_signature(call) else { return CallFlags::empty() };
+        match self.callee(call).and_then(|callee| self.program.signature(callee)) {
+            Some(declared) => own.flags | declared.flags,
+            None => own.flags,
+        }
     }
 
     /// Does the function call one that may return twice, as `setjmp` does? Control then takes ways that the graph does

@@ -35,4 +35,3 @@ pub use classes::{Binary, Branch, Division, MemoryAccess, Shift};
 pub use own::OwnOp;
 pub use parts::{Attribute, MemberOf, Parts};
 pub use table::*;
-pub(super) use typing::Checked;

@@ -2,9 +2,17 @@
 //!
 //! [`Edit`](crate::ir::Edit) checks them as nodes are made, which also type-checks the input of every reader.
 
-use crate::ir::{Attr, Builtin, Effect, Graph, Mode, Node, Op, OpFlags, Type, proj};
+use crate::ir::ops::{self, Binary, Division, MemberOf, MemoryAccess, Shift};
+use crate::ir::{Builtin, Effect, Graph, Mode, Node, Op, OpFlags, Param, Type, proj};
 
-pub(in crate::ir) type Checked = Result<(), &'static str>;
+/// The rule that is broken, if any.
+type Checked = Result<(), &'static str>;
+
+const SAME: &str = "operands have the node's mode";
+const FITS: &str = "the node's mode fits its op";
+const ADDRESS: &str = "an address has pointer mode";
+const SELECTOR: &str = "a selector has mode b";
+const MEMORY_FIRST: &str = "the first operand is memory";
 
 #[inline]
 fn require(holds: bool, rule: &'static str) -> Checked {
@@ -15,180 +23,276 @@ impl Graph {
     /// The first rule on operands, modes and attributes that `n` breaks.
     #[inline]
     pub fn check_node(&self, n: Node) -> Result<(), &'static str> {
-        let (op, info, mode, inputs) = (self.op(n), self.info(n), self.mode(n), self.inputs(n));
-        let enough = inputs.len() == info.arity || info.flags.contains(OpFlags::VARIADIC) && inputs.len() > info.arity;
-        require(enough, "a node has as many operands as its op takes")?;
-        let of = |index: usize| self.mode(inputs[index]);
-        let all = |mode: Mode| inputs.iter().all(|&input| self.mode(input) == mode);
+        let info = self.info(n);
+        let count = self.inputs(n).len();
+        let has_enough = count == info.arity || info.flags.contains(OpFlags::VARIADIC) && count > info.arity;
+        require(has_enough, "a node has as many operands as its op takes")?;
         if info.flags.contains(OpFlags::MEMORY) {
-            require(of(0) == Mode::M, "the first operand is memory")?;
+            require(self.mode(self.input(n, 0)) == Mode::M, MEMORY_FIRST)?;
         }
-        const SAME: &str = "operands have the node's mode";
-        const FITS: &str = "the node's mode fits its op";
-        const ADDRESS: &str = "an address has pointer mode";
-        let is_number = mode.is_int() || mode.is_float();
-        match op {
+        let mode = self.mode(n);
+        match self.op(n) {
             Op::Proj => self.check_proj(n),
-            Op::Load | Op::Store => {
-                let accessed = self.access(n).map_or(Mode::M, |access| access.mode);
-                require(of(1).is_pointer(), ADDRESS)?;
-                require(op == Op::Load || of(2) == accessed, "a stored value has the mode of the access")?;
-                require(mode == Mode::T && accessed.is_data(), FITS)
+            Op::Load | Op::Store => self.check_access(n),
+            Op::Add | Op::Sub => self.check_sum(n),
+            Op::Mul | Op::Minus => self.check_uniform(n, mode.is_int() || mode.is_float()),
+            Op::Mulh | Op::And | Op::Or | Op::Eor | Op::Not => self.check_uniform(n, mode.is_int()),
+            Op::Phi | Op::Pin => self.check_uniform(n, mode.is_data() || mode == Mode::M),
+            Op::Sync => self.check_uniform(n, mode == Mode::M && count > 0),
+            Op::Block => {
+                require(mode == Mode::BB && self.all_have(self.inputs(n), Mode::X), "predecessors are control edges")
             }
-            Op::Block => require(mode == Mode::BB && all(Mode::X), "predecessors are control edges"),
-            Op::Phi => require(all(mode) && (mode.is_data() || mode == Mode::M), SAME),
-            Op::Add if mode.is_pointer() => require(
-                of(0) == mode && of(1).is_int() || of(1) == mode && of(0).is_int(),
-                "an Add of pointer mode has one pointer and one integer",
-            ),
-            Op::Sub if of(0).is_pointer() => require(
-                mode == of(0) && of(1).is_int() || mode.is_int() && of(1) == of(0),
-                "a pointer less an integer is a pointer, and less a pointer an integer",
-            ),
-            Op::Add | Op::Sub | Op::Mul | Op::Minus => require(all(mode), SAME).and(require(is_number, FITS)),
-            Op::Mulh | Op::And | Op::Or | Op::Eor | Op::Not => {
-                require(all(mode), SAME).and(require(mode.is_int(), FITS))
+            Op::Shl | Op::Shr | Op::Shrs => {
+                let Shift { value, count, .. } = self.unpack(n);
+                require(self.mode(value) == mode && mode.is_int() && self.mode(count).is_int(), SAME)
             }
-            Op::Shl | Op::Shr | Op::Shrs => require(of(0) == mode && mode.is_int() && of(1).is_int(), SAME),
-            Op::Cmp => require(mode == Mode::B && of(0) == of(1) && of(0).is_scalar(), "a Cmp takes two like scalars"),
-            Op::Conv => {
-                let crosses = |a: Mode, b: Mode| a.is_pointer() && b.is_float();
-                let is_sound = mode.is_scalar() && of(0).is_scalar() && !crosses(mode, of(0)) && !crosses(of(0), mode);
-                require(is_sound, "a Conv is between scalars, and not between a pointer and a float")
+            Op::Cmp => {
+                let Binary { left, right } = self.unpack(n);
+                let are_alike = self.mode(left) == self.mode(right) && self.mode(left).is_scalar();
+                require(mode == Mode::B && are_alike, "a Cmp takes two like scalars")
             }
-            Op::Bitcast => require(mode.is_scalar() && mode.bits() == of(0).bits(), "a Bitcast keeps the width"),
+            Op::Conv => self.check_conv(n),
+            Op::Bitcast => {
+                let ops::Bitcast { value } = self.unpack(n);
+                require(mode.is_scalar() && mode.bits() == self.mode(value).bits(), "a Bitcast keeps the width")
+            }
             Op::Mux => {
-                require(of(0) == Mode::B, "a selector has mode b")?;
-                require(of(1) == mode && of(2) == mode && mode.is_data(), SAME)
+                let ops::Mux { selector, if_false, if_true } = self.unpack(n);
+                require(self.mode(selector) == Mode::B, SELECTOR)?;
+                require(self.all_have(&[if_false, if_true], mode) && mode.is_data(), SAME)
             }
-            Op::Member => {
-                require(mode.is_pointer() && of(0) == mode, ADDRESS)?;
-                match self.slot(n) {
-                    Some(slot) => require(
-                        slot.index() < self.frame.len() && self.is_frame(inputs[0]),
-                        "a Member of a slot takes the frame pointer and names a slot of this frame",
-                    ),
-                    None => require(self.layout_constant(n).is_some(), "a Member names a field that exists"),
-                }
-            }
+            Op::Member => self.check_member(n),
             Op::Sel => {
-                require(mode.is_pointer() && of(0) == mode && of(1).is_int(), "a Sel takes a pointer and an index")
+                let ops::Sel { pointer, index, .. } = self.unpack(n);
+                let fits = mode.is_pointer() && self.mode(pointer) == mode && self.mode(index).is_int();
+                require(fits, "a Sel takes a pointer and an index")
             }
-            Op::Extract | Op::Insert => {
-                let Attr::Number(index) = self.attr(n) else { return Ok(()) };
-                let element = self.cx.element(self.cx.type_of(of(0)), index.into()).map(|field| field.ty);
-                let given = if op == Op::Insert { of(1) } else { mode };
-                require(op == Op::Extract || mode == of(0), SAME)?;
-                require(element == Some(self.cx.type_of(given)), "the aggregate has such an element")
+            Op::Extract => {
+                let ops::Extract { aggregate, index } = self.unpack(n);
+                self.check_element(aggregate, index, mode)
             }
-            Op::Pin => require(all(mode) && (mode.is_data() || mode == Mode::M), SAME),
-            Op::Confirm => require(of(0) == mode && mode.is_scalar(), SAME),
-            Op::Sync => require(mode == Mode::M && all(mode) && !inputs.is_empty(), SAME),
-            Op::Div | Op::Mod | Op::DivMod => require(
-                mode == Mode::T && of(1) == of(2) && (of(1).is_int() || of(1).is_float()),
-                "a division takes two like numbers",
-            ),
-            Op::CopyB => require(mode == Mode::M && of(1).is_pointer() && of(2).is_pointer(), ADDRESS),
-            Op::Free => require(mode == Mode::M && of(1).is_pointer(), ADDRESS),
-            Op::Alloc => require(mode == Mode::T && of(1).is_int(), "a size is an integer"),
+            Op::Insert => {
+                let ops::Insert { aggregate, element, index } = self.unpack(n);
+                require(self.mode(aggregate) == mode, SAME)?;
+                self.check_element(aggregate, index, self.mode(element))
+            }
+            Op::Confirm => {
+                let ops::Confirm { value, .. } = self.unpack(n);
+                require(self.mode(value) == mode && mode.is_scalar(), SAME)
+            }
             Op::Call => {
-                require(mode == Mode::T && of(1).is_pointer(), ADDRESS)?;
-                let params = self.call_signature(n).map_or(&[][..], |signature| &signature.params);
-                require(params.iter().map(|p| p.mode).eq((2..inputs.len()).map(of)), "arguments fit the signature")
+                let ops::Call { callee, arguments, signature, .. } = self.unpack(n);
+                require(mode == Mode::T && self.mode(callee).is_pointer(), ADDRESS)?;
+                require(self.fit(arguments, &self.context()[signature].params), "arguments fit the signature")
             }
-            Op::Builtin => {
-                let fits = self.builtin(n).is_some_and(|builtin| self.builtin_takes(builtin, &inputs[1..]));
-                require(mode == Mode::T && fits, "arguments fit the builtin")
-            }
-            Op::Return => require(
-                mode == Mode::X && self.signature().results.iter().map(|r| r.mode).eq((1..inputs.len()).map(of)),
-                "results fit the function's signature",
-            ),
-            Op::Cond => require(mode == Mode::T && of(0) == Mode::B, "a selector has mode b"),
-            Op::Switch => require(mode == Mode::T && of(0).is_int(), "a Switch takes an integer"),
-            Op::IJmp => require(mode == Mode::X && of(0).is_pointer(), ADDRESS),
-            Op::Jmp | Op::Unreachable | Op::Resume | Op::End => require(mode == Mode::X, FITS),
             Op::Const | Op::Unknown => require(mode.is_data(), FITS),
             Op::Address => require(mode.is_pointer(), ADDRESS),
-            Op::Offset | Op::Size | Op::Align => require(mode.is_int() && self.layout_constant(n).is_some(), FITS),
-            Op::NoMem => require(mode == Mode::M, FITS),
-            Op::Start | Op::Tuple | Op::LandingPad | Op::Raise | Op::ASM => require(mode == Mode::T, FITS),
-            Op::Opaque => match self.attr(n) {
-                Attr::Opaque(opaque) if opaque.effect == Effect::Any => {
-                    require(mode == Mode::T && self.memory_input(n).is_some(), "the first operand is memory")
-                }
-                _ => require(mode.is_data(), FITS),
-            },
-            Op::Bad | Op::Dummy => require(mode != Mode::BB, FITS),
-            _ if info.flags.contains(OpFlags::MEMORY) => require(mode == Mode::T, FITS),
-            _ => require(mode.is_data() && !self.cx.is_freed(op), "the op is registered, and yields a value"),
+            Op::Jmp | Op::Unreachable | Op::Resume | Op::End => require(mode == Mode::X, FITS),
+            Op::Cond => {
+                let ops::Cond { selector } = self.unpack(n);
+                require(mode == Mode::T && self.mode(selector) == Mode::B, SELECTOR)
+            }
+            _ => self.check_rare_node(n),
         }
     }
 
-    fn is_frame(&self, n: Node) -> bool {
-        self.proj_number(n) == Some(proj::FRAME) && self.input(n, 0) == self.start()
+    fn check_rare_node(&self, n: Node) -> Checked {
+        let mode = self.mode(n);
+        match self.op(n) {
+            Op::Div | Op::Mod | Op::DivMod => {
+                let Division { dividend, divisor, .. } = self.unpack(n);
+                let number = self.mode(dividend);
+                let are_alike = self.mode(divisor) == number && (number.is_int() || number.is_float());
+                require(mode == Mode::T && are_alike, "a division takes two like numbers")
+            }
+            Op::CopyB => {
+                let ops::CopyB { destination, source, .. } = self.unpack(n);
+                let are_pointers = self.mode(destination).is_pointer() && self.mode(source).is_pointer();
+                require(mode == Mode::M && are_pointers, ADDRESS)
+            }
+            Op::Free => {
+                let ops::Free { pointer, .. } = self.unpack(n);
+                require(mode == Mode::M && self.mode(pointer).is_pointer(), ADDRESS)
+            }
+            Op::Alloc => {
+                let ops::Alloc { bytes, .. } = self.unpack(n);
+                require(mode == Mode::T && self.mode(bytes).is_int(), "a size is an integer")
+            }
+            Op::Builtin => {
+                let ops::Builtin { builtin, arguments, .. } = self.unpack(n);
+                require(mode == Mode::T && self.builtin_takes(builtin, arguments), "arguments fit the builtin")
+            }
+            Op::Return => {
+                let ops::Return { results, .. } = self.unpack(n);
+                let fits = self.fit(results, &self.signature().results);
+                require(mode == Mode::X && fits, "results fit the function's signature")
+            }
+            Op::Switch => {
+                let ops::Switch { selector, .. } = self.unpack(n);
+                require(mode == Mode::T && self.mode(selector).is_int(), "a Switch takes an integer")
+            }
+            Op::IJmp => {
+                let ops::IJmp { target } = self.unpack(n);
+                require(mode == Mode::X && self.mode(target).is_pointer(), ADDRESS)
+            }
+            Op::Opaque => {
+                let ops::Opaque { opaque, .. } = self.unpack(n);
+                match opaque.effect {
+                    Effect::Any => require(mode == Mode::T && self.memory_input(n).is_some(), MEMORY_FIRST),
+                    _ => require(mode.is_data(), FITS),
+                }
+            }
+            Op::Offset | Op::Size | Op::Align => require(mode.is_int() && self.layout_constant(n).is_some(), FITS),
+            Op::NoMem => require(mode == Mode::M, FITS),
+            Op::Start | Op::Tuple => require(mode == Mode::T, FITS),
+            Op::Bad | Op::Dummy => require(mode != Mode::BB, FITS),
+            op if self.context().is_freed(op) => Err("an op is registered before it is used"),
+            _ if self.is(n, OpFlags::MEMORY) => require(mode == Mode::T, FITS),
+            _ => require(mode.is_data(), FITS),
+        }
+    }
+
+    #[inline]
+    fn all_have(&self, nodes: &[Node], mode: Mode) -> bool {
+        nodes.iter().all(|&n| self.mode(n) == mode)
+    }
+
+    fn fit(&self, values: &[Node], params: &[Param]) -> bool {
+        values.iter().map(|&value| self.mode(value)).eq(params.iter().map(|param| param.mode))
+    }
+
+    /// Checks a node whose operands have its own mode.
+    #[inline]
+    fn check_uniform(&self, n: Node, mode_fits: bool) -> Checked {
+        require(self.all_have(self.inputs(n), self.mode(n)), SAME)?;
+        require(mode_fits, FITS)
+    }
+
+    #[inline]
+    fn check_access(&self, n: Node) -> Checked {
+        let MemoryAccess { pointer, stored, access, .. } = self.unpack(n);
+        require(self.mode(pointer).is_pointer(), ADDRESS)?;
+        require(self.all_have(stored, access.mode), "a stored value has the mode of the access")?;
+        require(self.mode(n) == Mode::T && access.mode.is_data(), FITS)
+    }
+
+    #[inline]
+    fn check_sum(&self, n: Node) -> Checked {
+        let Binary { left, right } = self.unpack(n);
+        let mode = self.mode(n);
+        let (left, right) = (self.mode(left), self.mode(right));
+        if self.op(n) == Op::Add && mode.is_pointer() {
+            let moves_pointer = left == mode && right.is_int() || right == mode && left.is_int();
+            return require(moves_pointer, "an Add of pointer mode has one pointer and one integer");
+        }
+        if self.op(n) == Op::Sub && left.is_pointer() {
+            let fits = mode == left && right.is_int() || mode.is_int() && right == left;
+            return require(fits, "a pointer less an integer is a pointer, and less a pointer an integer");
+        }
+        self.check_uniform(n, mode.is_int() || mode.is_float())
+    }
+
+    fn check_conv(&self, n: Node) -> Checked {
+        let ops::Conv { value, .. } = self.unpack(n);
+        let (from, to) = (self.mode(value), self.mode(n));
+        let crosses = from.is_pointer() && to.is_float() || from.is_float() && to.is_pointer();
+        let is_sound = from.is_scalar() && to.is_scalar() && !crosses;
+        require(is_sound, "a Conv is between scalars, and not between a pointer and a float")
+    }
+
+    fn check_member(&self, n: Node) -> Checked {
+        let ops::Member { pointer, member } = self.unpack(n);
+        require(self.mode(n).is_pointer() && self.mode(pointer) == self.mode(n), ADDRESS)?;
+        match member {
+            MemberOf::Frame(slot) => require(
+                slot.index() < self.slots().len() && self.is_from_start(pointer, proj::FRAME),
+                "a Member of a slot takes the frame pointer and names a slot of this frame",
+            ),
+            MemberOf::Struct { .. } => require(self.layout_constant(n).is_some(), "a Member names a field that exists"),
+        }
+    }
+
+    fn check_element(&self, aggregate: Node, index: u32, element: Mode) -> Checked {
+        let cx = self.context();
+        let field = cx.element(cx.type_of(self.mode(aggregate)), index.into());
+        require(field.is_some_and(|field| field.ty == cx.type_of(element)), "the aggregate has such an element")
     }
 
     fn builtin_takes(&self, builtin: Builtin, arguments: &[Node]) -> bool {
         use Builtin as B;
+        if arguments.len() != builtin.arity() {
+            return false;
+        }
         let of = |index: usize| self.mode(arguments[index]);
-        let alike = || (1..arguments.len()).all(|index| of(index) == of(0));
-        arguments.len() == builtin.arity()
-            && match builtin {
-                B::MemCopy | B::MemMove => of(0).is_pointer() && of(1).is_pointer() && of(2).is_int(),
-                B::MemSet => of(0).is_pointer() && of(1) == Mode::I8 && of(2).is_int(),
-                B::StackSave | B::Trap => true,
-                B::StackRestore | B::LifetimeStart | B::LifetimeEnd => of(0).is_pointer(),
-                B::FAbs | B::CopySign | B::Floor | B::Ceil | B::Trunc | B::Round | B::FMulAdd => {
-                    of(0).is_float() && alike()
-                }
-                B::Bswap => of(0).is_int() && of(0).bits().is_multiple_of(16),
-                _ => of(0).is_int() && alike(),
+        let alike = || self.all_have(arguments, of(0));
+        match builtin {
+            B::MemCopy | B::MemMove => of(0).is_pointer() && of(1).is_pointer() && of(2).is_int(),
+            B::MemSet => of(0).is_pointer() && of(1) == Mode::I8 && of(2).is_int(),
+            B::StackSave | B::Trap => true,
+            B::StackRestore | B::LifetimeStart | B::LifetimeEnd => of(0).is_pointer(),
+            B::FAbs | B::CopySign | B::Floor | B::Ceil | B::Trunc | B::Round | B::FMulAdd => {
+                of(0).is_float() && alike()
             }
+            B::Bswap => of(0).is_int() && of(0).bits().is_multiple_of(16),
+            _ => of(0).is_int() && alike(),
+        }
     }
 
     #[inline]
     pub(in crate::ir) fn check_proj(&self, n: Node) -> Checked {
-        let (tuple, number, mode) = (self.input(n, 0), self.data(n).attr as u32, self.mode(n));
+        let ops::Proj { tuple, number } = self.unpack(n);
         require(self.mode(tuple) == Mode::T, "a Proj reads a tuple")?;
-        let of = |index| self.mode(self.input(tuple, index));
-        let fits = match (self.op(tuple), number) {
+        let fits = self.has_element(tuple, number, self.mode(n));
+        require(fits, "a Proj has the number and mode of an element of its tuple")
+    }
+
+    /// Has the tuple an element of this number and mode?
+    #[inline]
+    fn has_element(&self, tuple: Node, number: u32, mode: Mode) -> bool {
+        match (self.op(tuple), number) {
             (Op::Switch, _) | (Op::Cond, proj::FALSE | proj::TRUE) => mode == Mode::X,
             (Op::Cond, _) => false,
-            (Op::Tuple, _) => {
-                self.inputs(tuple).get(number as usize).is_some_and(|&element| self.mode(element) == mode)
-            }
-            (Op::Proj, _) => {
-                let source = self.input(tuple, 0);
-                let listed = match self.call_signature(source) {
-                    Some(signature) => &signature.results,
-                    None if source == self.start() => &self.signature().params,
-                    None => return Ok(()),
-                };
-                listed.get(number as usize).is_some_and(|param| param.mode == mode)
-            }
+            (Op::Tuple, _) => self.inputs(tuple).get(number as usize).is_some_and(|&it| self.mode(it) == mode),
+            (Op::Proj, _) => self.has_inner_element(tuple, number, mode),
             (Op::Bad | Op::Dummy, _) => true,
             (_, proj::MEMORY) => mode == Mode::M,
             (Op::Start, proj::FRAME) | (Op::Alloc, proj::RESULT) => mode.is_pointer(),
             (Op::Start, proj::ARGUMENTS) | (Op::Call, proj::RESULT) => mode == Mode::T,
-            (Op::Call, proj::NORMAL | proj::UNWIND) => mode == Mode::X,
-            (Op::Load, proj::RESULT) => self.access(tuple).is_some_and(|access| access.mode == mode),
-            (Op::Div | Op::Mod | Op::DivMod, proj::RESULT) | (Op::DivMod, proj::SECOND) => mode == of(1),
-            (Op::Builtin, proj::RESULT) => match self.builtin(tuple) {
-                // libFirm's bit counts yield an int whatever they count in.
-                Some(builtin) if builtin.is_pure() => mode == of(1) || mode.is_int() && of(1).is_int(),
-                builtin => builtin == Some(Builtin::StackSave) && mode.is_pointer(),
-            },
-            (Op::Builtin, proj::SECOND) => {
-                mode == Mode::B && self.builtin(tuple).is_some_and(Builtin::reports_overflow)
+            (Op::Call, proj::NORMAL | proj::UNWIND) | (Op::Raise, proj::RESULT) => mode == Mode::X,
+            (Op::Load, proj::RESULT) => self.unpack::<ops::Load>(tuple).access.mode == mode,
+            (Op::Div | Op::Mod | Op::DivMod, proj::RESULT) | (Op::DivMod, proj::SECOND) => {
+                self.mode(self.unpack::<Division>(tuple).dividend) == mode
             }
-            (Op::Raise, proj::RESULT) => mode == Mode::X,
+            (Op::Builtin, _) => self.builtin_yields(tuple, number, mode),
             (Op::LandingPad, proj::RESULT) => mode.is_data(),
             (op, _) => {
-                let is_open = matches!(op, Op::Opaque | Op::ASM) || op.built_in().is_none();
-                is_open && (mode == Mode::X || self.cx.type_of(mode) != Type::VOID)
+                let has_any_results = matches!(op, Op::Opaque | Op::ASM) || op.built_in().is_none();
+                has_any_results && (mode == Mode::X || self.context().type_of(mode) != Type::VOID)
             }
+        }
+    }
+
+    /// The same for the tuple of a Call's results, or of the function's arguments.
+    fn has_inner_element(&self, inner: Node, number: u32, mode: Mode) -> bool {
+        let ops::Proj { tuple: source, .. } = self.unpack(inner);
+        let listed = match self.call_signature(source) {
+            Some(signature) => &signature.results,
+            None if source == self.start() => &self.signature().params,
+            None => return true,
         };
-        require(fits, "a Proj has the number and mode of an element of its tuple")
+        listed.get(number as usize).is_some_and(|param| param.mode == mode)
+    }
+
+    fn builtin_yields(&self, n: Node, number: u32, mode: Mode) -> bool {
+        let ops::Builtin { builtin, arguments, .. } = self.unpack(n);
+        match (number, arguments) {
+            (proj::RESULT, &[first, ..]) if builtin.is_pure() => {
+                // libFirm's bit counts yield an int whatever they count in.
+                mode == self.mode(first) || mode.is_int() && self.mode(first).is_int()
+            }
+            (proj::RESULT, _) => builtin == Builtin::StackSave && mode.is_pointer(),
+            (proj::SECOND, _) => builtin.reports_overflow() && mode == Mode::B,
+            _ => false,
+        }
     }
 }

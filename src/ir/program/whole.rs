@@ -3,11 +3,12 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use hashbrown::hash_map::Entry;
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::ir::{
-    Cause, Context, Definition, Entity, Global, Graph, Hooks, Map, Name, Op, OpInfo, Signature, Target, Text, Type,
-    View,
+    Cause, Context, Definition, Entity, Global, Graph, Hooks, Map, Name, Op, OpInfo, Sig, Signature, Target, Text,
+    Type, View,
 };
 use crate::{Error, Result};
 
@@ -20,6 +21,12 @@ pub struct Preamble {
     pub types: Vec<Type>,
     /// The lines of metadata that decide how the module is compiled.
     pub metadata: Text,
+    /// The entities that the metadata names, in the order of their places.
+    pub metadata_entities: Vec<Entity>,
+    /// No metadata that is carried has this number or a higher one.
+    pub metadata_bound: u32,
+    /// The source positions are written back as line tables.
+    pub line_tables: bool,
 }
 
 /// Entities, and a [`Graph`] for each defined function. Index it with an [`Entity`].
@@ -30,9 +37,18 @@ pub struct Program {
     pub(in crate::ir) cx: Arc<Context>,
     globals: SlotMap<Entity, Global>,
     names: Map<Name, Entity>,
-    pub(in crate::ir) graphs: SecondaryMap<Entity, Box<Graph>>,
+    bodies: SecondaryMap<Entity, Body>,
+    /// The number of changes so far.
+    epoch: u64,
     /// What an LLVM module says outside of its entities.
     pub preamble: Preamble,
+}
+
+#[derive(Clone)]
+enum Body {
+    Present(Box<Graph>),
+    /// An [`Edit`](crate::ir::Edit) has the graph.
+    BeingEdited,
 }
 
 impl Default for Program {
@@ -52,7 +68,8 @@ impl Program {
             cx: Arc::new(Context::new(target)),
             globals: SlotMap::with_key(),
             names: Map::default(),
-            graphs: SecondaryMap::new(),
+            bodies: SecondaryMap::new(),
+            epoch: 0,
             preamble: Preamble::default(),
         }
     }
@@ -68,14 +85,16 @@ impl Program {
         Arc::clone(&self.cx)
     }
 
+    /// A number that grows with every change of an entity or of a graph.
+    pub fn epoch(&self) -> u64 {
+        self.epoch
+    }
+
     /// Adds an entity. It fails if the name is taken.
     pub fn add(&mut self, global: Global) -> Result<Entity> {
-        match self.names.entry(global.name.clone()) {
-            hashbrown::hash_map::Entry::Occupied(_) => {
-                Err(Error::Misuse(format!("`{}` is defined twice", global.name)))
-            }
-            hashbrown::hash_map::Entry::Vacant(entry) => Ok(*entry.insert(self.globals.insert(global))),
-        }
+        let Entry::Vacant(entry) = self.names.entry(global.name.clone()) else { return Err(taken(&global.name)) };
+        self.epoch += 1;
+        Ok(*entry.insert(self.globals.insert(global)))
     }
 
     /// Adds a function without a body. It fails if the name is taken.
@@ -84,33 +103,110 @@ impl Program {
     }
 
     /// Changes everything about an entity but its name. A function with a graph must keep its parameters and results.
+    /// Otherwise it fails, and those stay as they were.
     pub fn update(&mut self, entity: Entity, change: impl FnOnce(&mut Global)) -> Result<()> {
         let global = self.globals.get_mut(entity).ok_or_else(stale)?;
-        let (name, graph) = (global.name.clone(), self.graphs.get_mut(entity));
-        let before = graph.is_some().then(|| global.definition.clone());
+        let name = global.name.clone();
         change(global);
-        let mut is_sound = std::mem::replace(&mut global.name, name) == global.name;
-        if let (Some(graph), Some(before)) = (graph, before) {
-            match global.signature().filter(|&new| self.cx[new].accepts(graph.signature())) {
-                Some(signature) => graph.signature = signature,
-                None => (global.definition, is_sound) = (before, false),
+        self.epoch += 1;
+        let mut keeps_shape = global.name == name;
+        global.name = name;
+        if let Some(Body::Present(graph)) = self.bodies.get_mut(entity) {
+            match global.signature() {
+                Some(new) if self.cx[new].accepts(graph.signature()) => graph.signature = new,
+                _ => {
+                    global.definition = Definition::Function(graph.signature);
+                    keeps_shape = false;
+                }
             }
         }
-        let complaint = || format!("`{}` must keep its name, and a defined function its signature", global.name);
-        if is_sound { Ok(()) } else { Err(Error::Misuse(complaint())) }
+        if !keeps_shape {
+            let complaint = format!("`{}` must keep its name, and a defined function its signature", global.name);
+            return Err(Error::Misuse(complaint));
+        }
+        Ok(())
+    }
+
+    /// Gives an entity another name. It fails if that is taken.
+    pub fn rename(&mut self, entity: Entity, name: Name) -> Result<()> {
+        let global = self.globals.get_mut(entity).ok_or_else(stale)?;
+        if self.names.get(&name).is_some_and(|&other| other != entity) {
+            return Err(taken(&name));
+        }
+        self.names.remove(&global.name);
+        self.names.insert(name.clone(), entity);
+        global.name = name;
+        self.epoch += 1;
+        Ok(())
+    }
+
+    /// Gives a function any other signature. Its graph then breaks the rules of the IR until it is made to fit.
+    pub(in crate::ir) fn retype(&mut self, function: Entity, signature: Sig) -> Result<()> {
+        self.signature_handle(function)?;
+        self.globals[function].definition = Definition::Function(signature);
+        if let Some(Body::Present(graph)) = self.bodies.get_mut(function) {
+            graph.signature = signature;
+            graph.is_vouched_for = false;
+            graph.cache.note_edit(false);
+        }
+        self.epoch += 1;
+        Ok(())
     }
 
     /// Removes an entity, and frees its graph. Nothing may name it any more; the verifier checks that.
     pub fn remove(&mut self, entity: Entity, cause: Cause, mut hooks: impl Hooks) -> Result<()> {
+        self.remove_body(entity, cause, &mut hooks)?;
+        hooks.entity_removed(self, entity, cause);
+        let global = self.globals.remove(entity).ok_or_else(stale)?;
+        self.names.remove(&global.name);
+        Ok(())
+    }
+
+    /// Frees the graph of an entity, if it has one. A function is only declared after that.
+    pub fn remove_body(&mut self, entity: Entity, cause: Cause, mut hooks: impl Hooks) -> Result<()> {
+        self.get(entity).ok_or_else(stale)?;
         if let Some(g) = self.graph(entity) {
             hooks.graph_freed(g, cause);
         }
-        self.graphs.remove(entity);
-        if self.get(entity).is_some() {
-            hooks.entity_removed(self, entity, cause);
-        }
-        self.names.remove(&self.globals.remove(entity).ok_or_else(stale)?.name);
+        self.bodies.remove(entity);
+        self.epoch += 1;
         Ok(())
+    }
+
+    /// Takes the graph of a function out for editing. The function counts as defined until `put_graph` says otherwise.
+    pub(in crate::ir) fn take_graph(&mut self, function: Entity) -> Result<Option<Box<Graph>>> {
+        self.signature_handle(function)?;
+        self.epoch += 1;
+        match self.bodies.insert(function, Body::BeingEdited) {
+            None => Ok(None),
+            Some(Body::Present(graph)) => Ok(Some(graph)),
+            Some(Body::BeingEdited) => Err(Error::Misuse(format!("`{}` is edited twice at once", self[function].name))),
+        }
+    }
+
+    pub(in crate::ir) fn put_graph(&mut self, function: Entity, graph: Option<Box<Graph>>) {
+        self.epoch += 1;
+        match graph {
+            Some(graph) => self.bodies.insert(function, Body::Present(graph)),
+            None => self.bodies.remove(function),
+        };
+    }
+
+    /// The interned signature of a function; an error for any other entity.
+    pub(in crate::ir) fn signature_handle(&self, function: Entity) -> Result<Sig> {
+        let global = self.get(function).ok_or_else(stale)?;
+        global.signature().ok_or_else(|| Error::Misuse(format!("`{}` is no function", global.name)))
+    }
+
+    /// The signature of an entity, if it is a function.
+    #[inline]
+    pub fn signature(&self, function: Entity) -> Option<&Signature> {
+        Some(&self.cx[self.get(function)?.signature()?])
+    }
+
+    /// Is this a function with a body? Unlike [`graph`](Self::graph), it also knows those that are being edited.
+    pub fn is_defined(&self, function: Entity) -> bool {
+        self.bodies.contains_key(function)
     }
 
     /// The entity behind a handle, unless it was removed.
@@ -128,11 +224,10 @@ impl Program {
     /// A name that no entity has: `wanted` itself, or with a number after it.
     pub fn unused_name(&self, wanted: &[u8]) -> Name {
         let mut name = wanted.to_vec();
-        for number in self.globals.len().. {
-            if self.lookup(&name).is_none() {
-                break;
-            }
+        let mut number = self.globals.len();
+        while self.lookup(&name).is_some() {
             name = [wanted, format!(".{number}").as_bytes()].concat();
+            number += 1;
         }
         name.as_slice().into()
     }
@@ -142,10 +237,13 @@ impl Program {
         self.globals.iter()
     }
 
-    /// The graph of a defined function.
+    /// The graph of a defined function, unless that is being edited.
     #[inline]
     pub fn graph(&self, function: Entity) -> Option<View<'_>> {
-        self.graphs.get(function).map(|graph| View::new(self, graph))
+        match self.bodies.get(function)? {
+            Body::Present(graph) => Some(View::new(self, graph)),
+            Body::BeingEdited => None,
+        }
     }
 
     /// The graph of the function of this name, or an error that suggests a similar name.
@@ -156,31 +254,30 @@ impl Program {
 
     /// The graphs of all defined functions, in the order of their entities.
     pub fn graphs(&self) -> impl Iterator<Item = View<'_>> {
-        self.graphs.values().map(|graph| View::new(self, graph))
+        self.bodies.keys().filter_map(|function| self.graph(function))
     }
 
     /// The defined functions.
     pub fn functions(&self) -> Vec<Entity> {
-        self.graphs.keys().collect()
+        self.bodies.keys().collect()
     }
 
     /// Adds an op. It fails if the name is taken.
     pub fn register_op(&mut self, info: OpInfo, mut hooks: impl Hooks) -> Result<Op> {
-        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let complaint = if !info.name.starts_with(|c: char| c.is_ascii_alphabetic()) || !info.name.chars().all(is_word)
-        {
-            "needs a name of letters, digits and `_`"
-        } else if self.cx.op_named(&info.name).is_some() {
-            "exists already"
-        } else if !info.is_consistent() {
-            "has flags that contradict each other or its number of operands"
-        } else if let Some(op) = self.cx.add_op(info.clone()) {
-            hooks.op_registered(op, self.cx.op_info(op));
-            return Ok(op);
-        } else {
-            "is one too many"
-        };
-        Err(Error::Misuse(format!("op `{}` {complaint}", info.name)))
+        let refuse = |complaint: &str| Err(Error::Misuse(format!("op `{}` {complaint}", info.name)));
+        let is_word = info.name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !is_word || !info.name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return refuse("needs a name of letters, digits and `_`");
+        }
+        if self.cx.op_named(&info.name).is_some() {
+            return refuse("exists already");
+        }
+        if !info.is_consistent() {
+            return refuse("has flags that contradict each other or its number of operands, or only fit a built-in op");
+        }
+        let Some(op) = self.cx.add_op(info.clone()) else { return refuse("is one too many") };
+        hooks.op_registered(op, self.cx.op_info(op));
+        Ok(op)
     }
 
     /// Frees a registered op. It fails while a node has that op.
@@ -193,6 +290,10 @@ impl Program {
         hooks.op_freed(op, info);
         Ok(())
     }
+}
+
+fn taken(name: &Name) -> Error {
+    Error::Misuse(format!("`{name}` is defined twice"))
 }
 
 pub(in crate::ir) fn stale() -> Error {

@@ -1,201 +1,171 @@
-//! Running a pipeline.
-//!
-//! Passes over functions that follow each other form a stage: one function goes through all of them while it is in
-//! the cache, and different functions go in parallel.
+//! What a pass over the whole program works with.
 
-use super::pass::Work;
-use super::{Pass, Pipeline, Settings};
-use crate::analysis::verify;
-use crate::format::{Bodies, READ, Source};
-use crate::ir::{
-    CallFlags, Cause, Definition, Edit, Entity, Fact, Gate, Hooks, Phase, Program, Rewrite, RewriteId, Signature,
-};
-use crate::{Result, Violation};
+use std::sync::{Mutex, PoisonError};
 
-/// What a user should be told about a run.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// The functions that lost `optnone` and `noinline`. Plain `clang -S -emit-llvm` marks every function so, which
-    /// is not the author's wish; so if most have the marks, a pipeline that has any pass removes them.
-    pub unmarked: usize,
+use super::checks::{check_after, keep_loops_alive, verify_after};
+use super::settings::Settings;
+use crate::Result;
+use crate::ir::{Cause, Edit, Entity, Gate, Hooks, Map, PassRun, Program, ProgramEdit, Rewrite, RewriteId};
+
+/// How the driver runs one pass at one place of a pipeline.
+#[derive(Clone, Copy)]
+pub(super) struct Terms<'p> {
+    pub name: &'static str,
+    pub step: u32,
+    pub gate: Option<&'p dyn Gate>,
+    /// What the pass leaves is mended and checked.
+    pub is_checked: bool,
+    /// The whole verifier runs after it.
+    pub verifies: bool,
 }
 
-impl Gate for Pipeline {
-    fn allows(&self, id: RewriteId, cause: Cause) -> bool {
-        !self.is_disabled(cause.rule)
-            && !self.is_disabled(cause.pass)
-            && self.gate.as_ref().is_none_or(|gate| gate.allows(id, cause))
-    }
-}
-
-/// Why a function is left as it is.
-fn reason_to_skip(signature: &Signature) -> Option<&'static str> {
-    let marks = [(CallFlags::NAKED, "naked"), (CallFlags::OPT_NONE, "optnone")];
-    marks.into_iter().find(|mark| signature.flags.contains(mark.0)).map(|mark| mark.1)
-}
-
-impl Pipeline {
-    /// Runs the passes on every defined function, on the threads of the current rayon pool if the observer can
-    /// [fork](Hooks::fork). The result does not depend on the number of threads.
-    pub fn run(&self, program: &mut Program, mut hooks: impl Hooks) -> Result<Outcome> {
-        self.drive(program, None, &mut hooks)
-    }
-
-    /// Reads the bodies of `source` and runs the passes. It gives what [`Source::finish`] and [`run`](Self::run) give,
-    /// in less time and memory.
-    pub fn read_and_run(&self, source: Source<'_>, mut hooks: impl Hooks) -> Result<(Program, Outcome)> {
-        let Source { mut program, bodies } = source;
-        let outcome = self.drive(&mut program, Some(bodies), &mut hooks)?;
-        Ok((program, outcome))
-    }
-
-    fn is_disabled(&self, name: &str) -> bool {
-        self.disabled.iter().any(|disabled| disabled == name)
-    }
-
-    fn drive(&self, program: &mut Program, mut bodies: Option<Bodies<'_>>, hooks: &mut dyn Hooks) -> Result<Outcome> {
-        let mut functions = bodies.as_ref().map_or_else(|| program.functions(), |bodies| bodies.functions().to_vec());
-        let unmarked = if self.passes.is_empty() { 0 } else { unmark(program, &functions)? };
-        let steps: Vec<(&Pass, u32)> =
-            self.passes.iter().zip(1..).filter(|step| !self.is_disabled(step.0.name)).collect();
-        let (mut rest, mut is_first) = (&steps[..], true);
-        loop {
-            let stage;
-            (stage, rest) =
-                rest.split_at(rest.iter().take_while(|step| matches!(step.0.work, Work::Function(_))).count());
-            if is_first || !stage.is_empty() || rest.is_empty() {
-                program.edit_each(&functions, hooks, self, |g, index, pipeline| {
-                    if is_first {
-                        bodies.as_ref().map_or(Ok(()), |bodies| bodies.read(g, index))?;
-                        pipeline.take_up(g)?;
-                    }
-                    stage.iter().try_for_each(|&(pass, step)| match &pass.work {
-                        Work::Function(work) => pipeline.run_on(g, pass.name, step, |g| work(g, &pipeline.settings)),
-                        Work::Program(_) => Ok(()),
-                    })?;
-                    if rest.is_empty() {
-                        g.drop_unreachable();
-                        g.announce(Fact::FunctionFinished);
-                    }
-                    Ok(())
-                })?;
+impl<'p> Terms<'p> {
+    /// Runs the pass on one function, in which it has made `first_rewrite` rewrites so far, and says how many it adds.
+    pub fn run_on(self, g: &mut Edit<'p>, first_rewrite: u32, work: impl FnOnce(&mut Edit<'p>)) -> Result<u32> {
+        if g.reason_to_skip().is_some() {
+            return Ok(0);
+        }
+        let before = g.epoch();
+        let mend = |g: &mut Edit<'p>| {
+            if self.is_checked && g.epoch() != before {
+                keep_loops_alive(g);
             }
-            (bodies, is_first) = (None, false);
-            let Some((&(Pass { name, work: Work::Program(work), .. }, step), later)) = rest.split_first() else {
-                return Ok(Outcome { unmarked });
-            };
-            let phase = Phase { name, is_pass: true, follows: false, graph: None };
-            hooks.phase_begun(phase);
-            let result = work(&mut Run { pipeline: self, program, hooks, name, step });
-            hooks.phase_ended(phase);
-            result?;
-            (rest, functions) = (later, program.functions());
+        };
+        let made =
+            g.run_step(PassRun { name: self.name, step: self.step, first_rewrite, gate: self.gate }, work, mend)?;
+        if g.epoch() != before {
+            if self.verifies {
+                verify_after(g, self.name)?;
+            } else if self.is_checked {
+                check_after(g, self.name)?;
+            }
         }
-    }
-
-    fn take_up(&self, g: &mut Edit<'_>) -> Result<()> {
-        if !self.passes.is_empty() {
-            g.announce(Fact::FunctionAttempted(reason_to_skip(g.signature())));
-        }
-        self.check(g, READ)
-    }
-
-    fn run_on<'a>(
-        &'a self,
-        g: &mut Edit<'a>,
-        name: &'static str,
-        step: u32,
-        work: impl FnOnce(&mut Edit<'a>),
-    ) -> Result<()> {
-        if reason_to_skip(g.signature()).is_some() {
-            return Ok(());
-        }
-        let (gate, before) =
-            ((self.gate.is_some() || !self.disabled.is_empty()).then_some(self as &dyn Gate), g.epoch());
-        g.run_pass(name, step, gate, |g| {
-            work(g);
-            Ok(())
-        })?;
-        if g.epoch() == before { Ok(()) } else { self.check(g, name) }
-    }
-
-    fn check(&self, g: &mut Edit<'_>, pass: &'static str) -> Result<()> {
-        if self.verifies {
-            g.phase("verify", |g| {
-                verify(g.view()).map_err(|violation| crate::Error::from(Violation { pass, ..violation }))
-            })?;
-        }
-        Ok(())
+        Ok(made)
     }
 }
 
-/// Removes `optnone` and `noinline` if most functions are `optnone`, and says from how many.
-fn unmark(program: &mut Program, functions: &[Entity]) -> Result<usize> {
-    let cx = program.shared_context();
-    let signature = |function: Entity| Some((function, &cx[program.get(function)?.signature()?]));
-    let marked = functions.iter().filter_map(|&function| signature(function));
-    let marked: Vec<_> = marked.filter(|(_, signature)| signature.flags.contains(CallFlags::OPT_NONE)).collect();
-    if marked.len() * 2 <= functions.len() {
-        return Ok(0);
-    }
-    for &(function, signature) in &marked {
-        let flags = signature.flags - CallFlags::OPT_NONE - CallFlags::NO_INLINE;
-        let plain = cx.signature(&Signature { flags, ..signature.clone() });
-        program.update(function, |global| global.definition = Definition::Function(plain))?;
-    }
-    Ok(marked.len())
-}
-
-/// What a pass over the whole program works with. See [`Pass::on_program`].
+/// What a pass over the whole program works with. See [`Pass::on_program`](super::Pass::on_program).
+///
+/// ```
+/// use irscope::ir::Linkage;
+/// use irscope::prelude::*;
+///
+/// fn hide_all_but_main(run: &mut Run) -> irscope::Result<()> {
+///     for function in run.program().functions() {
+///         let global = &run.program()[function];
+///         if global.linkage == Linkage::External && global.name.as_bytes() != b"main" {
+///             run.rewrite("hide", function, |program| program.set_linkage(function, Linkage::Internal))?;
+///         }
+///     }
+///     Ok(())
+/// }
+///
+/// let text = "define void @helper() { ret void }  define i32 @main() { ret i32 0 }";
+/// let mut program = Format::Llvm.read("a.ll", text, ())?;
+/// Pipeline::standard().before("inline", pass!(hide_all_but_main))?.run(&mut program, ())?;
+/// assert_eq!(program.lookup("helper"), None);
+/// # Ok::<(), irscope::Error>(())
+/// ```
 pub struct Run<'r> {
-    pipeline: &'r Pipeline,
     program: &'r mut Program,
     hooks: &'r mut dyn Hooks,
-    name: &'static str,
-    step: u32,
+    settings: &'r Settings,
+    terms: Terms<'r>,
+    /// How many rewrites the pass has made in, or about, each entity.
+    made: Map<Entity, u32>,
 }
 
 impl<'r> Run<'r> {
+    pub(super) fn new(
+        program: &'r mut Program,
+        hooks: &'r mut dyn Hooks,
+        settings: &'r Settings,
+        terms: Terms<'r>,
+    ) -> Run<'r> {
+        Run { program, hooks, settings, terms, made: Map::default() }
+    }
+
     /// The program.
     pub fn program(&self) -> &Program {
         self.program
     }
 
-    /// The settings of the pipeline.
+    /// The settings of the pipeline, and the options of the pass.
     pub fn settings(&self) -> &'r Settings {
-        &self.pipeline.settings
+        self.settings
     }
 
-    /// Has the pipeline been told to skip this pass or rewrite?
-    pub fn is_disabled(&self, name: &str) -> bool {
-        self.pipeline.is_disabled(name)
+    /// How many rewrites the pass has made so far.
+    pub fn rewrites_made(&self) -> u64 {
+        self.made.values().map(|&count| u64::from(count)).sum()
     }
 
-    /// Edits several different functions, in parallel where that is possible. Meanwhile the graphs of all other
-    /// functions can be read. A pass edits each function at most once, or its rewrites get ambiguous numbers.
+    /// Edits several different functions as a pass over functions does, in parallel where that is possible. Meanwhile
+    /// the graphs of all other functions can be read.
     pub fn edit_each(&mut self, functions: &[Entity], work: impl Fn(&mut Edit<'_>) + Sync) -> Result<()> {
-        let (name, step) = (self.name, self.step);
-        self.program
-            .edit_each(functions, self.hooks, self.pipeline, |g, _, pipeline| pipeline.run_on(g, name, step, &work))
+        let made_before = &self.made;
+        let made_now = Mutex::new(Vec::new());
+        let result = self.program.edit_each(functions, self.hooks, &self.terms, |g, _, terms| {
+            let first = made_before.get(&g.entity()).copied().unwrap_or(0);
+            let was_vouched_for = g.is_vouched_for();
+            let count = terms.run_on(g, first, &work)?;
+            if was_vouched_for {
+                g.vouch();
+            }
+            if count > 0 {
+                made_now.lock().unwrap_or_else(PoisonError::into_inner).push((g.entity(), first + count));
+            }
+            Ok(())
+        });
+        self.made.extend(made_now.into_inner().unwrap_or_else(PoisonError::into_inner));
+        result
     }
 
-    /// Removes entities that nothing else names, as one rewrite that is numbered in the first function among them.
-    pub fn remove(&mut self, rewrite: Rewrite, entities: &[Entity]) -> Result<bool> {
-        let (name, step) = (self.name, self.step);
-        let is_allowed = std::sync::atomic::AtomicBool::new(!self.is_disabled(rewrite.name));
-        if let Some(&function) = entities.iter().find(|&&entity| self.program.graph(entity).is_some()) {
-            self.program.edit_each(&[function], self.hooks, self.pipeline, |g, _, pipeline| {
-                let is_made = g.run_pass(name, step, Some(pipeline), |g| Ok(g.rewrite(rewrite, g.end(), |_| {})))?;
-                is_allowed.store(is_made, std::sync::atomic::Ordering::Relaxed);
-                Ok(())
-            })?;
+    /// Makes an optional change to the whole program, about the entity `subject`, unless the driver skips it; says
+    /// whether it was made. `change` must leave a valid program.
+    pub fn rewrite(
+        &mut self,
+        rewrite: impl Into<Rewrite>,
+        subject: Entity,
+        change: impl FnOnce(&mut ProgramEdit<'_>) -> Result<()>,
+    ) -> Result<bool> {
+        let cause = rewrite.into().cause_in(self.terms.name);
+        let made = self.made.entry(subject).or_default();
+        let id = RewriteId { step: self.terms.step, function: subject, index: *made };
+        if self.terms.gate.is_some_and(|gate| !gate.allows(id, cause)) {
+            return Ok(false);
         }
-        let (is_allowed, cause) =
-            (is_allowed.into_inner(), Cause { pass: name, rule: rewrite.name, kind: rewrite.kind });
-        for &entity in entities.iter().filter(|_| is_allowed) {
-            self.program.remove(entity, cause, &mut self.hooks)?;
-        }
-        Ok(is_allowed)
+        *made += 1;
+        let mend: fn(&mut Edit<'_>) = if self.terms.is_checked { keep_loops_alive } else { |_| {} };
+        self.program.rewrite(id, cause, self.hooks, mend, change)?;
+        Ok(true)
+    }
+
+    /// Removes entities that nothing else names, as one rewrite about the first function among them.
+    pub fn remove(&mut self, rewrite: impl Into<Rewrite>, entities: &[Entity]) -> Result<bool> {
+        let first_function = entities.iter().find(|&&entity| self.program.is_defined(entity));
+        let Some(&subject) = first_function.or(entities.first()) else { return Ok(false) };
+        self.rewrite(rewrite, subject, |program| {
+            for &entity in entities {
+                program.remove(entity)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Reports that the pass leaves an entity alone, and why.
+    pub fn decline(&mut self, entity: Entity, reason: &'static str) {
+        let cause = self.cause();
+        self.hooks.entity_declined(self.program, entity, reason, cause);
+    }
+
+    /// Adds to a counter of the pass's own, which the report shows under the pass.
+    pub fn count(&mut self, name: &'static str, amount: i64) {
+        let cause = self.cause();
+        self.hooks.counted(None, name, amount, cause);
+    }
+
+    fn cause(&self) -> Cause {
+        Cause { pass: self.terms.name, ..Cause::default() }
     }
 }

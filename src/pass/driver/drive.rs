@@ -1,0 +1,265 @@
+//! Running a pipeline.
+//!
+//! Self-contained passes that follow each other form a stage: one function goes through all of them while it is in
+//! the cache, and different functions go in parallel. The first stage also reads each function and takes it up. Every
+//! other pass runs on its own, between two stages.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::checks::{Signatures, check_after, keep_loops_alive, verify_after, verify_unmended};
+use super::pass::Work;
+use super::pipeline::Pipeline;
+use super::plan::{Step, plan};
+use super::run::{Run, Terms};
+use crate::Result;
+use crate::analysis::{CallGraph, verify_references};
+use crate::format::{Bodies, READ, Source};
+use crate::ir::{CallFlags, Cause, Definition, Edit, Entity, Fact, Hooks, Phase, Program, Signature};
+
+/// The number of the first step. Reading has 0.
+const FIRST_STEP: u32 = 1;
+
+/// Why a repeated group stops although it still makes rewrites.
+const UNSETTLED: &str = "does-not-settle";
+
+/// What a user should be told about a run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The functions that lost the marks which clang puts on every function at `-O0`. Those are not the author's wish,
+    /// so a pipeline that has any pass removes them.
+    pub unmarked: usize,
+}
+
+impl Pipeline {
+    /// Runs the passes on every defined function, on the threads of the current rayon pool if the observer can
+    /// [fork](Hooks::fork). The result does not depend on the number of threads.
+    pub fn run(&self, program: &mut Program, mut hooks: impl Hooks) -> Result<Outcome> {
+        drive(self, program, Beginning::Graphs, &mut hooks)
+    }
+
+    /// Reads the bodies of `source` and runs the passes. It gives what [`Source::finish`] and [`run`](Self::run) give,
+    /// in less time and memory.
+    pub fn read_and_run(&self, source: Source<'_>, mut hooks: impl Hooks) -> Result<(Program, Outcome)> {
+        let Source { mut program, bodies } = source;
+        let outcome = drive(self, &mut program, Beginning::Text(bodies), &mut hooks)?;
+        Ok((program, outcome))
+    }
+}
+
+/// What the first stage starts from.
+enum Beginning<'t> {
+    Text(Bodies<'t>),
+    Graphs,
+}
+
+struct Driver<'d, 't> {
+    pipeline: &'d Pipeline,
+    program: &'d mut Program,
+    hooks: &'d mut dyn Hooks,
+    /// `None` once the first stage is over.
+    beginning: Option<Beginning<'t>>,
+    /// The number of rewrites so far.
+    rewrites: u64,
+}
+
+fn drive(
+    pipeline: &Pipeline,
+    program: &mut Program,
+    beginning: Beginning<'_>,
+    hooks: &mut dyn Hooks,
+) -> Result<Outcome> {
+    let mut driver = Driver { pipeline, program, hooks, beginning: Some(beginning), rewrites: 0 };
+    let unmarked = if pipeline.passes.is_empty() { 0 } else { unmark(driver.program, &driver.functions())? };
+    let steps = plan(pipeline, &pipeline.passes);
+    let last_stage = driver.run_up_to_last_stage(&steps, FIRST_STEP)?;
+    driver.run_stage(last_stage, FIRST_STEP, finish)?;
+    Ok(Outcome { unmarked })
+}
+
+impl Driver<'_, '_> {
+    fn functions(&self) -> Vec<Entity> {
+        match &self.beginning {
+            Some(Beginning::Text(bodies)) => bodies.functions().to_vec(),
+            _ => self.program.functions(),
+        }
+    }
+
+    /// Runs steps whose numbers begin at `base`, but for the local ones at their end, which it gives back.
+    fn run_up_to_last_stage<'s, 'p>(&mut self, mut steps: &'s [Step<'p>], base: u32) -> Result<&'s [Step<'p>]> {
+        while let Some(place) = steps.iter().position(|step| !step.is_local()) {
+            if place > 0 || self.beginning.is_some() {
+                self.run_stage(&steps[..place], base, |_| {})?;
+            }
+            let step = &steps[place];
+            self.run_alone(step, base.wrapping_add(step.offset))?;
+            steps = &steps[place + 1..];
+        }
+        Ok(steps)
+    }
+
+    /// Takes each function through local steps, and then through `at_end`.
+    fn run_stage(&mut self, steps: &[Step<'_>], base: u32, at_end: fn(&mut Edit<'_>)) -> Result<()> {
+        let functions = self.functions();
+        // The text is freed when this stage ends.
+        let beginning = self.beginning.take();
+        let rewrites = AtomicU64::new(0);
+        self.program.edit_each(&functions, self.hooks, self.pipeline, |g, index, pipeline| {
+            if let Some(Beginning::Text(bodies)) = &beginning {
+                bodies.read(g, index)?;
+            }
+            if beginning.is_some() {
+                take_up(pipeline, g)?;
+            }
+            rewrites.fetch_add(run_locally(pipeline, steps, base, g)?, Ordering::Relaxed);
+            if !pipeline.passes.is_empty() {
+                g.vouch();
+            }
+            at_end(g);
+            Ok(())
+        })?;
+        self.rewrites += rewrites.into_inner();
+        Ok(())
+    }
+
+    /// Runs a step that is not local.
+    fn run_alone(&mut self, step: &Step<'_>, number: u32) -> Result<()> {
+        let terms = terms(self.pipeline, step, number);
+        match &step.pass.work {
+            Work::Function(work) => {
+                let groups = CallGraph::of(self.program).bottom_up(|_| false);
+                let mut run = Run::new(self.program, self.hooks, &step.settings, terms);
+                for group in groups {
+                    run.edit_each(&group, |g| work(g, &step.settings))?;
+                }
+                self.rewrites += run.rewrites_made();
+                Ok(())
+            }
+            Work::Program(work) => {
+                let signatures = (terms.is_checked || terms.verifies).then(|| Signatures::of(self.program));
+                let phase = Phase { name: terms.name, is_pass: true, follows: false, graph: None };
+                self.hooks.phase_begun(phase);
+                let mut run = Run::new(self.program, self.hooks, &step.settings, terms);
+                let result = work(&mut run);
+                self.rewrites += run.rewrites_made();
+                self.hooks.phase_ended(phase);
+                result?;
+                match signatures {
+                    Some(before) => self.check_program(&before, terms.name),
+                    None => Ok(()),
+                }
+            }
+            Work::Repeat(_) => self.repeat(step, number),
+        }
+    }
+
+    fn repeat(&mut self, step: &Step<'_>, number: u32) -> Result<()> {
+        for base in step.rounds(number) {
+            let before = self.rewrites;
+            let last_stage = self.run_up_to_last_stage(&step.group, base)?;
+            self.run_stage(last_stage, base, |_| {})?;
+            if self.rewrites == before {
+                return Ok(());
+            }
+        }
+        if let Some(&function) = self.program.functions().first() {
+            let cause = Cause { pass: step.pass.name(), ..Cause::default() };
+            self.hooks.entity_declined(self.program, function, UNSETTLED, cause);
+        }
+        Ok(())
+    }
+
+    /// Checks what the rewrites of a pass over the whole program have left.
+    fn check_program(&mut self, before: &Signatures, pass: &'static str) -> Result<()> {
+        verify_references(self.program).map_err(|error| error.in_pass(pass))?;
+        before.check_calls(self.program, pass)?;
+        let edited: Vec<Entity> = self.program.graphs().filter(|g| !g.is_vouched_for()).map(|g| g.entity()).collect();
+        self.program.edit_each(&edited, self.hooks, &(), |g, _, ()| {
+            verify_after(g, pass)?;
+            g.vouch();
+            Ok(())
+        })
+    }
+}
+
+fn terms<'p>(pipeline: &'p Pipeline, step: &Step<'_>, number: u32) -> Terms<'p> {
+    Terms {
+        name: step.pass.name(),
+        step: number,
+        gate: pipeline.as_gate(),
+        is_checked: step.pass.is_checked,
+        verifies: pipeline.verifies,
+    }
+}
+
+/// Announces a function, and makes sure that the first pass finds a valid graph.
+fn take_up(pipeline: &Pipeline, g: &mut Edit<'_>) -> Result<()> {
+    if pipeline.passes.is_empty() {
+        return if pipeline.verifies { verify_unmended(g, READ) } else { Ok(()) };
+    }
+    g.announce(Fact::FunctionAttempted(g.reason_to_skip()));
+    let is_doubtful = !g.is_vouched_for();
+    if is_doubtful {
+        keep_loops_alive(g);
+    }
+    if pipeline.verifies {
+        verify_after(g, READ)
+    } else if is_doubtful {
+        check_after(g, "")
+    } else {
+        Ok(())
+    }
+}
+
+/// Takes one function through local steps whose numbers begin at `base`, and says how many rewrites they made.
+fn run_locally<'p>(pipeline: &'p Pipeline, steps: &[Step<'_>], base: u32, g: &mut Edit<'p>) -> Result<u64> {
+    let mut rewrites = 0;
+    for step in steps {
+        let number = base.wrapping_add(step.offset);
+        rewrites += match &step.pass.work {
+            Work::Function(work) => terms(pipeline, step, number).run_on(g, 0, |g| work(g, &step.settings))?.into(),
+            _ => repeat_locally(pipeline, step, number, g)?,
+        };
+    }
+    Ok(rewrites)
+}
+
+fn repeat_locally<'p>(pipeline: &'p Pipeline, step: &Step<'_>, number: u32, g: &mut Edit<'p>) -> Result<u64> {
+    let mut rewrites = 0;
+    for base in step.rounds(number) {
+        match run_locally(pipeline, &step.group, base, g)? {
+            0 => return Ok(rewrites),
+            more => rewrites += more,
+        }
+    }
+    terms(pipeline, step, number).run_on(g, 0, |g| g.decline(g.end(), UNSETTLED))?;
+    Ok(rewrites)
+}
+
+fn finish(g: &mut Edit<'_>) {
+    g.drop_unreachable();
+    g.announce(Fact::FunctionFinished);
+}
+
+/// Removes the marks that clang puts on every function at `-O0`, and says from how many.
+fn unmark(program: &mut Program, functions: &[Entity]) -> Result<usize> {
+    let is_marked =
+        |&&function: &&Entity| program.signature(function).is_some_and(|it| it.flags.contains(CallFlags::OPT_NONE));
+    let are_most_marked = functions.iter().filter(is_marked).count() * 2 > functions.len();
+    let mut count = 0;
+    for &function in functions {
+        let old_rule = |it: &Signature| {
+            (are_most_marked && it.flags.contains(CallFlags::OPT_NONE))
+                .then(|| Signature { flags: it.flags - CallFlags::OPT_NONE - CallFlags::NO_INLINE, ..it.clone() })
+        };
+        let Some(plain) =
+            program.signature(function).and_then(|it| it.without_default_marks().or_else(|| old_rule(it)))
+        else {
+            continue;
+        };
+        let plain = program.context().signature(&plain);
+        program.update(function, |global| global.definition = Definition::Function(plain))?;
+        count += 1;
+    }
+    Ok(count)
+}
