@@ -3,7 +3,7 @@
 use super::memory::{self, MEMORY_OPERAND, MakeEffect, takes_memory};
 use super::point::{Point, is_tail_call};
 use super::{blocks, edges};
-use crate::ir::{Edit, Node, Op, View, proj};
+use crate::ir::{Edit, Entity, Global, Make, Mode, Node, Op, Param, Signature, View, proj};
 
 /// The same moment as a point inside a block. An edge gets a block for it.
 fn inside_a_block(g: &mut Edit<'_>, point: Point) -> Option<Point> {
@@ -57,6 +57,30 @@ pub(super) fn insert<'g>(g: &mut Edit<'g>, point: Point, make: impl FnOnce(&mut 
     for (user, index) in uses {
         g.set_input(user, index, after);
     }
+}
+
+/// Calls `function`, and gives the memory after that.
+pub(super) fn call_function(g: &mut Edit<'_>, memory: Node, function: Entity, arguments: &[Node]) -> Node {
+    let Some(declared) = g.program().get(function).and_then(Global::signature) else {
+        g.fail(memory, "a called entity is a function of the program");
+        return memory;
+    };
+    // A Call lists its actual arguments, and takes none of the attributes that are about a whole function.
+    let declared = &g.context()[declared];
+    let mut params = declared.params.clone();
+    if declared.fixed.is_some() {
+        params.extend(arguments.iter().skip(params.len()).map(|&argument| Param::from(g.mode(argument))));
+    }
+    let signature = g.context().signature(&Signature {
+        params,
+        results: declared.results.clone(),
+        fixed: declared.fixed,
+        convention: declared.convention,
+        ..Signature::default()
+    });
+    let callee = g.address(function);
+    let call = g.new_call(memory, callee, arguments, signature);
+    g.new_proj(call, proj::MEMORY, Mode::M)
 }
 
 /// The memory before and after an effect.

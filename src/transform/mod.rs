@@ -7,6 +7,7 @@ mod blocks;
 mod bytes;
 mod edges;
 mod effects;
+mod function;
 mod loops;
 mod memory;
 mod point;

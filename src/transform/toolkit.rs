@@ -3,9 +3,9 @@
 use super::edges::{self, Ways};
 use super::point::Point;
 use super::region::{self, Link, RegionCopy};
-use super::{effects, loops, memory, ssa};
+use super::{effects, function, loops, memory, ssa};
 use crate::analysis::{Loop, Region};
-use crate::ir::{Edit, Node};
+use crate::ir::{Edit, Entity, Graph, Node};
 
 /// Changes of control flow and of memory that leave a valid graph: Phis, memory and keep-alives are repaired for you.
 ///
@@ -47,6 +47,10 @@ pub trait Toolkit<'g> {
     /// the index of the point too. Effects at the same moment happen in the order of their points.
     fn insert_effects(&mut self, points: &[Point], make: impl FnMut(&mut Edit<'g>, usize, Node) -> Node);
 
+    /// Calls a function of the program as it is declared, and gives the memory after the call. The Call is the
+    /// [`producer`](Graph::producer) of that memory.
+    fn call_function(&mut self, memory: Node, function: Entity, arguments: &[Node]) -> Node;
+
     /// Gives each effect the memory after the one that runs before it, with Phis where paths join, and makes End keep
     /// just what the loops need. Call it after you have changed control flow by hand.
     ///
@@ -82,6 +86,12 @@ pub trait Toolkit<'g> {
     ///
     /// An edge that goes by a label always enters the original. Blocks that nothing enters any more are cut off.
     fn connect_copy(&mut self, copy: &RegionCopy, enters_copy: impl Fn(Link) -> bool);
+
+    /// Fills this function, which has no code yet, with a copy of `source`. The two have the same results. There is
+    /// an argument for each parameter of `source`: a parameter of this function, or any other node of its start block.
+    ///
+    /// It fails the pass if `source` is only [carried](Graph::unmodelled), or has a block whose address is taken.
+    fn copy_function(&mut self, source: &Graph, arguments: &[Node]);
 
     /// The block whose Jmp is the only way into a loop; it is made if there is none. `None` if unwinding enters the
     /// header, or if jumps by its label come both from outside and from inside.
@@ -129,6 +139,10 @@ impl<'g> Toolkit<'g> for Edit<'g> {
         in_place(self, |g| effects::insert_all(g, points, &mut make));
     }
 
+    fn call_function(&mut self, memory: Node, function: Entity, arguments: &[Node]) -> Node {
+        effects::call_function(self, memory, function, arguments)
+    }
+
     fn repair_memory(&mut self) {
         in_place(self, memory::repair);
     }
@@ -162,6 +176,10 @@ impl<'g> Toolkit<'g> for Edit<'g> {
 
     fn connect_copy(&mut self, copy: &RegionCopy, enters_copy: impl Fn(Link) -> bool) {
         in_place(self, |g| region::connect(g, copy, &enters_copy));
+    }
+
+    fn copy_function(&mut self, source: &Graph, arguments: &[Node]) {
+        in_place(self, |g| function::copy(g, source, arguments));
     }
 
     fn make_preheader(&mut self, around: &Loop) -> Option<Node> {

@@ -17,11 +17,8 @@ fn declare_tick(program: &mut Program) {
 /// Calls `tick` with a number, and gives the memory after that.
 fn tick(g: &mut Edit, memory: Node, number: usize) -> Node {
     let function = g.program().lookup("tick").unwrap();
-    let signature = g.program()[function].signature().unwrap();
-    let callee = g.address(function);
     let number = g.int(Mode::I64, number as i128);
-    let call = g.new_call(memory, callee, &[number], signature);
-    g.new_proj(call, proj::MEMORY, Mode::M)
+    g.call_function(memory, function, &[number])
 }
 
 /// The numbers with which a call of `name` calls `tick`, in order.

@@ -1,6 +1,6 @@
 //! The parts of loops, and their counts against real runs.
 
-use irscope::ir::{Set, compare};
+use irscope::ir::Set;
 use irscope::prelude::*;
 use irscope::random::flows;
 use irscope::transform::Toolkit;
@@ -84,7 +84,10 @@ fn trip_counts_are_exact_for_all_numbers_of_three_bits() {
         for numbers in 0..512 {
             let [start, step, bound] = [numbers & 7, numbers >> 3 & 7, numbers >> 6];
             let value_in = |round: i128| Value::int(mode, start + step * (round - 1));
-            let expected = (1..=8).find(|&round| !compare(comparison, value_in(round), Value::int(mode, bound)));
+            let number = |value: Value| if comparison.is_signed() { value.signed() } else { value.bits() as i128 };
+            let holds_in =
+                |round| comparison.holds(Some(number(value_in(round)).cmp(&number(Value::int(mode, bound)))));
+            let expected = (1..=8).find(|&round| !holds_in(round));
             let counting = Counting {
                 bits: 3,
                 start: start.to_string(),

@@ -7,7 +7,7 @@ mod stress;
 use irscope::format::llvm;
 use irscope::ir::Original;
 use irscope::prelude::*;
-use irscope::random::{check_pass, flows};
+use irscope::random::{check_pass, flows, programs};
 use irscope::transform::{Point, Toolkit};
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -213,4 +213,47 @@ fn a_split_block_has_just_what_follows_the_point() {
         assert_eq!(g.block(g.calls_to("b")[0]), rest);
         assert_eq!(g.predecessor(rest, 0), Some(g.start_block()));
     });
+}
+
+/// Adds the function `copy`, which has the body of `original`, and its parameters in reverse order.
+fn add_reversed_copy(program: &mut Program, original: &str) -> Entity {
+    let mut signature = program.function(original).unwrap().signature().clone();
+    signature.params.reverse();
+    let copy = program.declare("copy", &signature).unwrap();
+    let fill = |g: &mut Edit| {
+        let arguments: Vec<Node> = (0..signature.params.len()).rev().map(|index| g.param(index)).collect();
+        g.copy_function(&g.program().function(original).unwrap(), &arguments);
+    };
+    program.edit(copy, (), fill).unwrap();
+    irscope::analysis::verify_program(program).unwrap();
+    copy
+}
+
+#[test]
+fn a_copied_function_does_what_the_original_does() {
+    for_all(programs(), 50, |sample| {
+        let mut program = sample.build(());
+        let copy = add_reversed_copy(&mut program, "main");
+        let mut arguments = sample.arguments.to_vec();
+        let expected = Interpreter::new(&program).call(program.lookup("main").unwrap(), &arguments).unwrap();
+        arguments.reverse();
+        assert_eq!(Interpreter::new(&program).call(copy, &arguments).unwrap(), expected);
+    });
+    for_all(flows(), 50, |flow| {
+        let mut program = flow.build();
+        let copy = add_reversed_copy(&mut program, "flow");
+        let count_loops = |g: View| g.loops().all().len();
+        assert_eq!(count_loops(program.graph(copy).unwrap()), count_loops(program.function("flow").unwrap()));
+    });
+}
+
+#[test]
+fn a_function_with_labels_is_not_copied() {
+    let mut program = read(COMPUTED_GOTO);
+    let copy = program.declare("copy", &Signature::new(&[], &[Mode::I32])).unwrap();
+    let outcome = program.edit(copy, (), |g| {
+        let five = g.int(Mode::I32, 5);
+        g.copy_function(&g.program().function("f").unwrap(), &[five]);
+    });
+    assert!(outcome.unwrap_err().to_string().contains("address is taken"));
 }

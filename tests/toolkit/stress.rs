@@ -54,9 +54,9 @@ fn gather_edges(g: &mut Edit) {
 }
 
 fn split_blocks(g: &mut Edit) {
-    let points = g.schedule().nodes().iter().copied().filter(|&n| n != g.end() && n.index() % 5 == 0);
-    let points: Vec<Node> = points.collect();
-    for n in points {
+    let mut nodes = g.schedule().nodes().to_vec();
+    nodes.retain(|&n| n != g.end() && n.index() % 5 == 0);
+    for n in nodes {
         let can_follow = g.mode(n) != Mode::X && !g.is(g.producer(n), OpFlags::JUMP) && g.op(n) != Op::Opaque;
         let point = if can_follow && coin(n, 2) { Point::After(n) } else { Point::Before(n) };
         g.rewrite("split", n, |g| {
