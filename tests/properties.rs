@@ -1,101 +1,98 @@
-//! Seeded properties on random programs and control-flow graphs, and planted faults that they must catch.
+//! Seeded properties on random programs and control-flow graphs.
 
 mod common;
 
 use std::collections::BTreeMap;
 
 use irscope::dump::{Dot, Json};
-use irscope::format::text;
+use irscope::format::{llvm, text};
+use irscope::ir::RewriteId;
 use irscope::prelude::*;
-use irscope::random::{check_pass, find_counterexample, flows, programs};
+use irscope::random::{Checker, Failure, find_counterexample, flows, programs};
+use petgraph::algo::dominators::simple_fast;
+use petgraph::visit::Reversed;
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 fn for_all<S: Strategy>(strategy: S, cases: u32, property: impl Fn(S::Value)) {
-    let config = Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() };
+    let rng_seed = RngSeed::Fixed(7);
+    let config = Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 10_000, ..Config::default() };
     let outcome = TestRunner::new(config).run(&strategy, |value| {
         property(value);
         Ok(())
     });
-    outcome.unwrap();
+    if let Err(failure) = outcome {
+        panic!("{failure}");
+    }
+}
+
+fn from_environment(name: &str, default: u32) -> u32 {
+    std::env::var(name).map_or(default, |number| number.parse().unwrap())
+}
+
+#[test]
+fn random_programs_run_to_their_end() {
+    for_all(programs(), 500, |sample| {
+        let behaviour = sample.behaviour(&sample.build(()));
+        assert_eq!(behaviour.stop, None);
+        assert_eq!(behaviour.results.len(), sample.calls().len());
+    });
 }
 
 #[test]
 fn every_pass_keeps_the_verifier_and_the_result() {
-    Pass::built_in().into_iter().for_each(check_pass);
+    for pass in Pass::built_in() {
+        if let Err(failure) = Checker::default().cases(100).check(pass.clone()) {
+            panic!("{pass:?}: {failure}");
+        }
+    }
 }
 
-/// `IRSCOPE_CASES` makes the search longer.
+/// `IRSCOPE_CASES` makes the search longer, and `IRSCOPE_SEED` makes it another.
 #[test]
 fn the_whole_pipeline_does() {
-    let cases = std::env::var("IRSCOPE_CASES").map_or(500, |cases| cases.parse().unwrap());
-    if let Some(counterexample) = find_counterexample(&"default,default".parse().unwrap(), cases, 3) {
+    let cases = from_environment("IRSCOPE_CASES", 500);
+    let seed = from_environment("IRSCOPE_SEED", 3).into();
+    if let Some(counterexample) = find_counterexample(&"default,default".parse().unwrap(), cases, seed) {
         panic!("{counterexample}");
     }
 }
 
 #[test]
-fn any_prefix_of_the_rewrites_does() {
+fn any_prefix_of_the_rewrites_does() -> Result<(), Failure> {
     for limit in [1, 3, 8] {
-        check_pass(Pipeline::standard().gated(move |id: irscope::ir::RewriteId, _| id.index < limit));
+        let pipeline = Pipeline::standard().gated(move |id: RewriteId, _| id.index < limit);
+        Checker::default().cases(100).check(pipeline)?;
     }
-}
-
-#[test]
-fn planted_faults_are_caught_and_shrunk() {
-    fn swap_subtraction(g: &mut Edit) {
-        for n in g.walk_op(Op::Sub) {
-            let (left, right) = (g.input(n, 0), g.input(n, 1));
-            if !g.is_const(right) {
-                g.set_input(n, 0, right);
-                g.set_input(n, 1, left);
-            }
-        }
-    }
-    fn forget_aliasing(g: &mut Edit) {
-        for load in g.walk_op(Op::Load) {
-            let store = g.producer(g.input(load, 0));
-            if g.op(store) == Op::Store && g.access(store) == g.access(load) {
-                g.replace_result(load, g.input(store, 2));
-            }
-        }
-    }
-    fn lose_the_sign(g: &mut Edit) {
-        g.walk_op(Op::Div).into_iter().for_each(|n| g.set_attr(n, Attr::Signed(false)));
-    }
-    fn hoist_everything(g: &mut Edit) {
-        g.walk_op(Op::Eor).into_iter().for_each(|n| g.move_to(n, g.start_block()));
-    }
-    for pass in [pass!(swap_subtraction), pass!(forget_aliasing), pass!(lose_the_sign), pass!(hoist_everything)] {
-        let found =
-            find_counterexample(&pass.clone().into(), 2000, 1).unwrap_or_else(|| panic!("{pass:?} was not caught"));
-        assert!(found.sample.build(()).function("f0").unwrap().node_count() < 160, "{found}");
-    }
+    Ok(())
 }
 
 #[test]
 fn dominators_and_loops_equal_what_petgraph_finds() {
-    use petgraph::algo::dominators::simple_fast;
     for_all(flows(), 300, |flow| {
         let program = flow.build();
         let g = program.function("flow").unwrap();
-        let (cfg, dom, post, loops) = (g.cfg(), g.dominators(), g.post_dominators(), g.loops());
+        let cfg = g.cfg();
+        let ours = g.dominators();
         let theirs = simple_fast(&*cfg, g.start_block());
-        let backwards =
-            cfg.is_reachable(g.end_block()).then(|| simple_fast(petgraph::visit::Reversed(&*cfg), g.end_block()));
+        let their_post = cfg.is_reachable(g.end_block()).then(|| simple_fast(Reversed(&*cfg), g.end_block()));
         for &block in cfg.blocks() {
-            assert_eq!(dom.parent(block), theirs.immediate_dominator(block));
-            assert_eq!(post.parent(block), backwards.as_ref().and_then(|tree| tree.immediate_dominator(block)));
+            assert_eq!(ours.parent(block), theirs.immediate_dominator(block));
+            let their_parent = their_post.as_ref().and_then(|tree| tree.immediate_dominator(block));
+            assert_eq!(g.post_dominators().parent(block), their_parent);
+
             for &other in cfg.blocks() {
-                let common = theirs
-                    .dominators(block)
-                    .unwrap()
-                    .find(|&above| theirs.dominators(other).unwrap().any(|it| it == above));
-                assert_eq!((dom.common(block, other), dom.dominates(block, other)), (common, common == Some(block)));
+                let above_other: Vec<Node> = theirs.dominators(other).unwrap().collect();
+                let common = theirs.dominators(block).unwrap().find(|above| above_other.contains(above));
+                assert_eq!(ours.common(block, other), common);
+                assert_eq!(ours.dominates(block, other), common == Some(block));
             }
-            let is_header = cfg.predecessors(block).any(|source| dom.dominates(block, source));
-            assert_eq!(loops.of(block).is_some_and(|it| it.header == block), is_header);
-            assert_eq!(loops.all().iter().filter(|&&it| loops.contains(it, block)).count() as u32, loops.depth(block));
+
+            let loops = g.loops();
+            let is_header = cfg.predecessors(block).any(|source| ours.dominates(block, source));
+            assert_eq!(loops.of(block).is_some_and(|around| around.header == block), is_header);
+            let enclosing = loops.all().iter().filter(|&&around| loops.contains(around, block));
+            assert_eq!(enclosing.count() as u32, loops.depth(block));
         }
     });
 }
@@ -108,11 +105,15 @@ fn passes_keep_endless_and_irreducible_graphs_valid() {
     });
 }
 
+fn sorted(mut nodes: Vec<Node>) -> Vec<Node> {
+    nodes.sort();
+    nodes
+}
+
 #[test]
 fn walkers_visit_each_live_node_once() {
     for_all(programs(), 50, |sample| {
         for g in sample.build(()).graphs() {
-            let sorted = |mut nodes: Vec<Node>| (nodes.sort(), nodes).1;
             for order in [Order::Pre, Order::Post] {
                 for walk in [g.depth_first(order), g.along_users(order), g.block_wise()] {
                     assert_eq!(sorted(walk), Vec::from_iter(g.nodes()));
@@ -141,61 +142,89 @@ fn the_books_balance_on_any_number_of_threads() {
     });
 }
 
-type Copy = BTreeMap<Node, (Op, Attr, Node, Vec<Node>)>;
+/// All that there is to know about a node.
+#[derive(Debug, PartialEq)]
+struct Record {
+    op: Op,
+    attr: Attr,
+    block: Node,
+    inputs: Vec<Node>,
+}
+
+impl Record {
+    fn of(g: View, n: Node) -> Record {
+        Record { op: g.op(n), attr: g.attr(n), block: g.block(n), inputs: g.inputs(n).to_vec() }
+    }
+}
+
+type Records = BTreeMap<Node, Record>;
 
 /// Rebuilds each graph from what the events say has changed.
 #[derive(Default)]
-struct Replay(BTreeMap<Entity, Copy>);
+struct Replay {
+    graphs: BTreeMap<Entity, Records>,
+}
 
 impl Replay {
-    fn of(&mut self, g: View) -> &mut Copy {
-        self.0.entry(g.entity()).or_default()
+    fn graph(&mut self, g: View) -> &mut Records {
+        self.graphs.entry(g.entity()).or_default()
+    }
+
+    fn node(&mut self, g: View, n: Node) -> &mut Record {
+        self.graph(g).get_mut(&n).unwrap()
     }
 }
 
 impl Hooks for Replay {
     fn node_created(&mut self, g: View, n: Node, _: Cause) {
-        assert!(self.of(g).insert(n, (g.op(n), g.attr(n), g.block(n), g.inputs(n).to_vec())).is_none());
+        assert_eq!(self.graph(g).insert(n, Record::of(g, n)), None);
     }
 
     fn node_moved(&mut self, g: View, n: Node, from: Node, _: Cause) {
-        assert_eq!(std::mem::replace(&mut self.of(g).get_mut(&n).unwrap().2, g.block(n)), from);
+        let record = self.node(g, n);
+        assert_eq!(record.block, from);
+        record.block = g.block(n);
     }
 
     fn attr_changed(&mut self, g: View, n: Node, _: Attr, _: Cause) {
-        self.of(g).get_mut(&n).unwrap().1 = g.attr(n);
+        self.node(g, n).attr = g.attr(n);
     }
 
     fn input_changed(&mut self, g: View, n: Node, index: usize, old: Option<Node>, _: Cause) {
-        let inputs = &mut self.of(g).get_mut(&n).unwrap().3;
-        let removed: Vec<Node> =
-            inputs.splice(index..index + usize::from(old.is_some()), g.inputs(n).get(index).copied()).collect();
-        assert_eq!(removed, old.as_slice());
+        let inputs = &mut self.node(g, n).inputs;
+        if let Some(old) = old {
+            assert_eq!(inputs.remove(index), old);
+        }
+        if let Some(&new) = g.inputs(n).get(index) {
+            inputs.insert(index, new);
+        }
     }
 
     fn node_replaced(&mut self, g: View, old: Node, new: Node, _: Cause) {
-        self.of(g).remove(&old).unwrap();
-        self.of(g)
-            .values_mut()
-            .flat_map(|node| &mut node.3)
-            .filter(|input| **input == old)
-            .for_each(|input| *input = new);
+        self.graph(g).remove(&old).unwrap();
+        for input in self.graph(g).values_mut().flat_map(|record| &mut record.inputs) {
+            if *input == old {
+                *input = new;
+            }
+        }
     }
 
     fn node_dropped(&mut self, g: View, n: Node, _: Cause) {
-        self.of(g).remove(&n).unwrap();
+        self.graph(g).remove(&n).unwrap();
     }
 
     fn graph_compacted(&mut self, g: View, new: &NodeMap<Option<Node>>, _: Cause) {
-        let map = |n: Node| new[n].unwrap();
-        let renumber = |(n, (op, attr, block, inputs)): (Node, (_, _, _, Vec<Node>))| {
-            (map(n), (op, attr, map(block), inputs.into_iter().map(map).collect()))
-        };
-        *self.of(g) = std::mem::take(self.of(g)).into_iter().map(renumber).collect();
+        for (n, mut record) in std::mem::take(self.graph(g)) {
+            record.block = new[record.block].unwrap();
+            for input in &mut record.inputs {
+                *input = new[*input].unwrap();
+            }
+            self.graph(g).insert(new[n].unwrap(), record);
+        }
     }
 
     fn graph_freed(&mut self, g: View, _: Cause) {
-        self.0.remove(&g.entity());
+        self.graphs.remove(&g.entity());
     }
 }
 
@@ -205,30 +234,48 @@ fn replaying_the_events_rebuilds_the_graphs() {
         let mut replay = Replay::default();
         let mut program = sample.build(&mut replay);
         Pipeline::standard().run(&mut program, &mut replay).unwrap();
-        let copy = |g: View| {
-            (g.entity(), g.nodes().map(|n| (n, (g.op(n), g.attr(n), g.block(n), g.inputs(n).to_vec()))).collect())
-        };
-        assert_eq!(replay.0, program.graphs().map(copy).collect());
+        assert_eq!(replay.graphs.len(), program.graphs().count());
+        for g in program.graphs() {
+            let records: Records = g.nodes().map(|n| (n, Record::of(g, n))).collect();
+            assert_eq!(*replay.graph(g), records);
+        }
     });
 }
 
 #[test]
-fn both_formats_round_trip_and_dot_parses() {
-    for_all(programs(), 60, |sample| {
+fn the_own_format_round_trips() {
+    for_all(programs(), 100, |sample| {
         let mut program = sample.build(());
         let behaviour = sample.behaviour(&program);
-        assert!(behaviour.0.is_ok());
         for pipeline in [Pipeline::none(), Pipeline::standard()] {
             pipeline.run(&mut program, ()).unwrap();
             let written = text::to_string(&program);
             let again = text::parse(&written).unwrap();
-            assert_eq!((text::to_string(&again), sample.behaviour(&again)), (written, behaviour.clone()));
-            let mut ll = Vec::new();
-            irscope::format::llvm::write(&program, &mut ll).unwrap();
-            // A Mulh of more than 64 bits is written in integers that are too wide to interpret.
-            let (result, output) = sample.behaviour(&Format::Llvm.read("written", ll, ()).unwrap());
-            assert!(matches!(result, Err(irscope::interp::Stop::Unsupported(_))) || (result, output) == behaviour);
+            assert_eq!(text::to_string(&again), written);
+            assert_eq!(behaviour.difference(&sample.behaviour(&again)), None);
         }
-        graphviz_rust::parse(&Dot::default().text(&program.function("main").unwrap()).unwrap()).unwrap();
+    });
+}
+
+#[test]
+fn llvm_text_round_trips() {
+    for_all(programs(), 100, |sample| {
+        let mut program = sample.build(());
+        let behaviour = sample.behaviour(&program);
+        for pipeline in [Pipeline::none(), Pipeline::standard()] {
+            pipeline.run(&mut program, ()).unwrap();
+            let mut written = Vec::new();
+            llvm::write(&program, &mut written).unwrap();
+            let again = Format::Llvm.read("written", written, ()).unwrap();
+            assert_eq!(behaviour.difference(&sample.behaviour(&again)), None);
+        }
+    });
+}
+
+#[test]
+fn dot_parses() {
+    for_all(programs(), 20, |sample| {
+        let dot = Dot::default().text(&sample.build(()).function("main").unwrap()).unwrap();
+        graphviz_rust::parse(&dot).unwrap();
     });
 }

@@ -1,136 +1,336 @@
-//! What a random function does. Every index is taken modulo what it indexes, so every recipe is valid, and stays so
-//! while it shrinks.
+//! What a random program does, as a small tree.
+//!
+//! Every index is taken modulo what it indexes, and every value is converted to the sort that its user wants. So every
+//! recipe makes a valid program without undefined behaviour, and stays so while it shrinks.
 
-use proptest::collection::vec;
-use proptest::prelude::*;
+use crate::ir::{Builtin, Op};
 
-/// The integer variables of a function.
-pub(super) const VARIABLES: usize = 4;
-
-#[derive(Clone, Debug)]
-pub(super) enum Expression {
-    Variable(usize),
-    Constant(i128),
-    Unary(u8, Box<Expression>),
-    Binary(u8, Box<[Expression; 2]>),
-    Select(Box<Test>, Box<[Expression; 2]>),
-    /// Computed in this width, and then converted, with the sign or without.
-    Convert(u32, bool, Box<Expression>),
-    /// A Load of so many bits.
-    Load(Place, u32),
+/// What kind of value something is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sort {
+    Int(u32),
+    F32,
+    F64,
+    /// A struct of an `i32` and two `i16`, as one value.
+    Record,
 }
 
-/// A comparison in some width.
-#[derive(Clone, Debug)]
-pub(super) struct Test(pub usize, pub u32, pub [Expression; 2]);
+impl Sort {
+    pub const TRUTH: Sort = Sort::Int(1);
+    /// The sort of `main`'s parameters and result, and so the one that needs no conversion.
+    pub const WORD: Sort = Sort::Int(64);
+}
 
-/// Some bytes into an object: a constant distance, and perhaps one from a variable.
-#[derive(Clone, Copy, Debug)]
+/// Something in memory. All objects have the same size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Object {
+    /// A variable that other modules can see.
+    Exported,
+    /// A variable that they cannot see.
+    Internal,
+    /// A constant. What writes to it writes to the exported variable instead.
+    Constant,
+    Slot(usize),
+    /// The slot of the innermost [`Action::Scope`].
+    Scoped,
+    /// What the function's pointer parameter points to.
+    Passed,
+    /// What the function's pointer variable points to.
+    Pointed,
+}
+
+/// The number of slots that [`Object::Slot`] tells apart.
+pub(super) const SLOTS: usize = 2;
+
+/// Up to 15 bytes into an object, and perhaps up to three words further.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Place {
-    pub object: usize,
+    pub object: Object,
     pub offset: u8,
-    pub index: Option<usize>,
+    /// A leaf of an expression that gives the words.
+    pub index: Option<Leaf>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Statement {
-    Assign(usize, Expression),
-    Store(Place, u32, Expression),
-    /// Copies so many bytes, or with the flag fills them.
-    Copy(Place, Place, u8, bool),
-    /// Points the function's pointer variable at an object.
-    Point(usize),
-    Print(Expression),
-    /// The variable for the result, the callee, whether the call goes through memory, the object passed, an argument.
-    Call(usize, usize, bool, usize, Expression),
-    /// A loop that counts up to a bound by a step, and adds its counter times a factor to a variable.
-    Count(usize, [u8; 3], Vec<Statement>),
-    If(Test, Vec<Statement>, Vec<Statement>),
+impl Place {
+    pub const SIMPLEST: Place = Place { object: Object::Exported, offset: 0, index: None };
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Manner {
+    Plain,
+    Volatile,
+    /// An opaque node, on a whole `i32`.
+    Atomic,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Leaf {
+    /// From index 2 on, an integer is extended without its sign, and a word becomes a float by its bits.
+    Parameter(usize),
+    Variable(usize),
+    /// The counter of the innermost counted loop.
+    Counter,
+    /// For a float, the number picks one of the special values.
+    Constant(i128),
+}
+
+/// The operations for integers. Floats and records have a few of their own in their place.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Operation {
+    Leaf(Leaf),
+    Load(Place, Sort, Manner),
+    Minus,
+    Not,
+    /// Add, Sub, Mul, And, Or or Eor.
+    Arithmetic(Op),
+    Shift(Op),
+    HighProduct {
+        is_signed: bool,
+    },
+    /// Div or Mod by a divisor that is made safe. DivMod stands for both of them on the same operands.
+    Division {
+        op: Op,
+        is_signed: bool,
+    },
+    Builtin(Builtin),
+    /// An opaque node without an effect.
+    ReverseBits,
+    /// The operands are the selector and the two choices.
+    Select,
+    /// The number picks the relation.
+    Compare(usize, Sort),
+    ComparePointers(usize, [Place; 2]),
+    /// The operand is computed in this sort, and then converted.
+    Convert {
+        from: Sort,
+        is_signed: bool,
+    },
+    /// The bits of an integer as a float, or the other way round.
+    Reinterpret,
+}
+
+/// It is computed in the sort that its user wants, and so are its operands unless the operation has a sort of its own.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Expression {
+    pub operation: Operation,
+    pub operands: Vec<Expression>,
+}
+
+impl From<Leaf> for Expression {
+    fn from(leaf: Leaf) -> Expression {
+        Expression { operation: Operation::Leaf(leaf), operands: Vec::new() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum LoopShape {
+    /// `for (i = start; i < bound; i += step)`
+    Up,
+    /// `for (i = bound; i > start; i -= step)`
+    Down,
+    /// `i = start; do .. while ((i += step) < bound)`
+    TestedLast,
+    /// It runs until the counter equals the bound, and may wrap on the way.
+    UntilEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Counting {
+    pub shape: LoopShape,
+    pub bits: u32,
+    pub is_signed: bool,
+    pub start: u8,
+    pub step: u8,
+}
+
+/// What happens to an exception that comes out of a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Handling {
+    /// It goes on to the caller.
+    None,
+    /// The statement's body runs, and then the exception goes on.
+    Cleanup,
+    /// The statement's body runs instead of the assignment.
+    Catch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Calling {
+    pub callee: usize,
+    pub is_indirect: bool,
+    /// For the callee's pointer parameter.
+    pub object: Object,
+    pub handling: Handling,
+}
+
+/// The comment of each says what it does with the statement's `value` and `other`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Action {
+    /// Yields the value.
+    Compute,
+    /// Prints the value with `putchar`.
+    Print,
+    Store(Place, Manner),
+    Copy {
+        to: Place,
+        from: Place,
+        size: u8,
+    },
+    /// Fills with the value. If it is volatile, it is an opaque node.
+    Fill {
+        to: Place,
+        size: u8,
+        is_volatile: bool,
+    },
+    /// Sets the function's pointer variable.
+    Point(Object),
+    /// Passes the value and the other in turn, and yields the result.
+    Call(Calling),
+    /// Unwinds if the value holds. In `main` it does nothing.
+    Throw,
+    /// Runs the body if the value holds, and else the alternative.
+    If,
+    /// Runs the body a few times. The low bits of the value say how often.
+    Loop(Counting),
+    /// Leaves the innermost counted loop if the value holds.
+    Break,
+    /// Starts its next round if the value holds.
+    Continue,
+    /// Runs the body during the lifetime of a slot.
+    Scope,
+    /// Yields the quotient or remainder of the value and the other, but only if that does not trap.
+    GuardedDivision {
+        op: Op,
+        is_signed: bool,
+    },
+    /// Makes a pointer that is null unless the value holds, and yields what it points to if it is not.
+    GuardedLoad(Place),
+    /// Yields the object's word whose index is the value, if there is one.
+    CheckedIndex(Object),
+    /// Traps unless a fact about the value holds, which it always does.
+    Assert,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Statement {
+    pub action: Action,
+    /// The sort in which it computes.
+    pub sort: Sort,
+    pub value: Expression,
+    pub other: Expression,
+    /// The variable for what it yields. Without one, that is shown to the world by a volatile Store.
+    pub target: Option<usize>,
+    pub body: Vec<Statement>,
+    pub alternative: Vec<Statement>,
+}
+
+impl Statement {
+    pub fn new(action: Action, sort: Sort, value: Expression) -> Statement {
+        let other = Leaf::Parameter(1).into();
+        Statement { action, sort, value, other, target: None, body: Vec::new(), alternative: Vec::new() }
+    }
+}
+
+/// A block's number may lead backwards. That spends one of a few laps, so the program ends.
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Exit {
     Next,
-    Return,
     /// Returns what a call of the function itself returns.
-    TailCall(Expression),
-    Branch(Test, usize, usize),
-    Switch(Expression, Vec<usize>),
+    TailCall,
+    Branch([usize; 2]),
+    Switch(Vec<usize>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Block {
+    pub statements: Vec<Statement>,
+    pub exit: Exit,
+    /// The selector or the argument of the exit.
+    pub value: Expression,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Variable {
+    pub sort: Sort,
+    /// It lives in a slot, as in unoptimised C.
+    pub is_in_memory: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Function {
-    pub widths: [u32; VARIABLES],
-    pub blocks: Vec<(Vec<Statement>, Exit)>,
+    pub parameters: Vec<Sort>,
+    pub takes_pointer: bool,
+    pub is_exported: bool,
+    pub is_never_inlined: bool,
+    /// Each starts with the value of a parameter.
+    pub variables: Vec<Variable>,
+    pub blocks: Vec<Block>,
+    /// What runs after the blocks.
+    pub ending: Vec<Statement>,
+    pub result_sort: Sort,
+    pub result: Expression,
 }
 
-pub(super) fn number() -> impl Strategy<Value = i128> + Clone {
-    let near_a_power = (0..128u32, -1..=1i128).prop_map(|(power, by)| (1i128 << power).wrapping_add(by));
-    prop_oneof![3 => 0..3i128, 2 => -9..17i128, 2 => near_a_power, 1 => any::<i128>()]
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Recipe {
+    /// The first is `main`, which nothing calls.
+    pub functions: Vec<Function>,
+    /// Functions may call any other, and take a parameter that limits the depth. Otherwise they call only later ones.
+    pub is_recursive: bool,
+    /// The variables and declarations that nothing uses stay in the program.
+    pub has_unused_entities: bool,
+    /// `main` is called with each pair in turn. There is at least one.
+    pub calls: Vec<[i64; 2]>,
 }
 
-fn width() -> impl Strategy<Value = u32> + Clone {
-    prop_oneof![6 => proptest::sample::select(&[32, 8, 64, 16, 1, 128][..]), 1 => 1..=128u32]
-}
+impl Function {
+    /// All its statements, the nested ones too.
+    pub fn statements(&self) -> Vec<&Statement> {
+        let mut all: Vec<&Statement> = self.blocks.iter().flat_map(|block| &block.statements).collect();
+        all.extend(&self.ending);
+        let mut next = 0;
+        while let Some(&statement) = all.get(next) {
+            all.extend(&statement.body);
+            all.extend(&statement.alternative);
+            next += 1;
+        }
+        all
+    }
 
-fn place() -> impl Strategy<Value = Place> + Clone {
-    let offset = prop_oneof![4 => (0..3u8).prop_map(|words| words * 4), 1 => 0..16u8];
-    (0..6usize, offset, proptest::option::weighted(0.1, 0..VARIABLES)).prop_map(|(object, offset, index)| Place {
-        object,
-        offset,
-        index,
-    })
-}
+    /// All its expressions, the nested ones too.
+    pub fn expressions(&self) -> Vec<&Expression> {
+        let mut all: Vec<&Expression> = self.blocks.iter().map(|block| &block.value).collect();
+        all.push(&self.result);
+        for statement in self.statements() {
+            all.extend([&statement.value, &statement.other]);
+        }
+        let mut next = 0;
+        while let Some(&expression) = all.get(next) {
+            all.extend(&expression.operands);
+            next += 1;
+        }
+        all
+    }
 
-fn test_of(operand: BoxedStrategy<Expression>) -> impl Strategy<Value = Test> + Clone {
-    (0..10usize, width(), [operand.clone(), operand])
-        .prop_map(|(comparison, width, operands)| Test(comparison, width, operands))
-}
-
-fn expression() -> BoxedStrategy<Expression> {
-    let leaf = prop_oneof![
-        4 => (0..VARIABLES).prop_map(Expression::Variable),
-        3 => number().prop_map(Expression::Constant),
-        2 => (place(), width()).prop_map(|(place, width)| Expression::Load(place, width)),
-    ];
-    let grow = |inner: BoxedStrategy<Expression>| {
-        let pair = [inner.clone(), inner.clone()].prop_map(Box::new);
-        prop_oneof![
-            8 => (0..24u8, pair.clone()).prop_map(|(op, operands)| Expression::Binary(op, operands)),
-            1 => (0..4u8, inner.clone()).prop_map(|(op, operand)| Expression::Unary(op, operand.into())),
-            1 => (test_of(inner.clone()), pair).prop_map(|(test, choices)| Expression::Select(test.into(), choices)),
-            1 => (width(), any::<bool>(), inner).prop_map(|(width, signed, operand)| Expression::Convert(width, signed, operand.into())),
-        ]
-    };
-    leaf.prop_recursive(3, 8, 2, grow).boxed()
-}
-
-fn statement() -> impl Strategy<Value = Statement> {
-    let simple = prop_oneof![
-        6 => (0..VARIABLES, expression()).prop_map(|(variable, value)| Statement::Assign(variable, value)),
-        5 => (place(), width(), expression()).prop_map(|(place, width, value)| Statement::Store(place, width, value)),
-        1 => (place(), place(), 1..=16u8, any::<bool>()).prop_map(|(to, from, size, fills)| Statement::Copy(to, from, size, fills)),
-        1 => (0..6usize).prop_map(Statement::Point),
-        1 => expression().prop_map(Statement::Print),
-        2 => (0..VARIABLES, 0..3usize, proptest::bool::weighted(0.2), 0..6usize, expression())
-            .prop_map(|(result, callee, is_indirect, object, argument)| Statement::Call(result, callee, is_indirect, object, argument)),
-    ];
-    simple.prop_recursive(2, 6, 3, |inner| {
-        prop_oneof![
-            1 => (0..VARIABLES, [0..4u8, 0..3, 0..12], vec(inner.clone(), 0..3)).prop_map(|(sum, numbers, body)| Statement::Count(sum, numbers, body)),
-            2 => (test_of(expression()), vec(inner.clone(), 0..3), vec(inner, 0..2)).prop_map(|(test, yes, no)| Statement::If(test, yes, no)),
-        ]
-    })
-}
-
-pub(super) fn function() -> impl Strategy<Value = Function> {
-    let exit = prop_oneof![
-        3 => Just(Exit::Next),
-        1 => Just(Exit::Return),
-        1 => expression().prop_map(Exit::TailCall),
-        5 => (test_of(expression()), 0..8usize, 0..8usize).prop_map(|(test, yes, no)| Exit::Branch(test, yes, no)),
-        2 => (expression(), vec(0..8usize, 1..5)).prop_map(|(selector, targets)| Exit::Switch(selector, targets)),
-    ];
-    ([width(), width(), width(), width()], vec((vec(statement(), 0..4), exit), 1..7))
-        .prop_map(|(widths, blocks)| Function { widths, blocks })
+    /// The objects that it names.
+    pub fn objects(&self) -> Vec<Object> {
+        let mut objects = Vec::new();
+        for statement in self.statements() {
+            match statement.action {
+                Action::Store(to, _) | Action::Fill { to, .. } | Action::GuardedLoad(to) => objects.push(to.object),
+                Action::Copy { to, from, .. } => objects.extend([to.object, from.object]),
+                Action::Point(object) | Action::CheckedIndex(object) => objects.push(object),
+                Action::Call(calling) => objects.push(calling.object),
+                _ => {}
+            }
+        }
+        for expression in self.expressions() {
+            match expression.operation {
+                Operation::Load(place, ..) => objects.push(place.object),
+                Operation::ComparePointers(_, places) => objects.extend(places.map(|place| place.object)),
+                _ => {}
+            }
+        }
+        objects
+    }
 }

@@ -9,6 +9,7 @@ mod ctype;
 mod decimal;
 mod errno;
 mod files;
+mod format;
 mod heap;
 mod intrinsics;
 mod math;

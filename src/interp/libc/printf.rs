@@ -2,9 +2,10 @@
 
 use super::call::{Call, Outcome, Table, WHOLE, word};
 use super::decimal::Binary;
+use super::format::{Length, long_double, take_byte, take_number};
 use super::stdio;
 use super::string::wide_string;
-use super::variadic::{Length, Passing, Rest, long_double, take_byte, take_number};
+use super::variadic::{Passing, Rest};
 use crate::interp::memory::{LIMIT, Memory};
 use crate::interp::stop::Stop;
 use crate::ir::{Mode, Target, Value};

@@ -4,10 +4,11 @@ use std::io::Cursor;
 
 use super::call::{Call, Outcome, Table, number};
 use super::ctype::is_space;
+use super::format::{Length, long_double, take_byte, take_number};
 use super::numbers::{self, Parsed};
 use super::stdio::EOF;
 use super::stream::Stream;
-use super::variadic::{Length, Passing, Rest, long_double, take_byte, take_number};
+use super::variadic::{Passing, Rest};
 use crate::interp::memory::Memory;
 use crate::interp::stop::Stop;
 use crate::ir::{Mode, Target, Value};

@@ -80,14 +80,14 @@ impl<'p> Machine<'p> {
     fn enter(&mut self, memory: &mut Memory, site: &CallSite<'p>, plan: &Rc<Plan<'p>>) -> Result<(), Stop> {
         let caller_base = self.frame().base;
         let is_variadic = plan.signature.fixed.is_some();
-        let variadic = if is_variadic { self.variadic_arguments(memory, site, plan.parameters.len())? } else { vec![] };
+        let passed = if is_variadic { self.passed_arguments(memory, site)? } else { Vec::new() };
         self.open_frame(memory, Rc::clone(plan))?;
         let base = self.frame().base;
         for (index, &word) in site.words[..plan.parameter_words].iter().enumerate() {
             self.registers[base + index] = self.registers[caller_base + word as usize];
         }
         if is_variadic {
-            let area = libc::pack(memory, self.program.context().target(), &variadic)?;
+            let area = libc::pack(memory, self.program.context().target(), &passed, plan.parameters.len())?;
             self.objects.push(area);
             self.frame().variadic_area = area;
         }
@@ -104,19 +104,18 @@ impl<'p> Machine<'p> {
         self.set_up_frame(memory, plan)
     }
 
-    /// The arguments of a call from index `first` on.
-    fn variadic_arguments(&mut self, memory: &Memory, site: &CallSite<'p>, first: usize) -> Result<Vec<Passed>, Stop> {
+    fn passed_arguments(&mut self, memory: &Memory, site: &CallSite<'p>) -> Result<Vec<Passed>, Stop> {
         let registers = self.frame_registers();
         let params = site.signature.map_or(&[][..], |signature| &signature.params);
         let mut passed = Vec::new();
-        for (&operand, param) in site.arguments.iter().zip(params).skip(first) {
+        for (&operand, param) in site.arguments.iter().zip(params) {
             let value = registers.get(operand);
             passed.push(match param.by_value {
-                Some(layout) => Passed::Bytes(memory.read(value.bits() as u64, layout.size)?.to_vec(), layout.align),
+                Some(layout) => Passed::Object(memory.read(value.bits() as u64, layout.size)?.to_vec(), layout.align),
                 None if operand.mode.is_scalar() => Passed::Scalar(value),
                 None => {
                     let layout = registers.cx.layout(registers.cx.type_of(operand.mode));
-                    Passed::Bytes(registers.bytes(operand), layout.align)
+                    Passed::Vector(registers.bytes(operand), layout.align)
                 }
             });
         }

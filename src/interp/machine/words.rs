@@ -25,7 +25,7 @@ impl Running<'_, '_> {
                 Step::Compute { function, left, right, result } => {
                     self.set(result, function(self.get(left), self.get(right)));
                 }
-                Step::Builtin { function, arguments: [first, second, third], result } => {
+                Step::ComputeThree { function, arguments: [first, second, third], result } => {
                     self.set(result, function(self.get(first), self.get(second), self.get(third)));
                 }
                 Step::Divide { function, dividend, divisor, result } => {

@@ -116,8 +116,8 @@ impl<'p> Planner<'p, '_> {
     fn place_constants(&mut self) -> Result<(), Stop> {
         let g = self.g;
         for n in g.nodes() {
-            // Until its turn comes, the place of a field's address is that of its offset.
-            let offset = || Some(Value::from_bits(g.mode(n), g.layout_constant(n)?.into()));
+            // Until its turn comes, the place of a field's address is that of its offset, and of an element's its stride.
+            let offset = || Some(Value::from_bits(g.mode(n), g.layout_constant(n).or(g.stride(n))?.into()));
             let Some(value) = self.constant(n).or_else(offset) else { continue };
             let operand = self.reserve_for(value.mode())?;
             self.plan.places[n] = operand.register;
@@ -407,6 +407,9 @@ impl<'p> Planner<'p, '_> {
             compute(specialised::arithmetic(g.op(n), g.attr(n), mode_of(n))?, left, right)
         } else if let Some(ops::Member { pointer, .. }) = g.parts(n) {
             compute(specialised::arithmetic(Op::Add, Attr::None, mode_of(n))?, pointer, n)
+        } else if let Some(ops::Sel { pointer, index, .. }) = g.parts(n) {
+            let function = specialised::element_address(mode_of(n)).filter(|_| g.mode(index) == mode_of(n))?;
+            Some(Step::ComputeThree { function, arguments: [pointer, index, n].map(|it| self.place(it)), result })
         } else if let Some(ops::Conv { value, how, .. }) = g.parts(n) {
             compute(specialised::conversion(how, mode_of(value), mode_of(n))?, value, value)
         } else if let Some(ops::Not { value, .. }) = g.parts(n) {
@@ -441,7 +444,7 @@ impl<'p> Planner<'p, '_> {
         let first = *arguments.first()?;
         let mode = self.result_mode(n).filter(|&mode| mode == self.g.mode(first))?;
         let arguments = [0, 1, 2].map(|index| self.place(arguments.get(index).copied().unwrap_or(first)));
-        Some(Step::Builtin { function: specialised::builtin(builtin, mode)?, arguments, result })
+        Some(Step::ComputeThree { function: specialised::builtin(builtin, mode)?, arguments, result })
     }
 
     fn access_step(&self, n: Node, result: Register) -> Option<Step> {

@@ -135,6 +135,17 @@ pub(super) fn conversion(how: Conversion, from: Mode, to: Mode) -> Option<Comput
     None
 }
 
+/// For a Sel, from its pointer, index and stride.
+pub(super) fn element_address(mode: Mode) -> Option<fn(u64, u64, u64) -> u64> {
+    with_constant!(MODE: Mode = mode, [Mode::I32, Mode::I64], {
+        return Some(|pointer, index, stride| {
+            let distance = word(evaluate(Op::Mul, MODE, Attr::None, &[value(MODE, index), value(MODE, stride)]));
+            word(evaluate(Op::Add, MODE, Attr::None, &[value(MODE, pointer), value(MODE, distance)]))
+        });
+    });
+    None
+}
+
 /// For Div and Mod.
 pub(super) fn division(op: Op, signed: bool, mode: Mode) -> Option<fn(u64, u64) -> Option<u64>> {
     with_float!(MODE = mode, {

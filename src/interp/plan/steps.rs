@@ -27,8 +27,8 @@ pub(in crate::interp) enum Step {
         right: Register,
         result: Register,
     },
-    /// A pure builtin, whose missing arguments repeat the first.
-    Builtin {
+    /// A Sel, or a pure builtin, whose missing arguments repeat the first.
+    ComputeThree {
         function: fn(u64, u64, u64) -> u64,
         arguments: [Register; 3],
         result: Register,
