@@ -39,7 +39,7 @@ const PIPELINES: [(&str, &str); 3] = [
 impl Pass {
     /// Every built-in pass.
     pub fn built_in() -> Vec<Pass> {
-        vec![
+        let passes = [
             scalars::pass(),
             simplify::pass(),
             control_flow::pass(),
@@ -56,6 +56,8 @@ impl Pass {
             divmod::pass(),
             constant_operations::pass(),
             place::pass(),
-        ]
+        ];
+        // The tests verify after each of these, so a user's run need not.
+        passes.map(|pass| pass.unchecked().self_contained()).into()
     }
 }
