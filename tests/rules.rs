@@ -140,7 +140,8 @@ const FIXTURES: &str = include_str!("rules/fixtures.txt");
 /// The program whose function `f` has these flags, and computes `result` by these lines.
 fn in_frame(flags: &str, body: &str) -> String {
     let (frame, _cases) = FIXTURES.split_once("\n== ").unwrap();
-    frame.replace("$FLAGS", flags).replace("$BODY", body)
+    let memory = if body.contains("last =") { "last" } else { "memory" };
+    frame.replace("$FLAGS", flags).replace("$BODY", body).replace("$MEMORY", memory)
 }
 
 fn fixtures() -> Vec<Fixture> {
