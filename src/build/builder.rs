@@ -37,7 +37,7 @@ pub struct Builder<'g, 'a> {
 
 impl<'g, 'a> Builder<'g, 'a> {
     /// Gives `function` the body that `body` builds, beginning in the start block, and verifies it. Blocks that
-    /// nothing leads to are dropped.
+    /// nothing leads to are dropped. After an error the function has no body, and can be built again.
     pub fn build<T>(
         program: &mut Program,
         function: Entity,
@@ -47,7 +47,7 @@ impl<'g, 'a> Builder<'g, 'a> {
         if let Some(g) = program.graph(function) {
             return Err(has_a_body(&g.name().to_string()));
         }
-        program.edit(function, hooks, |g| g.run_pass("build", 0, None, |g| Builder::build_in(g, body)))?
+        program.try_edit(function, hooks, |g| g.run_pass("build", 0, None, |g| Builder::build_in(g, body)))
     }
 
     /// Like [`build`](Self::build), in the empty graph of a function that a pass has added.
@@ -175,7 +175,8 @@ impl<'g, 'a> Builder<'g, 'a> {
         } else if mode == var.mode {
             self.ssa.set(self.block, var, value);
         } else {
-            self.g.fail(value, "a variable keeps its mode");
+            let clash = format!("the variable has mode {}, and the value {mode}", var.mode);
+            self.g.fail_because(value, "a variable keeps its mode", clash);
         }
     }
 
