@@ -1,0 +1,5 @@
+//! The dataflow solvers, the analyses that are built on them, and their checker.
+
+mod blocks;
+mod lattices;
+mod sparse;
