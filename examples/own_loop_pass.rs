@@ -4,7 +4,6 @@
 
 use irscope::prelude::*;
 use irscope::random::check_pass;
-use irscope::transform::Toolkit;
 
 /// The most nodes of a loop that is worth a second copy.
 const LARGEST: usize = 60;

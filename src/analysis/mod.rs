@@ -2,6 +2,7 @@
 //! keeps it until an edit makes it stale.
 
 mod alias;
+mod callers;
 mod calls;
 mod cfg;
 pub mod dataflow;
@@ -17,6 +18,7 @@ mod search;
 mod verify;
 
 pub use alias::*;
+pub use callers::{Caller, Callers};
 pub use calls::{CallGraph, CallProfile};
 pub use cfg::{Cfg, Successor};
 pub use dominators::{DominatorTree, Dominators, PostDominators};

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use irscope::ir::proj;
 use irscope::prelude::*;
 use irscope::random::programs;
-use irscope::transform::{Point, Toolkit};
 
 use crate::{UNWINDING, edit, for_all, read, run, stress, written};
 

@@ -3,7 +3,6 @@
 use irscope::ir::Set;
 use irscope::prelude::*;
 use irscope::random::flows;
-use irscope::transform::Toolkit;
 
 use crate::{call, edit, for_all, read};
 

@@ -8,7 +8,6 @@ use irscope::format::llvm;
 use irscope::ir::Original;
 use irscope::prelude::*;
 use irscope::random::{check_pass, flows, programs};
-use irscope::transform::{Point, Toolkit};
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 

@@ -1,9 +1,8 @@
 //! Passes that use a tool wherever they can. None changes what a program does.
 
-use irscope::analysis::Loop;
 use irscope::ir::Set;
 use irscope::prelude::*;
-use irscope::transform::{Definitions, Point, Toolkit, landing_pad};
+use irscope::transform::{Definitions, landing_pad};
 
 /// Each of the passes below.
 pub fn all() -> Vec<Pass> {
