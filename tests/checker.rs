@@ -2,8 +2,9 @@
 
 use irscope::format::text;
 use irscope::ir::ops::{Division, Shift};
+use irscope::ir::{Definition, Linkage};
 use irscope::prelude::*;
-use irscope::random::{Checker, Failure, programs};
+use irscope::random::{Checker, Failure, check_pass, programs};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
@@ -14,7 +15,6 @@ fn assert_caught(pass: Pass, most_lines: usize) {
             panic!("{pass:?} was not caught with seed {seed}");
         };
         let lines = found.program.lines().filter(|line| !line.is_empty() && !line.starts_with(';')).count();
-        println!("{lines} lines: {found}");
         assert!(lines <= most_lines, "{lines} lines: {found}");
         text::parse(&found.program).unwrap();
     }
@@ -148,6 +148,37 @@ fn an_invalid_graph_is_caught() {
     }
     let failure = Checker::default().check(pass!(hoist_everything)).unwrap_err();
     assert!(failure.to_string().contains("breaks the rule"), "{failure}");
+}
+
+/// A whole-program pass that marks variables as constant, either all local ones or only those that nothing names.
+fn constant_marking(is_careful: bool) -> Pass {
+    Pass::on_program("mark-constant", move |run| {
+        let program = run.program();
+        let is_named = |entity| program.graphs().any(|g| g.nodes().any(|n| g.addressed(n) == Some(entity)));
+        let mut chosen = Vec::new();
+        for (entity, global) in program.globals() {
+            let is_writable = global.variable().is_some_and(|variable| !variable.constant);
+            if is_writable && global.linkage == Linkage::Internal && !(is_careful && is_named(entity)) {
+                chosen.push(entity);
+            }
+        }
+        for entity in chosen {
+            run.rewrite("mark-constant", entity, |program| {
+                program.update(entity, |global| {
+                    if let Definition::Variable(variable) = &mut global.definition {
+                        variable.constant = true;
+                    }
+                })
+            })?;
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn whole_program_passes_are_checked() {
+    check_pass(constant_marking(true));
+    assert_caught(constant_marking(false), 24);
 }
 
 /// No random program multiplies by this.

@@ -41,6 +41,30 @@ fn the_library_does_what_glibc_does() {
 }
 
 #[test]
+fn static_objects_are_made_once_and_destroyed_in_reverse() {
+    let program = read(include_str!("interpreter/statics.ll"));
+    let mut interpreter = Interpreter::new(&program);
+    assert_eq!(interpreter.main(entity(&program, "main"), &[]), Ok(0));
+    assert_eq!(interpreter.output(), b"+global +local +heap -heap -local -global ");
+}
+
+#[test]
+fn a_library_function_that_calls_itself_back_is_stopped() {
+    let declarations = "declare void @abort() declare ptr @signal(i32, ptr)";
+    assert_eq!(stop_of(declarations, "call void @abort()"), Stop::Aborted);
+    assert_eq!(stop_of(declarations, "call ptr @signal(i32 6, ptr @abort)  call void @abort()"), Stop::TooDeep);
+}
+
+#[test]
+fn a_long_jump_needs_its_function_to_be_running() {
+    let declarations = "declare i32 @_setjmp(ptr) returns_twice  declare void @longjmp(ptr, i32)
+        @buffer = global [200 x i8] zeroinitializer
+        define void @set() { call i32 @_setjmp(ptr @buffer)  ret void }";
+    let stop = stop_of(declarations, "call void @set()  call void @longjmp(ptr @buffer, i32 1)");
+    assert!(matches!(stop, Stop::LongJump { value: 1, .. }), "{stop}");
+}
+
+#[test]
 fn what_it_lacks_is_named_with_the_way_out() {
     let cases = [
         ("declare i32 @getppid()", "call i32 @getppid()", "the function `getppid`"),

@@ -214,7 +214,7 @@ impl Trial {
     fn rarest_pass(&self) -> Rarest {
         let changed = self.changed.borrow();
         let built_in = Pass::built_in();
-        let names: Vec<&str> = self.pipeline.passes().iter().map(Pass::name).collect();
+        let names: Vec<&str> = self.pipeline.all_passes().into_iter().map(Pass::name).collect();
         let own = names.iter().filter(|&&name| built_in.iter().all(|pass| pass.name() != name));
         let own = own.map(|&name| Rarest { name: name.to_owned(), changed: changed.get(name).copied().unwrap_or(0) });
         own.min_by_key(|pass| pass.changed)
@@ -237,6 +237,6 @@ pub fn find_counterexample(pipeline: &Pipeline, cases: u32, seed: u64) -> Option
 pub fn check_pass(pipeline: impl Into<Pipeline>) {
     let pipeline = pipeline.into();
     if let Err(failure) = Checker::default().check(pipeline.clone()) {
-        panic!("{:?} fails the check: {failure}", pipeline.passes());
+        panic!("`{pipeline}` fails the check: {failure}");
     }
 }

@@ -1,4 +1,5 @@
 // Uses the C library in many ways. library.out is what glibc prints for it, with "12 0x1f 2.5e1 word\nrest" as input.
+// library.ll is made by: clang -w -O1 -Xclang -disable-llvm-passes -fno-strict-aliasing -fno-ident -S -emit-llvm library.c
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>
@@ -63,6 +64,11 @@ static void files(void) {
     rewind(file);
     while (fgets(line, 5, file)) printf("[%s]", line);
     printf(" %d %ld ", feof(file) != 0, ftell(file));
+    rewind(file);
+    char *whole = 0;
+    size_t room = 0;
+    while (getline(&whole, &room, file) > 0) printf("(%s)", whole);
+    free(whole);
     fclose(file);
     printf("%d ", rename("first.txt", "second.txt"));
     printf("%d ", fopen("first.txt", "r") == 0);
@@ -102,7 +108,16 @@ static void variadic(const char *format, ...) {
     long double second = va_arg(rest, long double);
     struct big third = va_arg(rest, struct big);
     struct mixed fourth = va_arg(rest, struct mixed);
-    printf("%d %Lg %ld %g %d %g\n", first, second, third.c, fourth.x, fourth.n, va_arg(rest, double));
+    printf("%d %Lg %ld %g %d", first, second, third.c, fourth.x, fourth.n);
+    va_copy(again, rest);
+    vprintf(" %g %d %g %d %g %d %g %d %g %d %g %g %g %g;", again);
+    va_end(again);
+    for (int i = 0; i < 5; i++) {
+        printf(" %g", va_arg(rest, double));
+        printf(" %d", va_arg(rest, int));
+    }
+    for (int i = 0; i < 4; i++) printf(" %g", va_arg(rest, double));
+    puts("");
     va_end(rest);
 }
 
@@ -159,7 +174,7 @@ int main(int argc, char **argv) {
     parsing();
     files();
     strings(argc ? "abc,d,,e" : "");
-    variadic("%d %Lg: ", 1, 2.5L, (struct big){1, 2, 3}, (struct mixed){0.5, 4}, 6.0);
+    variadic("%d %Lg: ", 1, 2.5L, (struct big){1, 2, 3}, (struct mixed){0.5, 4}, 1., 2, 3., 4, 5., 6, 7., 8, 9., 10, 11., 12., 13., 14.);
     sorting();
     numbers(argc + 1.5);
     calendar();

@@ -85,35 +85,39 @@ target triple = "x86_64-pc-linux-gnu"
 @.str.62 = private unnamed_addr constant [6 x i8] c"three\00", align 1
 @.str.63 = private unnamed_addr constant [5 x i8] c"[%s]\00", align 1
 @.str.64 = private unnamed_addr constant [9 x i8] c" %d %ld \00", align 1
-@.str.65 = private unnamed_addr constant [11 x i8] c"second.txt\00", align 1
-@.str.66 = private unnamed_addr constant [2 x i8] c"r\00", align 1
-@.str.67 = private unnamed_addr constant [3 x i8] c"r+\00", align 1
-@.str.68 = private unnamed_addr constant [4 x i8] c"TWO\00", align 1
-@.str.69 = private unnamed_addr constant [14 x i8] c"%zu %.14s %d\0A\00", align 1
-@.str.70 = private unnamed_addr constant [4 x i8] c"%d\0A\00", align 1
-@.str.71 = private unnamed_addr constant [24 x i8] c"%zu %zu %s %s %s %d %d\0A\00", align 1
-@.str.72 = private unnamed_addr constant [3 x i8] c"ab\00", align 1
-@.str.73 = private unnamed_addr constant [2 x i8] c",\00", align 1
-@.str.74 = private unnamed_addr constant [3 x i8] c"dc\00", align 1
-@.str.75 = private unnamed_addr constant [4 x i8] c"abd\00", align 1
-@.str.76 = private unnamed_addr constant [2 x i8] c"b\00", align 1
-@.str.77 = private unnamed_addr constant [5 x i8] c",xyz\00", align 1
-@.str.78 = private unnamed_addr constant [5 x i8] c"<%s>\00", align 1
-@.str.79 = private unnamed_addr constant [11 x i8] c" %d %s %s\0A\00", align 1
-@.str.80 = private unnamed_addr constant [21 x i8] c"%d %Lg %ld %g %d %g\0A\00", align 1
-@.str.81 = private unnamed_addr constant [13 x i8] c"%d %d %d %d\0A\00", align 1
+@.str.65 = private unnamed_addr constant [5 x i8] c"(%s)\00", align 1
+@.str.66 = private unnamed_addr constant [11 x i8] c"second.txt\00", align 1
+@.str.67 = private unnamed_addr constant [2 x i8] c"r\00", align 1
+@.str.68 = private unnamed_addr constant [3 x i8] c"r+\00", align 1
+@.str.69 = private unnamed_addr constant [4 x i8] c"TWO\00", align 1
+@.str.70 = private unnamed_addr constant [14 x i8] c"%zu %.14s %d\0A\00", align 1
+@.str.71 = private unnamed_addr constant [4 x i8] c"%d\0A\00", align 1
+@.str.72 = private unnamed_addr constant [24 x i8] c"%zu %zu %s %s %s %d %d\0A\00", align 1
+@.str.73 = private unnamed_addr constant [3 x i8] c"ab\00", align 1
+@.str.74 = private unnamed_addr constant [2 x i8] c",\00", align 1
+@.str.75 = private unnamed_addr constant [3 x i8] c"dc\00", align 1
+@.str.76 = private unnamed_addr constant [4 x i8] c"abd\00", align 1
+@.str.77 = private unnamed_addr constant [2 x i8] c"b\00", align 1
+@.str.78 = private unnamed_addr constant [5 x i8] c",xyz\00", align 1
+@.str.79 = private unnamed_addr constant [5 x i8] c"<%s>\00", align 1
+@.str.80 = private unnamed_addr constant [11 x i8] c" %d %s %s\0A\00", align 1
+@.str.81 = private unnamed_addr constant [17 x i8] c"%d %Lg %ld %g %d\00", align 1
+@.str.82 = private unnamed_addr constant [44 x i8] c" %g %d %g %d %g %d %g %d %g %d %g %g %g %g;\00", align 1
+@.str.83 = private unnamed_addr constant [4 x i8] c" %g\00", align 1
+@.str.84 = private unnamed_addr constant [4 x i8] c" %d\00", align 1
+@.str.85 = private unnamed_addr constant [13 x i8] c"%d %d %d %d\0A\00", align 1
 @comparisons = internal global i32 0, align 4
 @out = internal global [1 x %struct.__jmp_buf_tag] zeroinitializer, align 16
-@.str.82 = private unnamed_addr constant [26 x i8] c"jumped after %d, then %d\0A\00", align 1
-@.str.83 = private unnamed_addr constant [32 x i8] c"%.12g %.12g %.12g %g %g %ld %g\0A\00", align 1
-@.str.84 = private unnamed_addr constant [4 x i8] c"%g \00", align 1
-@.str.85 = private unnamed_addr constant [19 x i8] c"%d %g %g %d %d %d\0A\00", align 1
-@.str.86 = private unnamed_addr constant [14 x i8] c"%d %d %d %ld\0A\00", align 1
-@.str.87 = private unnamed_addr constant [28 x i8] c"%c|%x|%A %B %j %U %p %Ey %%\00", align 1
-@.str.88 = private unnamed_addr constant [10 x i8] c"%ld %s %s\00", align 1
-@.str.89 = private unnamed_addr constant [11 x i8] c"signal %d\0A\00", align 1
-@.str.90 = private unnamed_addr constant [14 x i8] c"first handler\00", align 1
-@.str.91 = private unnamed_addr constant [15 x i8] c"second handler\00", align 1
+@.str.86 = private unnamed_addr constant [26 x i8] c"jumped after %d, then %d\0A\00", align 1
+@.str.87 = private unnamed_addr constant [32 x i8] c"%.12g %.12g %.12g %g %g %ld %g\0A\00", align 1
+@.str.88 = private unnamed_addr constant [4 x i8] c"%g \00", align 1
+@.str.89 = private unnamed_addr constant [19 x i8] c"%d %g %g %d %d %d\0A\00", align 1
+@.str.90 = private unnamed_addr constant [14 x i8] c"%d %d %d %ld\0A\00", align 1
+@.str.91 = private unnamed_addr constant [28 x i8] c"%c|%x|%A %B %j %U %p %Ey %%\00", align 1
+@.str.92 = private unnamed_addr constant [10 x i8] c"%ld %s %s\00", align 1
+@.str.93 = private unnamed_addr constant [11 x i8] c"signal %d\0A\00", align 1
+@.str.94 = private unnamed_addr constant [14 x i8] c"first handler\00", align 1
+@.str.95 = private unnamed_addr constant [15 x i8] c"second handler\00", align 1
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @before, ptr null }]
 @llvm.global_dtors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @after, ptr null }]
 
@@ -156,7 +160,7 @@ define dso_local i32 @main(i32 noundef %0, ptr noundef %1) #0 {
   br label %17
 
 16:                                               ; preds = %10, %2
-  call void @__assert_fail(ptr noundef @.str.2, ptr noundef @.str.3, i32 noundef 157, ptr noundef @__PRETTY_FUNCTION__.main) #17
+  call void @__assert_fail(ptr noundef @.str.2, ptr noundef @.str.3, i32 noundef 172, ptr noundef @__PRETTY_FUNCTION__.main) #17
   unreachable
 
 17:                                               ; preds = %15
@@ -184,7 +188,7 @@ define dso_local i32 @main(i32 noundef %0, ptr noundef %1) #0 {
   %29 = load double, ptr %28, align 8
   %30 = getelementptr inbounds nuw { double, i32 }, ptr %7, i32 0, i32 1
   %31 = load i32, ptr %30, align 8
-  call void (ptr, ...) @variadic(ptr noundef @.str.6, i32 noundef 1, x86_fp80 noundef 0xK4000A000000000000000, ptr noundef byval(%struct.big) align 8 %6, double %29, i32 %31, double noundef 6.000000e+00)
+  call void (ptr, ...) @variadic(ptr noundef @.str.6, i32 noundef 1, x86_fp80 noundef 0xK4000A000000000000000, ptr noundef byval(%struct.big) align 8 %6, double %29, i32 %31, double noundef 1.000000e+00, i32 noundef 2, double noundef 3.000000e+00, i32 noundef 4, double noundef 5.000000e+00, i32 noundef 6, double noundef 7.000000e+00, i32 noundef 8, double noundef 9.000000e+00, i32 noundef 10, double noundef 1.100000e+01, double noundef 1.200000e+01, double noundef 1.300000e+01, double noundef 1.400000e+01)
   call void @sorting()
   %32 = load i32, ptr %4, align 4
   %33 = sitofp i32 %32 to double
@@ -428,83 +432,109 @@ define internal void @parsing() #0 {
 define internal void @files() #0 {
   %1 = alloca [16 x i8], align 16
   %2 = alloca ptr, align 8
-  %3 = alloca i64, align 8
+  %3 = alloca ptr, align 8
+  %4 = alloca i64, align 8
+  %5 = alloca i64, align 8
   call void @llvm.lifetime.start.p0(ptr %1) #18
   call void @llvm.lifetime.start.p0(ptr %2) #18
-  %4 = call noalias ptr @fopen(ptr noundef @.str.58, ptr noundef @.str.59)
-  store ptr %4, ptr %2, align 8
-  %5 = load ptr, ptr %2, align 8
-  %6 = call i32 (ptr, ptr, ...) @fprintf(ptr noundef %5, ptr noundef @.str.60, i32 noundef 2) #18
+  %6 = call noalias ptr @fopen(ptr noundef @.str.58, ptr noundef @.str.59)
+  store ptr %6, ptr %2, align 8
   %7 = load ptr, ptr %2, align 8
-  %8 = call i32 @fclose(ptr noundef %7)
-  %9 = call noalias ptr @fopen(ptr noundef @.str.58, ptr noundef @.str.61)
-  store ptr %9, ptr %2, align 8
-  %10 = load ptr, ptr %2, align 8
-  %11 = call i32 @fputs(ptr noundef @.str.62, ptr noundef %10)
+  %8 = call i32 (ptr, ptr, ...) @fprintf(ptr noundef %7, ptr noundef @.str.60, i32 noundef 2) #18
+  %9 = load ptr, ptr %2, align 8
+  %10 = call i32 @fclose(ptr noundef %9)
+  %11 = call noalias ptr @fopen(ptr noundef @.str.58, ptr noundef @.str.61)
+  store ptr %11, ptr %2, align 8
   %12 = load ptr, ptr %2, align 8
-  call void @rewind(ptr noundef %12)
-  br label %13
+  %13 = call i32 @fputs(ptr noundef @.str.62, ptr noundef %12)
+  %14 = load ptr, ptr %2, align 8
+  call void @rewind(ptr noundef %14)
+  br label %15
 
-13:                                               ; preds = %18, %0
-  %14 = getelementptr inbounds [16 x i8], ptr %1, i64 0, i64 0
-  %15 = load ptr, ptr %2, align 8
-  %16 = call ptr @fgets(ptr noundef %14, i32 noundef 5, ptr noundef %15)
-  %17 = icmp ne ptr %16, null
-  br i1 %17, label %18, label %21
+15:                                               ; preds = %20, %0
+  %16 = getelementptr inbounds [16 x i8], ptr %1, i64 0, i64 0
+  %17 = load ptr, ptr %2, align 8
+  %18 = call ptr @fgets(ptr noundef %16, i32 noundef 5, ptr noundef %17)
+  %19 = icmp ne ptr %18, null
+  br i1 %19, label %20, label %23
 
-18:                                               ; preds = %13
-  %19 = getelementptr inbounds [16 x i8], ptr %1, i64 0, i64 0
-  %20 = call i32 (ptr, ...) @printf(ptr noundef @.str.63, ptr noundef %19)
-  br label %13, !llvm.loop !9
+20:                                               ; preds = %15
+  %21 = getelementptr inbounds [16 x i8], ptr %1, i64 0, i64 0
+  %22 = call i32 (ptr, ...) @printf(ptr noundef @.str.63, ptr noundef %21)
+  br label %15, !llvm.loop !9
 
-21:                                               ; preds = %13
-  %22 = load ptr, ptr %2, align 8
-  %23 = call i32 @feof(ptr noundef %22) #18
-  %24 = icmp ne i32 %23, 0
-  %25 = zext i1 %24 to i32
-  %26 = load ptr, ptr %2, align 8
-  %27 = call i64 @ftell(ptr noundef %26)
-  %28 = call i32 (ptr, ...) @printf(ptr noundef @.str.64, i32 noundef %25, i64 noundef %27)
-  %29 = load ptr, ptr %2, align 8
-  %30 = call i32 @fclose(ptr noundef %29)
-  %31 = call i32 @rename(ptr noundef @.str.58, ptr noundef @.str.65) #18
-  %32 = call i32 (ptr, ...) @printf(ptr noundef @.str.49, i32 noundef %31)
-  %33 = call noalias ptr @fopen(ptr noundef @.str.58, ptr noundef @.str.66)
-  %34 = icmp eq ptr %33, null
-  %35 = zext i1 %34 to i32
-  %36 = call i32 (ptr, ...) @printf(ptr noundef @.str.49, i32 noundef %35)
-  %37 = call ptr @__errno_location() #19
-  %38 = load i32, ptr %37, align 4
-  %39 = call ptr @strerror(i32 noundef %38) #18
-  %40 = call i32 @puts(ptr noundef %39)
-  %41 = call noalias ptr @fopen(ptr noundef @.str.65, ptr noundef @.str.67)
-  store ptr %41, ptr %2, align 8
-  %42 = load ptr, ptr %2, align 8
-  %43 = call i32 @getc(ptr noundef %42)
-  %44 = load ptr, ptr %2, align 8
-  %45 = call i32 @ungetc(i32 noundef %43, ptr noundef %44)
-  %46 = load ptr, ptr %2, align 8
-  %47 = call i32 @fseek(ptr noundef %46, i64 noundef 4, i32 noundef 1)
-  %48 = load ptr, ptr %2, align 8
-  %49 = call i64 @fwrite(ptr noundef @.str.68, i64 noundef 1, i64 noundef 3, ptr noundef %48)
-  %50 = load ptr, ptr %2, align 8
-  %51 = call i32 @fseek(ptr noundef %50, i64 noundef 0, i32 noundef 0)
+23:                                               ; preds = %15
+  %24 = load ptr, ptr %2, align 8
+  %25 = call i32 @feof(ptr noundef %24) #18
+  %26 = icmp ne i32 %25, 0
+  %27 = zext i1 %26 to i32
+  %28 = load ptr, ptr %2, align 8
+  %29 = call i64 @ftell(ptr noundef %28)
+  %30 = call i32 (ptr, ...) @printf(ptr noundef @.str.64, i32 noundef %27, i64 noundef %29)
+  %31 = load ptr, ptr %2, align 8
+  call void @rewind(ptr noundef %31)
   call void @llvm.lifetime.start.p0(ptr %3) #18
-  %52 = getelementptr inbounds [16 x i8], ptr %1, i64 0, i64 0
-  %53 = load ptr, ptr %2, align 8
-  %54 = call i64 @fread(ptr noundef %52, i64 noundef 2, i64 noundef 8, ptr noundef %53)
-  store i64 %54, ptr %3, align 8
-  %55 = load i64, ptr %3, align 8
-  %56 = getelementptr inbounds [16 x i8], ptr %1, i64 0, i64 0
-  %57 = load ptr, ptr %2, align 8
-  %58 = call i32 @getc_unlocked(ptr noundef %57)
-  %59 = call i32 (ptr, ...) @printf(ptr noundef @.str.69, i64 noundef %55, ptr noundef %56, i32 noundef %58)
+  store ptr null, ptr %3, align 8
+  call void @llvm.lifetime.start.p0(ptr %4) #18
+  store i64 0, ptr %4, align 8
+  br label %32
+
+32:                                               ; preds = %36, %23
+  %33 = load ptr, ptr %2, align 8
+  %34 = call i64 @getline(ptr noundef %3, ptr noundef %4, ptr noundef %33)
+  %35 = icmp sgt i64 %34, 0
+  br i1 %35, label %36, label %39
+
+36:                                               ; preds = %32
+  %37 = load ptr, ptr %3, align 8
+  %38 = call i32 (ptr, ...) @printf(ptr noundef @.str.65, ptr noundef %37)
+  br label %32, !llvm.loop !10
+
+39:                                               ; preds = %32
+  %40 = load ptr, ptr %3, align 8
+  call void @free(ptr noundef %40) #18
+  %41 = load ptr, ptr %2, align 8
+  %42 = call i32 @fclose(ptr noundef %41)
+  %43 = call i32 @rename(ptr noundef @.str.58, ptr noundef @.str.66) #18
+  %44 = call i32 (ptr, ...) @printf(ptr noundef @.str.49, i32 noundef %43)
+  %45 = call noalias ptr @fopen(ptr noundef @.str.58, ptr noundef @.str.67)
+  %46 = icmp eq ptr %45, null
+  %47 = zext i1 %46 to i32
+  %48 = call i32 (ptr, ...) @printf(ptr noundef @.str.49, i32 noundef %47)
+  %49 = call ptr @__errno_location() #19
+  %50 = load i32, ptr %49, align 4
+  %51 = call ptr @strerror(i32 noundef %50) #18
+  %52 = call i32 @puts(ptr noundef %51)
+  %53 = call noalias ptr @fopen(ptr noundef @.str.66, ptr noundef @.str.68)
+  store ptr %53, ptr %2, align 8
+  %54 = load ptr, ptr %2, align 8
+  %55 = call i32 @getc(ptr noundef %54)
+  %56 = load ptr, ptr %2, align 8
+  %57 = call i32 @ungetc(i32 noundef %55, ptr noundef %56)
+  %58 = load ptr, ptr %2, align 8
+  %59 = call i32 @fseek(ptr noundef %58, i64 noundef 4, i32 noundef 1)
   %60 = load ptr, ptr %2, align 8
-  %61 = call i32 @fclose(ptr noundef %60)
-  %62 = call i32 @remove(ptr noundef @.str.65) #18
-  %63 = call i32 (ptr, ...) @printf(ptr noundef @.str.49, i32 noundef %62)
-  %64 = call i32 @remove(ptr noundef @.str.65) #18
-  %65 = call i32 (ptr, ...) @printf(ptr noundef @.str.70, i32 noundef %64)
+  %61 = call i64 @fwrite(ptr noundef @.str.69, i64 noundef 1, i64 noundef 3, ptr noundef %60)
+  %62 = load ptr, ptr %2, align 8
+  %63 = call i32 @fseek(ptr noundef %62, i64 noundef 0, i32 noundef 0)
+  call void @llvm.lifetime.start.p0(ptr %5) #18
+  %64 = getelementptr inbounds [16 x i8], ptr %1, i64 0, i64 0
+  %65 = load ptr, ptr %2, align 8
+  %66 = call i64 @fread(ptr noundef %64, i64 noundef 2, i64 noundef 8, ptr noundef %65)
+  store i64 %66, ptr %5, align 8
+  %67 = load i64, ptr %5, align 8
+  %68 = getelementptr inbounds [16 x i8], ptr %1, i64 0, i64 0
+  %69 = load ptr, ptr %2, align 8
+  %70 = call i32 @getc_unlocked(ptr noundef %69)
+  %71 = call i32 (ptr, ...) @printf(ptr noundef @.str.70, i64 noundef %67, ptr noundef %68, i32 noundef %70)
+  %72 = load ptr, ptr %2, align 8
+  %73 = call i32 @fclose(ptr noundef %72)
+  %74 = call i32 @remove(ptr noundef @.str.66) #18
+  %75 = call i32 (ptr, ...) @printf(ptr noundef @.str.49, i32 noundef %74)
+  %76 = call i32 @remove(ptr noundef @.str.66) #18
+  %77 = call i32 (ptr, ...) @printf(ptr noundef @.str.71, i32 noundef %76)
+  call void @llvm.lifetime.end.p0(ptr %5) #18
+  call void @llvm.lifetime.end.p0(ptr %4) #18
   call void @llvm.lifetime.end.p0(ptr %3) #18
   call void @llvm.lifetime.end.p0(ptr %2) #18
   call void @llvm.lifetime.end.p0(ptr %1) #18
@@ -524,29 +554,29 @@ define internal void @strings(ptr noundef %0) #0 {
   store ptr %0, ptr %2, align 8
   call void @llvm.lifetime.start.p0(ptr %3) #18
   %10 = load ptr, ptr %2, align 8
-  %11 = call i64 @strspn(ptr noundef %10, ptr noundef @.str.72) #20
+  %11 = call i64 @strspn(ptr noundef %10, ptr noundef @.str.73) #20
   %12 = load ptr, ptr %2, align 8
-  %13 = call i64 @strcspn(ptr noundef %12, ptr noundef @.str.73) #20
+  %13 = call i64 @strcspn(ptr noundef %12, ptr noundef @.str.74) #20
   %14 = load ptr, ptr %2, align 8
   %15 = call ptr @strchr(ptr noundef %14, i32 noundef 44) #20
   %16 = load ptr, ptr %2, align 8
   %17 = call ptr @strrchr(ptr noundef %16, i32 noundef 44) #20
   %18 = load ptr, ptr %2, align 8
-  %19 = call ptr @strpbrk(ptr noundef %18, ptr noundef @.str.74) #20
+  %19 = call ptr @strpbrk(ptr noundef %18, ptr noundef @.str.75) #20
   %20 = load ptr, ptr %2, align 8
-  %21 = call i32 @strncmp(ptr noundef %20, ptr noundef @.str.75, i64 noundef 2) #20
+  %21 = call i32 @strncmp(ptr noundef %20, ptr noundef @.str.76, i64 noundef 2) #20
   %22 = load ptr, ptr %2, align 8
-  %23 = call i32 @strcmp(ptr noundef %22, ptr noundef @.str.76) #20
+  %23 = call i32 @strcmp(ptr noundef %22, ptr noundef @.str.77) #20
   %24 = icmp slt i32 %23, 0
   %25 = zext i1 %24 to i32
-  %26 = call i32 (ptr, ...) @printf(ptr noundef @.str.71, i64 noundef %11, i64 noundef %13, ptr noundef %15, ptr noundef %17, ptr noundef %19, i32 noundef %21, i32 noundef %25)
+  %26 = call i32 (ptr, ...) @printf(ptr noundef @.str.72, i64 noundef %11, i64 noundef %13, ptr noundef %15, ptr noundef %17, ptr noundef %19, i32 noundef %21, i32 noundef %25)
   %27 = getelementptr inbounds [32 x i8], ptr %3, i64 0, i64 0
   %28 = load ptr, ptr %2, align 8
   %29 = call ptr @strcpy(ptr noundef %27, ptr noundef %28) #18
-  %30 = call ptr @strncat(ptr noundef %29, ptr noundef @.str.77, i64 noundef 3) #18
+  %30 = call ptr @strncat(ptr noundef %29, ptr noundef @.str.78, i64 noundef 3) #18
   call void @llvm.lifetime.start.p0(ptr %4) #18
   %31 = getelementptr inbounds [32 x i8], ptr %3, i64 0, i64 0
-  %32 = call ptr @strtok(ptr noundef %31, ptr noundef @.str.73) #18
+  %32 = call ptr @strtok(ptr noundef %31, ptr noundef @.str.74) #18
   store ptr %32, ptr %4, align 8
   br label %33
 
@@ -561,13 +591,13 @@ define internal void @strings(ptr noundef %0) #0 {
 
 37:                                               ; preds = %33
   %38 = load ptr, ptr %4, align 8
-  %39 = call i32 (ptr, ...) @printf(ptr noundef @.str.78, ptr noundef %38)
+  %39 = call i32 (ptr, ...) @printf(ptr noundef @.str.79, ptr noundef %38)
   br label %40
 
 40:                                               ; preds = %37
-  %41 = call ptr @strtok(ptr noundef null, ptr noundef @.str.73) #18
+  %41 = call ptr @strtok(ptr noundef null, ptr noundef @.str.74) #18
   store ptr %41, ptr %4, align 8
-  br label %33, !llvm.loop !10
+  br label %33, !llvm.loop !11
 
 42:                                               ; preds = %36
   call void @llvm.lifetime.start.p0(ptr %5) #18
@@ -693,7 +723,7 @@ define internal void @strings(ptr noundef %0) #0 {
   %127 = load i32, ptr %6, align 4
   %128 = add nsw i32 %127, 1
   store i32 %128, ptr %6, align 4
-  br label %43, !llvm.loop !11
+  br label %43, !llvm.loop !12
 
 129:                                              ; preds = %46
   %130 = load i32, ptr %5, align 4
@@ -701,7 +731,7 @@ define internal void @strings(ptr noundef %0) #0 {
   %132 = call ptr @localeconv() #18
   %133 = getelementptr inbounds nuw %struct.lconv, ptr %132, i32 0, i32 0
   %134 = load ptr, ptr %133, align 8
-  %135 = call i32 (ptr, ...) @printf(ptr noundef @.str.79, i32 noundef %130, ptr noundef %131, ptr noundef %134)
+  %135 = call i32 (ptr, ...) @printf(ptr noundef @.str.80, i32 noundef %130, ptr noundef %131, ptr noundef %134)
   call void @llvm.lifetime.end.p0(ptr %5) #18
   call void @llvm.lifetime.end.p0(ptr %3) #18
   ret void
@@ -717,135 +747,242 @@ define internal void @variadic(ptr noundef %0, ...) #0 {
   %7 = alloca %struct.big, align 8
   %8 = alloca %struct.mixed, align 8
   %9 = alloca %struct.mixed, align 8
+  %10 = alloca i32, align 4
+  %11 = alloca i32, align 4
   store ptr %0, ptr %2, align 8
   call void @llvm.lifetime.start.p0(ptr %3) #18
   call void @llvm.lifetime.start.p0(ptr %4) #18
-  %10 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
-  call void @llvm.va_start.p0(ptr %10)
-  %11 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %4, i64 0, i64 0
   %12 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
-  call void @llvm.va_copy.p0(ptr %11, ptr %12)
-  %13 = load ptr, ptr %2, align 8
-  %14 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %4, i64 0, i64 0
-  %15 = call i32 @vprintf(ptr noundef %13, ptr noundef %14) #18
+  call void @llvm.va_start.p0(ptr %12)
+  %13 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %4, i64 0, i64 0
+  %14 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
+  call void @llvm.va_copy.p0(ptr %13, ptr %14)
+  %15 = load ptr, ptr %2, align 8
   %16 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %4, i64 0, i64 0
-  call void @llvm.va_end.p0(ptr %16)
+  %17 = call i32 @vprintf(ptr noundef %15, ptr noundef %16) #18
+  %18 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %4, i64 0, i64 0
+  call void @llvm.va_end.p0(ptr %18)
   call void @llvm.lifetime.start.p0(ptr %5) #18
-  %17 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
-  %18 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %17, i32 0, i32 0
-  %19 = load i32, ptr %18, align 16
-  %20 = icmp ule i32 %19, 40
-  br i1 %20, label %21, label %26
+  %19 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
+  %20 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %19, i32 0, i32 0
+  %21 = load i32, ptr %20, align 16
+  %22 = icmp ule i32 %21, 40
+  br i1 %22, label %23, label %28
 
-21:                                               ; preds = %1
-  %22 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %17, i32 0, i32 3
-  %23 = load ptr, ptr %22, align 16
-  %24 = getelementptr i8, ptr %23, i32 %19
-  %25 = add i32 %19, 8
-  store i32 %25, ptr %18, align 16
-  br label %30
+23:                                               ; preds = %1
+  %24 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %19, i32 0, i32 3
+  %25 = load ptr, ptr %24, align 16
+  %26 = getelementptr i8, ptr %25, i32 %21
+  %27 = add i32 %21, 8
+  store i32 %27, ptr %20, align 16
+  br label %32
 
-26:                                               ; preds = %1
-  %27 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %17, i32 0, i32 2
-  %28 = load ptr, ptr %27, align 8
-  %29 = getelementptr i8, ptr %28, i32 8
-  store ptr %29, ptr %27, align 8
-  br label %30
+28:                                               ; preds = %1
+  %29 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %19, i32 0, i32 2
+  %30 = load ptr, ptr %29, align 8
+  %31 = getelementptr i8, ptr %30, i32 8
+  store ptr %31, ptr %29, align 8
+  br label %32
 
-30:                                               ; preds = %26, %21
-  %31 = phi ptr [ %24, %21 ], [ %28, %26 ]
-  %32 = load i32, ptr %31, align 4
-  store i32 %32, ptr %5, align 4
+32:                                               ; preds = %28, %23
+  %33 = phi ptr [ %26, %23 ], [ %30, %28 ]
+  %34 = load i32, ptr %33, align 4
+  store i32 %34, ptr %5, align 4
   call void @llvm.lifetime.start.p0(ptr %6) #18
-  %33 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
-  %34 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %33, i32 0, i32 2
-  %35 = load ptr, ptr %34, align 8
-  %36 = getelementptr inbounds i8, ptr %35, i32 15
-  %37 = call ptr @llvm.ptrmask.p0.i64(ptr %36, i64 -16)
-  %38 = getelementptr i8, ptr %37, i32 16
-  store ptr %38, ptr %34, align 8
-  %39 = load x86_fp80, ptr %37, align 16
-  store x86_fp80 %39, ptr %6, align 16
+  %35 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
+  %36 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %35, i32 0, i32 2
+  %37 = load ptr, ptr %36, align 8
+  %38 = getelementptr inbounds i8, ptr %37, i32 15
+  %39 = call ptr @llvm.ptrmask.p0.i64(ptr %38, i64 -16)
+  %40 = getelementptr i8, ptr %39, i32 16
+  store ptr %40, ptr %36, align 8
+  %41 = load x86_fp80, ptr %39, align 16
+  store x86_fp80 %41, ptr %6, align 16
   call void @llvm.lifetime.start.p0(ptr %7) #18
-  %40 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
-  %41 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %40, i32 0, i32 2
-  %42 = load ptr, ptr %41, align 8
-  %43 = getelementptr i8, ptr %42, i32 24
-  store ptr %43, ptr %41, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 8 %42, i64 24, i1 false)
+  %42 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
+  %43 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %42, i32 0, i32 2
+  %44 = load ptr, ptr %43, align 8
+  %45 = getelementptr i8, ptr %44, i32 24
+  store ptr %45, ptr %43, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 8 %44, i64 24, i1 false)
   call void @llvm.lifetime.start.p0(ptr %8) #18
-  %44 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
-  %45 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %44, i32 0, i32 0
-  %46 = load i32, ptr %45, align 16
-  %47 = icmp ule i32 %46, 40
-  %48 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %44, i32 0, i32 1
-  %49 = load i32, ptr %48, align 4
-  %50 = icmp ule i32 %49, 160
-  %51 = and i1 %47, %50
-  br i1 %51, label %52, label %63
+  %46 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
+  %47 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %46, i32 0, i32 0
+  %48 = load i32, ptr %47, align 16
+  %49 = icmp ule i32 %48, 40
+  %50 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %46, i32 0, i32 1
+  %51 = load i32, ptr %50, align 4
+  %52 = icmp ule i32 %51, 160
+  %53 = and i1 %49, %52
+  br i1 %53, label %54, label %65
 
-52:                                               ; preds = %30
-  %53 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %44, i32 0, i32 3
-  %54 = load ptr, ptr %53, align 16
-  %55 = getelementptr i8, ptr %54, i32 %46
-  %56 = getelementptr i8, ptr %54, i32 %49
-  %57 = load double, ptr %56, align 8
-  %58 = getelementptr inbounds nuw { double, i32 }, ptr %9, i32 0, i32 0
-  store double %57, ptr %58, align 8
-  %59 = load i32, ptr %55, align 4
-  %60 = getelementptr inbounds nuw { double, i32 }, ptr %9, i32 0, i32 1
-  store i32 %59, ptr %60, align 8
-  %61 = add i32 %46, 8
-  store i32 %61, ptr %45, align 16
-  %62 = add i32 %49, 16
-  store i32 %62, ptr %48, align 4
-  br label %67
+54:                                               ; preds = %32
+  %55 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %46, i32 0, i32 3
+  %56 = load ptr, ptr %55, align 16
+  %57 = getelementptr i8, ptr %56, i32 %48
+  %58 = getelementptr i8, ptr %56, i32 %51
+  %59 = load double, ptr %58, align 8
+  %60 = getelementptr inbounds nuw { double, i32 }, ptr %9, i32 0, i32 0
+  store double %59, ptr %60, align 8
+  %61 = load i32, ptr %57, align 4
+  %62 = getelementptr inbounds nuw { double, i32 }, ptr %9, i32 0, i32 1
+  store i32 %61, ptr %62, align 8
+  %63 = add i32 %48, 8
+  store i32 %63, ptr %47, align 16
+  %64 = add i32 %51, 16
+  store i32 %64, ptr %50, align 4
+  br label %69
 
-63:                                               ; preds = %30
-  %64 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %44, i32 0, i32 2
-  %65 = load ptr, ptr %64, align 8
-  %66 = getelementptr i8, ptr %65, i32 16
-  store ptr %66, ptr %64, align 8
-  br label %67
+65:                                               ; preds = %32
+  %66 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %46, i32 0, i32 2
+  %67 = load ptr, ptr %66, align 8
+  %68 = getelementptr i8, ptr %67, i32 16
+  store ptr %68, ptr %66, align 8
+  br label %69
 
-67:                                               ; preds = %63, %52
-  %68 = phi ptr [ %9, %52 ], [ %65, %63 ]
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %8, ptr align 8 %68, i64 16, i1 false)
-  %69 = load i32, ptr %5, align 4
-  %70 = load x86_fp80, ptr %6, align 16
-  %71 = getelementptr inbounds nuw %struct.big, ptr %7, i32 0, i32 2
-  %72 = load i64, ptr %71, align 8
-  %73 = getelementptr inbounds nuw %struct.mixed, ptr %8, i32 0, i32 0
-  %74 = load double, ptr %73, align 8
-  %75 = getelementptr inbounds nuw %struct.mixed, ptr %8, i32 0, i32 1
-  %76 = load i32, ptr %75, align 8
-  %77 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
-  %78 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %77, i32 0, i32 1
-  %79 = load i32, ptr %78, align 4
-  %80 = icmp ule i32 %79, 160
-  br i1 %80, label %81, label %86
+69:                                               ; preds = %65, %54
+  %70 = phi ptr [ %9, %54 ], [ %67, %65 ]
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %8, ptr align 8 %70, i64 16, i1 false)
+  %71 = load i32, ptr %5, align 4
+  %72 = load x86_fp80, ptr %6, align 16
+  %73 = getelementptr inbounds nuw %struct.big, ptr %7, i32 0, i32 2
+  %74 = load i64, ptr %73, align 8
+  %75 = getelementptr inbounds nuw %struct.mixed, ptr %8, i32 0, i32 0
+  %76 = load double, ptr %75, align 8
+  %77 = getelementptr inbounds nuw %struct.mixed, ptr %8, i32 0, i32 1
+  %78 = load i32, ptr %77, align 8
+  %79 = call i32 (ptr, ...) @printf(ptr noundef @.str.81, i32 noundef %71, x86_fp80 noundef %72, i64 noundef %74, double noundef %76, i32 noundef %78)
+  %80 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %4, i64 0, i64 0
+  %81 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
+  call void @llvm.va_copy.p0(ptr %80, ptr %81)
+  %82 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %4, i64 0, i64 0
+  %83 = call i32 @vprintf(ptr noundef @.str.82, ptr noundef %82) #18
+  %84 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %4, i64 0, i64 0
+  call void @llvm.va_end.p0(ptr %84)
+  call void @llvm.lifetime.start.p0(ptr %10) #18
+  store i32 0, ptr %10, align 4
+  br label %85
 
-81:                                               ; preds = %67
-  %82 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %77, i32 0, i32 3
-  %83 = load ptr, ptr %82, align 16
-  %84 = getelementptr i8, ptr %83, i32 %79
-  %85 = add i32 %79, 16
-  store i32 %85, ptr %78, align 4
-  br label %90
+85:                                               ; preds = %124, %69
+  %86 = load i32, ptr %10, align 4
+  %87 = icmp slt i32 %86, 5
+  br i1 %87, label %89, label %88
 
-86:                                               ; preds = %67
-  %87 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %77, i32 0, i32 2
-  %88 = load ptr, ptr %87, align 8
-  %89 = getelementptr i8, ptr %88, i32 8
-  store ptr %89, ptr %87, align 8
-  br label %90
+88:                                               ; preds = %85
+  call void @llvm.lifetime.end.p0(ptr %10) #18
+  br label %127
 
-90:                                               ; preds = %86, %81
-  %91 = phi ptr [ %84, %81 ], [ %88, %86 ]
-  %92 = load double, ptr %91, align 8
-  %93 = call i32 (ptr, ...) @printf(ptr noundef @.str.80, i32 noundef %69, x86_fp80 noundef %70, i64 noundef %72, double noundef %74, i32 noundef %76, double noundef %92)
-  %94 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
-  call void @llvm.va_end.p0(ptr %94)
+89:                                               ; preds = %85
+  %90 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
+  %91 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %90, i32 0, i32 1
+  %92 = load i32, ptr %91, align 4
+  %93 = icmp ule i32 %92, 160
+  br i1 %93, label %94, label %99
+
+94:                                               ; preds = %89
+  %95 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %90, i32 0, i32 3
+  %96 = load ptr, ptr %95, align 16
+  %97 = getelementptr i8, ptr %96, i32 %92
+  %98 = add i32 %92, 16
+  store i32 %98, ptr %91, align 4
+  br label %103
+
+99:                                               ; preds = %89
+  %100 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %90, i32 0, i32 2
+  %101 = load ptr, ptr %100, align 8
+  %102 = getelementptr i8, ptr %101, i32 8
+  store ptr %102, ptr %100, align 8
+  br label %103
+
+103:                                              ; preds = %99, %94
+  %104 = phi ptr [ %97, %94 ], [ %101, %99 ]
+  %105 = load double, ptr %104, align 8
+  %106 = call i32 (ptr, ...) @printf(ptr noundef @.str.83, double noundef %105)
+  %107 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
+  %108 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %107, i32 0, i32 0
+  %109 = load i32, ptr %108, align 16
+  %110 = icmp ule i32 %109, 40
+  br i1 %110, label %111, label %116
+
+111:                                              ; preds = %103
+  %112 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %107, i32 0, i32 3
+  %113 = load ptr, ptr %112, align 16
+  %114 = getelementptr i8, ptr %113, i32 %109
+  %115 = add i32 %109, 8
+  store i32 %115, ptr %108, align 16
+  br label %120
+
+116:                                              ; preds = %103
+  %117 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %107, i32 0, i32 2
+  %118 = load ptr, ptr %117, align 8
+  %119 = getelementptr i8, ptr %118, i32 8
+  store ptr %119, ptr %117, align 8
+  br label %120
+
+120:                                              ; preds = %116, %111
+  %121 = phi ptr [ %114, %111 ], [ %118, %116 ]
+  %122 = load i32, ptr %121, align 4
+  %123 = call i32 (ptr, ...) @printf(ptr noundef @.str.84, i32 noundef %122)
+  br label %124
+
+124:                                              ; preds = %120
+  %125 = load i32, ptr %10, align 4
+  %126 = add nsw i32 %125, 1
+  store i32 %126, ptr %10, align 4
+  br label %85, !llvm.loop !13
+
+127:                                              ; preds = %88
+  call void @llvm.lifetime.start.p0(ptr %11) #18
+  store i32 0, ptr %11, align 4
+  br label %128
+
+128:                                              ; preds = %150, %127
+  %129 = load i32, ptr %11, align 4
+  %130 = icmp slt i32 %129, 4
+  br i1 %130, label %132, label %131
+
+131:                                              ; preds = %128
+  call void @llvm.lifetime.end.p0(ptr %11) #18
+  br label %153
+
+132:                                              ; preds = %128
+  %133 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
+  %134 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %133, i32 0, i32 1
+  %135 = load i32, ptr %134, align 4
+  %136 = icmp ule i32 %135, 160
+  br i1 %136, label %137, label %142
+
+137:                                              ; preds = %132
+  %138 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %133, i32 0, i32 3
+  %139 = load ptr, ptr %138, align 16
+  %140 = getelementptr i8, ptr %139, i32 %135
+  %141 = add i32 %135, 16
+  store i32 %141, ptr %134, align 4
+  br label %146
+
+142:                                              ; preds = %132
+  %143 = getelementptr inbounds nuw %struct.__va_list_tag, ptr %133, i32 0, i32 2
+  %144 = load ptr, ptr %143, align 8
+  %145 = getelementptr i8, ptr %144, i32 8
+  store ptr %145, ptr %143, align 8
+  br label %146
+
+146:                                              ; preds = %142, %137
+  %147 = phi ptr [ %140, %137 ], [ %144, %142 ]
+  %148 = load double, ptr %147, align 8
+  %149 = call i32 (ptr, ...) @printf(ptr noundef @.str.83, double noundef %148)
+  br label %150
+
+150:                                              ; preds = %146
+  %151 = load i32, ptr %11, align 4
+  %152 = add nsw i32 %151, 1
+  store i32 %152, ptr %11, align 4
+  br label %128, !llvm.loop !14
+
+153:                                              ; preds = %131
+  %154 = call i32 @puts(ptr noundef @.str.5)
+  %155 = getelementptr inbounds [1 x %struct.__va_list_tag], ptr %3, i64 0, i64 0
+  call void @llvm.va_end.p0(ptr %155)
   call void @llvm.lifetime.end.p0(ptr %8) #18
   call void @llvm.lifetime.end.p0(ptr %7) #18
   call void @llvm.lifetime.end.p0(ptr %6) #18
@@ -889,7 +1026,7 @@ define internal void @sorting() #0 {
   %14 = load i32, ptr %2, align 4
   %15 = add nsw i32 %14, 1
   store i32 %15, ptr %2, align 4
-  br label %3, !llvm.loop !12
+  br label %3, !llvm.loop !15
 
 16:                                               ; preds = %6
   %17 = getelementptr inbounds [100 x i32], ptr %1, i64 0, i64 0
@@ -909,7 +1046,7 @@ define internal void @sorting() #0 {
   %30 = sub i64 %28, %29
   %31 = sdiv exact i64 %30, 4
   %32 = trunc i64 %31 to i32
-  %33 = call i32 (ptr, ...) @printf(ptr noundef @.str.81, i32 noundef %19, i32 noundef %21, i32 noundef %22, i32 noundef %32)
+  %33 = call i32 (ptr, ...) @printf(ptr noundef @.str.85, i32 noundef %19, i32 noundef %21, i32 noundef %22, i32 noundef %32)
   call void @srand(i32 noundef 42) #18
   %34 = call i32 @_setjmp(ptr noundef @out) #21
   %35 = icmp eq i32 %34, 1
@@ -918,7 +1055,7 @@ define internal void @sorting() #0 {
 36:                                               ; preds = %16
   %37 = load i32, ptr @comparisons, align 4
   %38 = call i32 @rand() #18
-  %39 = call i32 (ptr, ...) @printf(ptr noundef @.str.82, i32 noundef %37, i32 noundef %38)
+  %39 = call i32 (ptr, ...) @printf(ptr noundef @.str.86, i32 noundef %37, i32 noundef %38)
   call void @llvm.lifetime.end.p0(ptr %1) #18
   ret void
 
@@ -928,7 +1065,7 @@ define internal void @sorting() #0 {
 41:                                               ; preds = %41, %40
   %42 = getelementptr inbounds [100 x i32], ptr %1, i64 0, i64 0
   call void @qsort(ptr noundef %42, i64 noundef 100, i64 noundef 4, ptr noundef @order)
-  br label %41, !llvm.loop !13
+  br label %41, !llvm.loop !16
 }
 
 ; Function Attrs: nounwind uwtable
@@ -961,16 +1098,16 @@ define internal void @numbers(double noundef %0) #0 {
   %24 = fptrunc double %23 to float
   %25 = call float @llvm.fma.f32(float %22, float %24, float 1.000000e+00)
   %26 = fpext float %25 to double
-  %27 = call i32 (ptr, ...) @printf(ptr noundef @.str.83, double noundef %9, double noundef %12, double noundef %14, double noundef %16, double noundef %18, i64 noundef %20, double noundef %26)
+  %27 = call i32 (ptr, ...) @printf(ptr noundef @.str.87, double noundef %9, double noundef %12, double noundef %14, double noundef %16, double noundef %18, i64 noundef %20, double noundef %26)
   %28 = load double, ptr %2, align 8
   %29 = call double @frexp(double noundef %28, ptr noundef %3) #18
-  %30 = call i32 (ptr, ...) @printf(ptr noundef @.str.84, double noundef %29)
+  %30 = call i32 (ptr, ...) @printf(ptr noundef @.str.88, double noundef %29)
   %31 = load double, ptr %2, align 8
   %32 = call { double, double } @llvm.modf.f64(double %31)
   %33 = extractvalue { double, double } %32, 0
   %34 = extractvalue { double, double } %32, 1
   store double %34, ptr %4, align 8
-  %35 = call i32 (ptr, ...) @printf(ptr noundef @.str.84, double noundef %33)
+  %35 = call i32 (ptr, ...) @printf(ptr noundef @.str.88, double noundef %33)
   %36 = load i32, ptr %3, align 4
   %37 = load double, ptr %4, align 8
   %38 = load double, ptr %2, align 8
@@ -1003,7 +1140,7 @@ define internal void @numbers(double noundef %0) #0 {
   %63 = phi i32 [ 2, %1 ], [ 0, %95 ], [ 1, %97 ], [ %102, %100 ]
   %64 = icmp eq i32 %63, 3
   %65 = zext i1 %64 to i32
-  %66 = call i32 (ptr, ...) @printf(ptr noundef @.str.85, i32 noundef %36, double noundef %37, double noundef %39, i32 noundef %48, i32 noundef %58, i32 noundef %65)
+  %66 = call i32 (ptr, ...) @printf(ptr noundef @.str.89, i32 noundef %36, double noundef %37, double noundef %39, i32 noundef %48, i32 noundef %58, i32 noundef %65)
   %67 = call ptr @__errno_location() #19
   store i32 0, ptr %67, align 4
   call void @llvm.lifetime.start.p0(ptr %5) #18
@@ -1039,7 +1176,7 @@ define internal void @numbers(double noundef %0) #0 {
   store i64 %91, ptr %90, align 8
   %92 = getelementptr inbounds nuw %struct.ldiv_t, ptr %7, i32 0, i32 1
   %93 = load i64, ptr %92, align 8
-  %94 = call i32 (ptr, ...) @printf(ptr noundef @.str.86, i32 noundef %74, i32 noundef %78, i32 noundef %84, i64 noundef %93)
+  %94 = call i32 (ptr, ...) @printf(ptr noundef @.str.90, i32 noundef %74, i32 noundef %78, i32 noundef %84, i64 noundef %93)
   call void @llvm.lifetime.end.p0(ptr %7) #18
   call void @llvm.lifetime.end.p0(ptr %6) #18
   call void @llvm.lifetime.end.p0(ptr %5) #18
@@ -1083,11 +1220,11 @@ define internal void @calendar() #0 {
   store i64 %8, ptr %3, align 8
   %9 = getelementptr inbounds [128 x i8], ptr %1, i64 0, i64 0
   %10 = call ptr @gmtime(ptr noundef %3) #18
-  %11 = call i64 @strftime(ptr noundef %9, i64 noundef 128, ptr noundef @.str.87, ptr noundef %10) #18
+  %11 = call i64 @strftime(ptr noundef %9, i64 noundef 128, ptr noundef @.str.91, ptr noundef %10) #18
   %12 = load i64, ptr %3, align 8
   %13 = getelementptr inbounds [128 x i8], ptr %1, i64 0, i64 0
   %14 = call ptr @asctime(ptr noundef %2) #18
-  %15 = call i32 (ptr, ...) @printf(ptr noundef @.str.88, i64 noundef %12, ptr noundef %13, ptr noundef %14)
+  %15 = call i32 (ptr, ...) @printf(ptr noundef @.str.92, i64 noundef %12, ptr noundef %13, ptr noundef %14)
   call void @llvm.lifetime.end.p0(ptr %3) #18
   call void @llvm.lifetime.end.p0(ptr %2) #18
   call void @llvm.lifetime.end.p0(ptr %1) #18
@@ -1102,7 +1239,7 @@ define internal void @on_signal(i32 noundef %0) #0 {
   %2 = alloca i32, align 4
   store i32 %0, ptr %2, align 4
   %3 = load i32, ptr %2, align 4
-  %4 = call i32 (ptr, ...) @printf(ptr noundef @.str.89, i32 noundef %3)
+  %4 = call i32 (ptr, ...) @printf(ptr noundef @.str.93, i32 noundef %3)
   ret void
 }
 
@@ -1114,13 +1251,13 @@ declare i32 @atexit(ptr noundef) #4
 
 ; Function Attrs: nounwind uwtable
 define internal void @first_handler() #0 {
-  %1 = call i32 @puts(ptr noundef @.str.90)
+  %1 = call i32 @puts(ptr noundef @.str.94)
   ret void
 }
 
 ; Function Attrs: nounwind uwtable
 define internal void @second_handler() #0 {
-  %1 = call i32 @puts(ptr noundef @.str.91)
+  %1 = call i32 @puts(ptr noundef @.str.95)
   ret void
 }
 
@@ -1199,6 +1336,11 @@ declare ptr @fgets(ptr noundef, i32 noundef, ptr noundef) #1
 declare i32 @feof(ptr noundef) #4
 
 declare i64 @ftell(ptr noundef) #1
+
+declare i64 @getline(ptr noundef, ptr noundef, ptr noundef) #1
+
+; Function Attrs: nounwind
+declare void @free(ptr noundef) #4
 
 ; Function Attrs: nounwind
 declare i32 @rename(ptr noundef, ptr noundef) #4
@@ -1481,7 +1623,7 @@ define available_externally ptr @bsearch(ptr noundef nonnull %0, ptr noundef non
   br label %50
 
 50:                                               ; preds = %49, %39
-  br label %19, !llvm.loop !14
+  br label %19, !llvm.loop !17
 
 51:                                               ; preds = %19
   store ptr null, ptr %6, align 8
@@ -1603,5 +1745,8 @@ attributes #22 = { memory(none) }
 !10 = distinct !{!10, !5, !6}
 !11 = distinct !{!11, !5, !6}
 !12 = distinct !{!12, !5, !6}
-!13 = distinct !{!13, !6}
+!13 = distinct !{!13, !5, !6}
 !14 = distinct !{!14, !5, !6}
+!15 = distinct !{!15, !5, !6}
+!16 = distinct !{!16, !6}
+!17 = distinct !{!17, !5, !6}

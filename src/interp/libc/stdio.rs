@@ -31,6 +31,8 @@ pub(super) const FUNCTIONS: Table = &[
     ("getchar", |c| get_byte(c, c.process.stdin)),
     ("ungetc", ungetc),
     ("fgets", fgets),
+    ("getline", |c| getdelim(c, b'\n', c.word(2)?)),
+    ("getdelim __getdelim", |c| getdelim(c, c.byte(2)?, c.word(3)?)),
     ("fread", fread),
     ("fseek fseeko", fseek),
     ("ftell ftello", ftell),
@@ -195,12 +197,35 @@ fn ungetc(c: &mut Call) -> Outcome {
 fn fgets(c: &mut Call) -> Outcome {
     let room = c.word(0)?;
     let Ok(limit) = usize::try_from(c.int(1)? - 1) else { return word(0) };
-    let line = c.process.with_stream(c.word(2)?, |stream, _| stream.line(limit))?;
+    let line = c.process.with_stream(c.word(2)?, |stream, _| stream.line(b'\n', limit))?;
     if line.is_empty() && limit > 0 {
         return word(0);
     }
     c.memory().put_string(room, &line)?;
     word(room)
+}
+
+/// The first two arguments point to the address and the size of a buffer from `malloc`, which grows as needed.
+fn getdelim(c: &mut Call, end: u8, file: u64) -> Outcome {
+    let line = c.process.with_stream(file, |stream, _| stream.line(end, usize::MAX))?;
+    if line.is_empty() {
+        return number(EOF);
+    }
+    let buffer_place = c.word(0)?;
+    let size_place = c.word(1)?;
+    let needed = line.len() as u64 + 1;
+    let memory = c.memory();
+    let mut buffer = memory.load_pointer(buffer_place)?;
+    if buffer == 0 || memory.load_pointer(size_place)? < needed {
+        if buffer != 0 {
+            memory.free(buffer)?;
+        }
+        buffer = memory.allocate(needed)?;
+        memory.store_pointer(buffer_place, buffer)?;
+        memory.store_pointer(size_place, needed)?;
+    }
+    memory.put_string(buffer, &line)?;
+    word(line.len() as u64)
 }
 
 fn fread(c: &mut Call) -> Outcome {

@@ -111,9 +111,9 @@ impl<'p> Stream<'p> {
         taken
     }
 
-    /// Reads up to a newline and with it, but no more than `limit` bytes.
-    pub fn line(&mut self, limit: usize) -> Vec<u8> {
-        let mut line = self.take_while(limit, |byte| byte != b'\n');
+    /// Reads up to the byte `end` and with it, but no more than `limit` bytes.
+    pub fn line(&mut self, end: u8, limit: usize) -> Vec<u8> {
+        let mut line = self.take_while(limit, |byte| byte != end);
         if line.len() < limit {
             line.extend(self.next_byte());
         }

@@ -24,18 +24,13 @@ impl<'p> Machine<'p> {
         let Callee::Defined(plan) = self.callee(&process.memory, function)? else {
             return Err(Stop::Unsupported("it has no body".to_owned()));
         };
-        if self.nesting >= DEEPEST_NESTING {
-            return Err(Stop::TooDeep);
-        }
         let floor = self.frames.len();
         self.open_frame(&mut process.memory, Rc::clone(&plan))?;
         for (parameter, argument) in plan.parameters.iter().zip(arguments) {
             self.frame_registers().set(parameter.register, argument.resize(parameter.mode, true));
         }
-        self.nesting += 1;
-        let outcome = self.set_up_frame(&mut process.memory, &plan).and_then(|()| self.run(process, floor));
-        self.nesting -= 1;
-        let words = outcome?;
+        self.set_up_frame(&mut process.memory, &plan)?;
+        let words = self.run(process, floor)?;
         let results = self.scalar_results(&plan, &words);
         self.keep_frames(&mut process.memory, floor);
         Ok(results)
@@ -43,6 +38,21 @@ impl<'p> Machine<'p> {
 
     /// Calls the function at an address for the library. It may take fewer arguments than it is given.
     pub fn call_back(
+        &mut self,
+        process: &mut Process<'p>,
+        address: u64,
+        arguments: &[Value],
+    ) -> Result<Option<Value>, Stop> {
+        if self.nesting >= DEEPEST_NESTING {
+            return Err(Stop::TooDeep);
+        }
+        self.nesting += 1;
+        let outcome = self.call_address(process, address, arguments);
+        self.nesting -= 1;
+        outcome
+    }
+
+    fn call_address(
         &mut self,
         process: &mut Process<'p>,
         address: u64,

@@ -96,7 +96,7 @@ impl Body<'_, '_, '_> {
     fn land(&mut self, handling: Handling) -> Node {
         let attr = match handling {
             Handling::Catch => self.opaque("catch ptr null", Effect::Any, OpaqueFlags::empty()),
-            _ => self.opaque(CLEANUP_TEXT, Effect::Any, OpaqueFlags::CLEANUP),
+            _ => self.opaque("", Effect::Any, OpaqueFlags::CLEANUP),
         };
         let personality = self.b.address(self.shared.personality);
         let pad = self.b.effect(Op::LandingPad, &[personality], attr);
@@ -120,5 +120,3 @@ impl Body<'_, '_, '_> {
         });
     }
 }
-
-const CLEANUP_TEXT: &str = "cleanup";
