@@ -9,14 +9,12 @@ pub mod text;
 use std::borrow::Cow;
 use std::path::Path;
 
+pub use self::scan::NESTING_LIMIT;
 use crate::Result;
 use crate::ir::{Edit, Entity, Hooks, Phase, Program};
 
 /// The name of the pass in which graphs are read.
 pub const READ: &str = "read";
-
-/// How deep types, constants and metadata may be nested in an input.
-pub const NESTING_LIMIT: usize = 200;
 
 /// A format of programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,16 +51,12 @@ impl Format {
 
     /// Reads all of `text` but the bodies of its functions. `file` names it in errors. A text that is handed over
     /// is freed as soon as the bodies are read, and the passes then use its memory.
-    pub fn open<'t>(self, file: &str, text: impl Into<Cow<'t, [u8]>>, mut hooks: impl Hooks) -> Result<Source<'t>> {
-        let phase = Phase { name: READ, is_pass: false, follows: false, graph: None };
-        hooks.phase_begun(phase);
-        let source = Source::new(file, text.into(), |text| match self {
+    pub fn open<'t>(self, file: &str, text: impl Into<Cow<'t, [u8]>>, hooks: impl Hooks) -> Result<Source<'t>> {
+        Source::open(file, text.into(), hooks, |text, hooks| match self {
             Format::Llvm => llvm::open(text),
             Format::Firm => firm::open(text),
-            Format::Text => text::open(text, None, &mut hooks),
-        });
-        hooks.phase_ended(phase);
-        source
+            Format::Text => text::open(text, hooks),
+        })
     }
 
     /// Reads a program. `file` names it in errors.
@@ -73,7 +67,8 @@ impl Format {
 
 /// Reads the program in a file, in the format that its extension or else its first word names.
 pub fn load(path: impl AsRef<Path>, hooks: impl Hooks) -> Result<Program> {
-    let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+    let path = path.as_ref();
+    let name = path.display().to_string();
     let text = std::fs::read(path).map_err(|error| std::io::Error::new(error.kind(), format!("{name}: {error}")))?;
     Format::of_path(path).unwrap_or_else(|| Format::of_text(&text)).read(&name, text, hooks)
 }
@@ -119,6 +114,20 @@ pub struct Bodies<'t> {
 }
 
 impl<'t> Source<'t> {
+    /// Opens a text as the phase [`READ`].
+    fn open(
+        file: &str,
+        text: Cow<'t, [u8]>,
+        mut hooks: impl Hooks,
+        open: impl for<'a> FnOnce(&'a [u8], &mut dyn Hooks) -> scan::Parsed<Opened<'a>>,
+    ) -> Result<Source<'t>> {
+        let phase = Phase { name: READ, is_pass: false, follows: false, graph: None };
+        hooks.phase_begun(phase);
+        let source = Source::new(file, text, |text| open(text, &mut hooks));
+        hooks.phase_ended(phase);
+        source
+    }
+
     fn new(
         file: &str,
         text: Cow<'t, [u8]>,
@@ -163,7 +172,8 @@ impl Bodies<'_> {
 
     /// Builds the body of `functions()[index]` in its empty graph, as the pass [`READ`].
     pub fn read(&self, g: &mut Edit<'_>, index: usize) -> Result<()> {
-        let (text, read_body) = (self.reader.borrow_owner(), self.reader.borrow_dependent());
+        let text = self.reader.borrow_owner();
+        let read_body = self.reader.borrow_dependent();
         g.run_pass(READ, 0, None, |g| {
             read_body(g, index).map_err(|fault| self.origins.relocate(fault.locate(&self.file, text)))
         })

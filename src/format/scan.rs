@@ -1,32 +1,47 @@
 //! Tokens, for all three readers. Between two calls the scanner rests on the first byte of a token.
 
 use std::borrow::Cow;
-use std::io::Write;
 
-use super::NESTING_LIMIT;
-use crate::ir::Edit;
+use crate::analysis::verify;
+use crate::ir::{Edit, Graph, Node};
 use crate::{Error, InputError};
 
-/// What is wrong at some byte of the input.
+/// How deep types, constants and metadata may be nested in an input.
+pub const NESTING_LIMIT: usize = 200;
+
+/// What is wrong at some byte of the input. It is boxed so that a result fits into registers.
 #[derive(Debug)]
-pub(super) struct Fault(Box<(usize, String)>);
+pub(super) struct Fault(Box<Complaint>);
+
+#[derive(Debug)]
+struct Complaint {
+    at: usize,
+    message: String,
+}
 
 pub(super) type Parsed<T> = Result<T, Fault>;
 
 impl Fault {
     #[cold]
     pub fn new(at: usize, message: impl Into<String>) -> Fault {
-        Fault(Box::new((at, message.into())))
+        Fault(Box::new(Complaint { at, message: message.into() }))
+    }
+
+    /// The fault for something that is valid in its format but has no place in our IR.
+    #[cold]
+    pub fn unsupported(at: usize, what: &str) -> Fault {
+        Fault::new(at, format!("irscope cannot represent {what}"))
     }
 
     pub fn locate(self, file: &str, text: &[u8]) -> Error {
-        InputError::at(file, text, self.0.0, self.0.1).into()
+        let Complaint { at, message } = *self.0;
+        InputError::at(file, text, at, message).into()
     }
 
     /// Blames the text at `at` if the nodes made from it broke a rule of the IR, or are too many.
     #[inline]
     pub fn check_graph(g: &Edit<'_>, at: usize) -> Parsed<()> {
-        const MOST: usize = crate::ir::Graph::NODE_LIMIT / 4;
+        const MOST: usize = Graph::NODE_LIMIT / 4;
         match g.fault() {
             Some(violation) => {
                 Err(Fault::new(at, format!("mismatched types: this breaks the rule \"{}\"", violation.rule)))
@@ -37,9 +52,9 @@ impl Fault {
     }
 
     /// Verifies a finished graph, and blames the text of the node that breaks a rule.
-    pub fn check_whole_graph(g: &mut Edit<'_>, place: impl Fn(crate::ir::Node) -> usize) -> Parsed<()> {
+    pub fn check_whole_graph(g: &mut Edit<'_>, place: impl Fn(Node) -> usize) -> Parsed<()> {
         g.drop_unreachable();
-        crate::analysis::verify(g.view()).map_err(|violation| {
+        verify(g.view()).map_err(|violation| {
             let at = place(g.node(violation.index).unwrap_or(g.end()));
             Fault::new(at, format!("{} breaks the rule \"{}\"", violation.node, violation.rule))
         })
@@ -53,7 +68,8 @@ pub(super) fn show(bytes: &[u8]) -> String {
 
 /// The bytes of LLVM's unquoted names, which keywords and numbers are made of too.
 static IS_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
+    let mut table = [false; 256];
+    let mut byte = 0u8;
     while byte < 128 {
         table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-');
         byte += 1;
@@ -84,13 +100,13 @@ impl<'t> Scanner<'t> {
         scanner
     }
 
-    /// Moves on by some bytes, and then past white space and `;` comments.
+    /// Moves on by some bytes, and then past white space and comments.
     #[inline(always)]
     pub fn advance(&mut self, bytes: usize) {
         self.at += bytes;
         // Most tokens are followed by another at once, or after one space.
         self.at += usize::from(self.peek() == b' ');
-        if let ..=b' ' | b';' = self.peek() {
+        if let ..=b' ' | b';' | b'/' = self.peek() {
             self.skip_space();
         }
     }
@@ -102,6 +118,11 @@ impl<'t> Scanner<'t> {
             match byte {
                 b' ' | b'\n' | b'\t' | b'\r' => at += 1,
                 b';' => at += memchr::memchr2(b'\n', b'\r', &self.text[at..]).unwrap_or(self.text.len() - at),
+                b'/' if self.text[at..].starts_with(b"/*") => match memchr::memmem::find(&self.text[at + 2..], b"*/") {
+                    Some(length) => at += length + 4,
+                    // Whoever expects a token here reports it.
+                    None => break,
+                },
                 _ => break,
             }
         }
@@ -179,6 +200,11 @@ impl<'t> Scanner<'t> {
         Ok(value)
     }
 
+    /// Takes the next word, which must be there.
+    pub fn some_word(&mut self, what: &str) -> Parsed<&'t [u8]> {
+        self.known_word(what, |word| (!word.is_empty()).then_some(word))
+    }
+
     /// A decimal number without a sign that fits `T`.
     #[inline]
     pub fn number<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
@@ -188,13 +214,18 @@ impl<'t> Scanner<'t> {
     /// Takes the next word if it is a decimal number below 2^32.
     #[inline(always)]
     pub fn small_number(&mut self) -> Option<u32> {
-        let (mut number, mut length) = (0u64, 0);
+        let mut number = 0u64;
+        let mut length = 0;
         while let digit @ b'0'..=b'9' = self.peek_at(length)
             && length < 11
         {
-            (number, length) = (number * 10 + u64::from(digit - b'0'), length + 1);
+            number = number * 10 + u64::from(digit - b'0');
+            length += 1;
         }
-        let number = u32::try_from(number).ok().filter(|_| length > 0 && !is_word(self.peek_at(length)))?;
+        if length == 0 || is_word(self.peek_at(length)) {
+            return None;
+        }
+        let number = u32::try_from(number).ok()?;
         self.advance(length);
         Some(number)
     }
@@ -234,18 +265,17 @@ impl<'t> Scanner<'t> {
     /// A word or a quoted string.
     #[inline]
     pub fn name(&mut self) -> Parsed<Cow<'t, [u8]>> {
-        if self.peek() == b'"' {
-            self.string()
-        } else {
-            self.known_word("a name", |w| (!w.is_empty()).then(|| w.into()))
-        }
+        if self.peek() == b'"' { self.string() } else { self.some_word("a name").map(Cow::Borrowed) }
     }
 
     /// Parses items between two brackets, with commas between them.
     pub fn list<T>(&mut self, brackets: &[u8; 2], mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        self.expect(brackets[0]).and_then(|()| self.enter())?;
-        let (mut items, mut is_first) = (Vec::new(), true);
-        while self.next_item(brackets[1], &mut is_first)? {
+        let &[open, close] = brackets;
+        self.expect(open)?;
+        self.enter()?;
+        let mut items = Vec::new();
+        let mut is_first = true;
+        while self.next_item(close, &mut is_first)? {
             items.push(item(self)?);
         }
         self.leave();
@@ -264,21 +294,32 @@ impl<'t> Scanner<'t> {
         Ok(true)
     }
 
-    /// Skips a `{..}`, `(..)` or `[..]`, without looking at the tokens inside.
+    /// Skips a `{..}`, `(..)` or `[..]`. It jumps from one bracket or quote to the next, which is how a reader gets past
+    /// the bodies of functions quickly.
     pub fn skip_group(&mut self) -> Parsed<()> {
-        let (open, rest) = (self.peek(), self.rest());
-        let close = if open == b'(' { b')' } else { open.wrapping_add(2) };
-        let (mut at, mut depth) = (1, 1usize);
+        let rest = self.rest();
+        let open = self.peek();
+        let close = match open {
+            b'(' => b')',
+            b'[' => b']',
+            _ => b'}',
+        };
+        let unclosed = || self.fault(format!("this `{}` is never closed", char::from(open)));
+        let mut at = 1;
+        let mut depth = 1usize;
         while depth > 0 {
-            let unclosed = || self.fault(format!("this `{}` is never closed", char::from(open)));
-            let hit =
-                at + rest.get(at..).and_then(|rest| memchr::memchr3(open, close, b'"', rest)).ok_or_else(unclosed)?;
-            // Nothing between `at` and the hit is quoted, so a `;` there on the hit's line starts a comment.
-            let is_comment =
-                memchr::memrchr3(b'\n', b'\r', b';', &rest[at..hit]).is_some_and(|found| rest[at + found] == b';');
-            at = hit + 1;
-            match rest[hit] {
-                _ if is_comment => at += memchr::memchr2(b'\n', b'\r', &rest[at..]).ok_or_else(unclosed)?,
+            let ahead = rest.get(at..).ok_or_else(unclosed)?;
+            let length = memchr::memchr3(open, close, b'"', ahead).ok_or_else(unclosed)?;
+            if let Some(comment) = comment_that_may_hide_the_end(&ahead[..length]) {
+                let after = Scanner::within(rest, at + comment).at;
+                if after == at + comment {
+                    return Err(unclosed());
+                }
+                at = after;
+                continue;
+            }
+            at += length + 1;
+            match ahead[length] {
                 b'"' => at += memchr::memchr(b'"', &rest[at..]).ok_or_else(unclosed)? + 1,
                 byte if byte == open => depth += 1,
                 _ => depth -= 1,
@@ -299,6 +340,20 @@ impl<'t> Scanner<'t> {
                 Ok(())
             }
         }
+    }
+
+    /// Skips LLVM's `!12`, `!"text"`, `!{..}` or `!DIThing(..)`.
+    #[inline]
+    pub fn skip_metadata(&mut self) -> Parsed<()> {
+        self.eat_word("distinct");
+        self.expect(b'!')?;
+        if self.small_number().is_some() {
+            return Ok(());
+        }
+        if self.peek().is_ascii_alphabetic() {
+            self.word();
+        }
+        self.skip()
     }
 
     /// Goes one level deeper, until `leave`.
@@ -339,29 +394,54 @@ impl<'t> Scanner<'t> {
     }
 }
 
+/// Where a comment begins that may reach beyond this text, which holds no string.
+fn comment_that_may_hide_the_end(text: &[u8]) -> Option<usize> {
+    let line_start = |at: usize| memchr::memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |end| end + 1);
+    let opening = memchr::memchr_iter(b'/', text).find(|&at| text.get(at + 1) == Some(&b'*'));
+    let last = opening.unwrap_or(text.len());
+    let line = line_start(last);
+    match memchr::memchr(b';', &text[line..last]) {
+        Some(semicolon) => Some(line + semicolon),
+        None => opening,
+    }
+}
+
+/// A decimal number without a sign.
 #[inline]
 pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
-    let append = |number: u64, &digit: &u8| {
-        digit.is_ascii_digit().then_some(number.checked_mul(10)?.checked_add(digit.wrapping_sub(b'0').into())?)
-    };
-    digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
+    let mut number = 0u64;
+    for &digit in digits {
+        number = number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())?;
+    }
+    (!digits.is_empty()).then_some(number)
 }
 
 /// A decimal integer of either sign and any length, modulo 2^128.
 #[inline]
 pub(super) fn integer(word: &[u8]) -> Option<u128> {
     let digits = word.strip_prefix(b"-").unwrap_or(word);
-    let append = |number: u128, &digit: &u8| {
-        digit.is_ascii_digit().then(|| number.wrapping_mul(10).wrapping_add((digit - b'0').into()))
-    };
-    let magnitude = digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())?;
+    if digits.is_empty() {
+        return None;
+    }
+    let mut magnitude = 0u128;
+    for &digit in digits {
+        magnitude = magnitude.wrapping_mul(10).wrapping_add(char::from(digit).to_digit(10)?.into());
+    }
     Some(if digits.len() < word.len() { magnitude.wrapping_neg() } else { magnitude })
 }
 
 pub(super) fn hexadecimal(digits: &[u8]) -> Option<u128> {
-    let append =
-        |number: u128, &digit: &u8| Some(number.checked_mul(16)? | u128::from(char::from(digit).to_digit(16)?));
-    digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
+    let mut number = 0u128;
+    for &digit in digits {
+        number = number.checked_mul(16)? | u128::from(char::from(digit).to_digit(16)?);
+    }
+    (!digits.is_empty()).then_some(number)
+}
+
+/// Writes a byte as `\XX`.
+pub(super) fn write_escape(out: &mut Vec<u8>, byte: u8) {
+    const DIGITS: &[u8; 16] = b"0123456789ABCDEF";
+    out.extend([b'\\', DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]]);
 }
 
 /// Writes bytes in quotes, so that [`Scanner::string`] gives them back.
@@ -370,7 +450,7 @@ pub(super) fn write_string(out: &mut Vec<u8>, bytes: &[u8]) {
     for &byte in bytes {
         match byte {
             b' '..=b'~' if byte != b'"' && byte != b'\\' => out.push(byte),
-            _ => _ = write!(out, "\\{byte:02X}"),
+            _ => write_escape(out, byte),
         }
     }
     out.push(b'"');
@@ -380,8 +460,10 @@ pub(super) fn write_string(out: &mut Vec<u8>, bytes: &[u8]) {
 #[inline]
 pub(super) fn write_name(out: &mut Vec<u8>, sigil: u8, name: &[u8]) {
     out.push(sigil);
-    match name.first().is_some_and(|first| !first.is_ascii_digit()) && name.iter().all(|&byte| is_word(byte)) {
-        true => out.extend_from_slice(name),
-        false => write_string(out, name),
+    let begins_well = name.first().is_some_and(|first| !first.is_ascii_digit());
+    if begins_well && name.iter().all(|&byte| is_word(byte)) {
+        out.extend_from_slice(name);
+    } else {
+        write_string(out, name);
     }
 }

@@ -1,20 +1,23 @@
 //! LLVM assembly, as LLVM 14 to 22 write it.
 //!
 //! Read it with [`Format::Llvm`](super::Format::Llvm). There is no poison in our IR: the reader drops the flags and
-//! attributes that create it, and the writer takes care not to bring it back. What we do not model is carried as text.
+//! attributes that create it, and the writer takes care not to bring it back.
+//!
+//! Everything else is modelled, or carried as text and respected. The tables in `attributes`, `intrinsics` and
+//! `attachments` give each thing its fate, and `facts` turns carried text into the typed facts that passes ask for.
 
+mod attachments;
 mod attributes;
+pub(super) mod facts;
+mod features;
+mod holes;
 mod intrinsics;
+mod opcodes;
+mod origin;
 mod read;
+mod target;
 mod write;
 
-#[allow(unused_imports)]
-pub(super) use read::items::{Item, ItemKind, split};
-#[allow(unused_imports)]
-pub(super) use read::{Ident, open};
+pub use origin::{clang_version, triple};
+pub(super) use read::{Ident, Item, ItemKind, open, split};
 pub use write::write;
-
-/// Stands for an operand, or for an entity, in text that we carry. LLVM has it only inside of strings.
-const HOLE: u8 = b'`';
-/// Stands for a successor.
-const LABEL_HOLE: u8 = b'^';

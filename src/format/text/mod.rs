@@ -14,23 +14,25 @@
 //! }
 //! ```
 
+mod attributes;
 mod graph;
-mod read;
+mod outline;
+mod parser;
+mod printer;
+mod words;
 mod write;
 
-pub(super) use read::open;
 pub use write::{write, write_graph};
 
-use super::Source;
+use self::outline::Start;
+use super::scan::Parsed;
+use super::{Format, Opened, Source};
 use crate::Result;
-use crate::ir::{Hooks, Program};
-
-/// The version that is written. Every earlier one can be read.
-const VERSION: u32 = 1;
+use crate::ir::{Hooks, OpInfo, Program};
 
 /// Reads a program from its text.
 pub fn parse(text: &str) -> Result<Program> {
-    super::Format::Text.read("<text>", text, ())
+    Format::Text.read("<text>", text, ())
 }
 
 /// The text of a program.
@@ -41,7 +43,18 @@ pub fn to_string(program: &Program) -> String {
 }
 
 /// Adds what a text defines to a program for the same target. The text may name the program's entities, and its ops
-/// that have the same names are the program's, so they keep their [`eval`](crate::ir::OpInfo::eval).
+/// that have the same names are the program's, so they keep their [`eval`](OpInfo::eval).
 pub fn read_into(program: Program, file: &str, text: impl AsRef<[u8]>, mut hooks: impl Hooks) -> Result<Program> {
-    Source::new(file, text.as_ref().into(), |text| open(text, Some(program), &mut hooks))?.finish(hooks)
+    let start = Start { program: Some(program), ops: &[] };
+    Source::new(file, text.as_ref().into(), |text| outline::open(text, start, &mut hooks))?.finish(hooks)
+}
+
+/// Like [`Format::open`], for a program in which `ops` are registered first. An op that the text declares under one of
+/// their names keeps its [`eval`](OpInfo::eval).
+pub fn open_with_ops(file: &str, text: Vec<u8>, ops: &[OpInfo], hooks: impl Hooks) -> Result<Source<'static>> {
+    Source::open(file, text.into(), hooks, |text, hooks| outline::open(text, Start { program: None, ops }, hooks))
+}
+
+pub(super) fn open<'t>(text: &'t [u8], hooks: &mut dyn Hooks) -> Parsed<Opened<'t>> {
+    outline::open(text, Start { program: None, ops: &[] }, hooks)
 }

@@ -1,387 +1,259 @@
-//! Writing `.fir`.
+//! Writing `.fir`: the items, and the nodes of a function.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use super::VERSION;
+use super::printer::Printer;
+use super::words::{ANCHORS, OWN_MARKS, VA_LISTS, VERSION, name};
 use crate::Result;
 use crate::analysis::{Analyses, Search};
-use crate::format::scan::{write_name, write_string};
-use crate::ir::Graph;
+use crate::format::llvm::facts::flags_in_words;
 use crate::ir::{
-    Attr, Context, Definition, Entity, Global, Init, Linkage, Map, Mode, Node, NodeSet, Op, Packing, Param, Program,
-    Signature, Snippet, Target, Text, Type, TypeKind, Value, View,
+    CallFlags, Definition, Entity, Graph, Linkage, Node, NodeMap, NodeSet, Op, Position, Preamble, Program, Signature,
+    Snippet, Spelling, Target, Text, View,
 };
-
-struct Writer<'p> {
-    out: Vec<u8>,
-    program: &'p Program,
-    cx: &'p Context,
-    /// The number of each type that has been mentioned. Its definition goes before the item that mentions it.
-    types: Map<Type, usize>,
-    definitions: Vec<u8>,
-}
-
-macro_rules! put {
-    ($writer:expr, $($format:tt)*) => {
-        _ = write!($writer.out, $($format)*)
-    };
-}
 
 /// Writes a program. Reading the text gives the same program, and writing that the same text.
 pub fn write(program: &Program, mut out: impl Write) -> Result<()> {
-    let mut w = Writer::new(program);
-    w.head();
-    w.flush(&mut out)?;
-    for (entity, global) in program.globals() {
-        w.global(global);
+    let mut p = Printer::new(program);
+    p.numbered("fir ", VERSION);
+    p.plain("\n");
+    target(&mut p);
+    p.flush(&mut out)?;
+    own_ops(&mut p);
+    preamble(&mut p);
+    p.flush(&mut out)?;
+    for (entity, _) in program.globals() {
+        global(&mut p, entity);
         match program.graph(entity) {
-            Some(g) => w.graph(g, true),
-            None => w.plain("\n"),
+            Some(g) => body(&mut p, g, Purpose::Storing),
+            None => p.plain("\n"),
         }
-        w.flush(&mut out)?;
+        p.flush(&mut out)?;
     }
     Ok(out.flush()?)
 }
 
 /// Writes one function for people to read. Its nodes have the numbers that they have in dumps and events.
 pub fn write_graph(g: View<'_>, mut out: impl Write) -> Result<()> {
-    let mut w = Writer::new(g.program());
-    w.plain("function ");
-    w.entity(g.entity());
-    w.signature(&Signature { features: Text::EMPTY, attributes: Text::EMPTY, ..g.signature().clone() });
-    w.graph(g, false);
-    Ok(w.flush(&mut out)?)
+    let mut p = Printer::new(g.program());
+    p.plain("function ");
+    p.entity(g.entity());
+    p.signature(&Signature { features: Text::EMPTY, attributes: Text::EMPTY, ..g.signature().clone() });
+    body(&mut p, g, Purpose::Showing);
+    Ok(p.flush(&mut out)?)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// The nodes are numbered in the order in which they are written, which reading preserves.
+    Storing,
+    /// The nodes keep their numbers, and positions go without their scopes.
+    Showing,
+}
+
+fn target(p: &mut Printer<'_>) {
+    let target = p.cx.target();
+    let usual = Target::default();
+    if *target == usual {
+        return;
+    }
+    write!(p, "target {} {} ", if target.big_endian { "big" } else { "little" }, target.pointer);
+    p.list("[]", &target.alignments, |p, (mode, align)| write!(p, "{mode} {align}"));
+    p.plain(" ");
+    p.list("[]", &target.vector_alignments, |p, (bits, align)| write!(p, "{bits} {align}"));
+    if target.mulh_bits != usual.mulh_bits {
+        p.numbered(" mulh ", target.mulh_bits);
+    }
+    if target.va_list != usual.va_list {
+        write!(p, " va_list {}", name(&VA_LISTS, target.va_list));
+    }
+    p.plain("\n");
+}
+
+fn own_ops(p: &mut Printer<'_>) {
+    let cx = p.cx;
+    for op in cx.ops().filter(|op| op.built_in().is_none()) {
+        let info = cx.op_info(op);
+        write!(p, "op {} {}", info.name, info.arity);
+        p.flags(info.flags);
+        p.plain("\n");
+    }
+}
+
+fn preamble(p: &mut Printer<'_>) {
+    let preamble = &p.program.preamble;
+    if *preamble == Preamble::default() {
+        return;
+    }
+    p.plain("llvm ");
+    p.list("[]", &preamble.types, |p, &ty| p.ty(ty));
+    p.text("header", preamble.header);
+    p.text("metadata", preamble.metadata);
+    if !preamble.metadata_entities.is_empty() {
+        p.plain(" naming ");
+        p.list("()", &preamble.metadata_entities, |p, &entity| p.entity(entity));
+    }
+    if preamble.metadata_bound > 0 {
+        p.numbered(" numbered_below ", preamble.metadata_bound);
+    }
+    p.word_if(preamble.line_tables, "line_tables");
+    p.plain("\n");
+}
+
+fn global(p: &mut Printer<'_>, entity: Entity) {
+    let global = &p.program[entity];
+    p.plain(match &global.definition {
+        Definition::Function(_) => "\nfunction ",
+        Definition::Variable(variable) if variable.constant => "constant ",
+        Definition::Variable(_) => "variable ",
+        Definition::Alias(_) => "alias ",
+        Definition::Label(_) => "label ",
+        Definition::Foreign(_) => "symbol ",
+    });
+    p.entity(entity);
+    definition(p, &global.definition);
+    p.word_if(global.linkage != Linkage::External, global.linkage.name());
+    p.flags(global.flags - flags_in_words(p.cx, global));
+    spelling(p, &global.spelling);
+}
+
+fn definition(p: &mut Printer<'_>, definition: &Definition) {
+    match definition {
+        Definition::Function(signature) => {
+            let signature = &p.cx[*signature];
+            let marks = signature.flags & (CallFlags::OPT_NONE | CallFlags::DEFAULT_OPT_NONE);
+            p.signature(signature);
+            p.word_if(marks == CallFlags::OPT_NONE, OWN_MARKS);
+        }
+        Definition::Variable(variable) => {
+            p.plain(" ");
+            p.ty(variable.ty);
+            if let Some(init) = &variable.init {
+                p.plain(" = ");
+                p.init(init);
+            }
+            if let Some(align) = variable.align {
+                p.numbered(" align ", align);
+            }
+        }
+        &(Definition::Alias(entity) | Definition::Label(entity)) => {
+            p.plain(" of ");
+            p.entity(entity);
+        }
+        Definition::Foreign(snippet) => {
+            p.plain(" ");
+            p.snippet(snippet);
+        }
+    }
+}
+
+fn spelling(p: &mut Printer<'_>, spelling: &Spelling) {
+    p.text("before", spelling.before);
+    p.text("after", spelling.after);
+    p.text("comdat", spelling.comdat);
+    snippet_after(p, "tail", &spelling.tail);
+    snippet_after(p, "metadata", &spelling.metadata);
+    if let Some(source) = spelling.source {
+        let number = p.source_number(source);
+        p.numbered(" from ", number);
+    }
+}
+
+/// Writes ` key` and the snippet, unless that is empty.
+fn snippet_after(p: &mut Printer<'_>, key: &str, snippet: &Snippet) {
+    if snippet.text != Text::EMPTY {
+        write!(p, " {key} ");
+        p.snippet(snippet);
+    }
+}
+
+fn body(p: &mut Printer<'_>, g: View<'_>, purpose: Purpose) {
+    p.out.reserve(g.node_count() * 40);
+    p.plain(" {\n");
+    slots(p, g);
+    let lines = node_order(&g);
+    let mut numbers = NodeMap::<usize>::new(&g);
+    for (line, &n) in lines.iter().enumerate() {
+        numbers[n] = if purpose == Purpose::Storing { line } else { n.index() };
+    }
+    for n in lines {
+        node(p, g, n, &numbers);
+        if let Some(position) = g.position(n) {
+            p.plain(" ! ");
+            p.position(if purpose == Purpose::Storing { position } else { Position { scope: None, ..position } });
+        }
+        p.plain("\n");
+    }
+    p.plain("}\n");
+}
+
+fn slots(p: &mut Printer<'_>, g: View<'_>) {
+    for slot in g.slots() {
+        let local = g.local(slot);
+        write!(p, "  slot s{} ", slot.index());
+        p.ty(local.ty);
+        p.numbered(" align ", local.align);
+        if let Some(index) = local.parameter {
+            p.numbered(" parameter ", index);
+        }
+        p.text("named", local.name);
+        p.plain("\n");
+    }
+}
+
+fn node(p: &mut Printer<'_>, g: View<'_>, n: Node, numbers: &NodeMap<usize>) {
+    let name = |p: &mut Printer<'_>, n: Node| match ANCHORS.get(n.index()) {
+        Some(anchor) => p.plain(anchor),
+        None => p.numbered("n", numbers[n]),
+    };
+    if g.op(n) == Op::Block {
+        name(p, n);
+        p.plain(":");
+    } else {
+        p.plain("  ");
+        name(p, n);
+        if n != g.end() {
+            p.plain(" = ");
+            p.plain(&g.info(n).name);
+            p.plain(" ");
+            p.mode(g.mode(n));
+        }
+    }
+    p.attr(g.attr(n));
+    if !g.inputs(n).is_empty() {
+        p.plain(" ");
+        p.list("()", g.inputs(n), |p, &input| name(p, input));
+    }
+}
+
+/// The nodes that get a line: each block, and then its members.
+fn node_order(g: &Graph) -> Vec<Node> {
+    let mut placed = NodeSet::new(g);
+    let mut lines = Vec::new();
+    for block in block_order(g) {
+        lines.push(block);
+        let first = lines.len();
+        g.order_block(block, &mut placed, &mut lines);
+        // A new Phi goes before the others of its block, so reading turns them round.
+        lines[first..first + g.phis(block).count()].reverse();
+    }
+    lines.retain(|&n| n != g.start() && (n != g.end() || !g.kept_alive().is_empty()));
+    lines
 }
 
 /// Reverse postorder, with the end block last. It does not depend on the numbers of the nodes, which reading changes.
 fn block_order(g: &Graph) -> Vec<Node> {
     let cfg = g.cfg();
-    let targets = |&block: &Node| {
+    let mut successors: Vec<Vec<u32>> = Vec::new();
+    for &block in cfg.blocks() {
         let mut ways = cfg.successors(block).to_vec();
         ways.sort_by_key(|way| (g.proj_number(way.edge), g.label(way.block)));
-        ways.iter().filter_map(|way| cfg.number(way.block)).collect()
-    };
-    let targets: Vec<Vec<u32>> = cfg.blocks().iter().map(targets).collect();
-    let search = Search::from(0, targets.len(), |block, k| targets[block as usize].get(k).copied());
-    let reachable =
-        search.left.iter().rev().map(|&block| cfg.blocks()[block as usize]).filter(|&block| block != g.end_block());
-    reachable.chain(cfg.unreachable().iter().copied()).chain([g.end_block()]).collect()
-}
-
-impl<'p> Writer<'p> {
-    fn new(program: &'p Program) -> Writer<'p> {
-        Writer { out: Vec::new(), program, cx: program.context(), types: Map::default(), definitions: Vec::new() }
+        successors.push(ways.iter().filter_map(|way| cfg.number(way.block)).collect());
     }
-
-    fn flush(&mut self, out: &mut impl Write) -> io::Result<()> {
-        [&mut self.definitions, &mut self.out].into_iter().try_for_each(|text| out.write_all(&std::mem::take(text)))
-    }
-
-    fn list<T>(&mut self, brackets: &str, items: impl IntoIterator<Item = T>, mut item: impl FnMut(&mut Self, T)) {
-        self.plain(&brackets[..1]);
-        for (index, each) in items.into_iter().enumerate() {
-            if index > 0 {
-                self.plain(", ");
-            }
-            item(self, each);
-        }
-        self.plain(&brackets[1..]);
-    }
-
-    /// This and `numbered` write what every line has, several times as fast as `put!` does.
-    #[inline]
-    fn plain(&mut self, text: &str) {
-        self.out.extend_from_slice(text.as_bytes());
-    }
-
-    #[inline]
-    fn numbered(&mut self, prefix: &str, number: impl itoa::Integer) {
-        self.plain(prefix);
-        self.plain(itoa::Buffer::new().format(number));
-    }
-
-    /// Writes ` key "text"`, unless the text is empty.
-    fn text(&mut self, key: &str, text: Text) {
-        if text != Text::EMPTY {
-            put!(self, " {key} ");
-            write_string(&mut self.out, &self.cx[text]);
-        }
-    }
-
-    fn word_if(&mut self, holds: bool, word: &str) {
-        if holds {
-            put!(self, " {word}");
-        }
-    }
-
-    fn entity(&mut self, entity: Entity) {
-        write_name(&mut self.out, b'@', self.program.get(entity).map_or(b"(removed)", |global| global.name.as_bytes()));
-    }
-
-    fn head(&mut self) {
-        let (cx, target, preamble) = (self.cx, self.cx.target(), &self.program.preamble);
-        _ = writeln!(self.definitions, "fir {VERSION}");
-        if *target != Target::default() {
-            put!(self, "target {} {} ", if target.big_endian { "big" } else { "little" }, target.pointer);
-            self.list("[]", &target.alignments, |w, (mode, align)| put!(w, "{mode} {align}"));
-            self.plain(" ");
-            self.list("[]", &target.vector_alignments, |w, (bits, align)| put!(w, "{bits} {align}"));
-            self.plain("\n");
-            self.definitions.append(&mut self.out);
-        }
-        for info in cx.ops().filter(|op| op.built_in().is_none()).map(|op| cx.op_info(op)) {
-            put!(self, "op {} {}", info.name, info.arity);
-            info.flags.iter_names().for_each(|(flag, _)| put!(self, " {}", flag.to_lowercase()));
-            self.plain("\n");
-        }
-        if *preamble != Default::default() {
-            self.plain("llvm ");
-            self.list("[]", &preamble.types, |w, &ty| w.ty(ty));
-            self.text("header", preamble.header);
-            self.text("metadata", preamble.metadata);
-            self.plain("\n");
-        }
-    }
-
-    fn mode(&mut self, mode: Mode) {
-        if mode.is_opaque() { self.ty(self.cx.type_of(mode)) } else { put!(self, "{mode}") }
-    }
-
-    fn ty(&mut self, ty: Type) {
-        match self.cx[ty] {
-            TypeKind::Void => self.plain("void"),
-            TypeKind::Scalar(mode) => put!(self, "{mode}"),
-            _ => {
-                self.define_type(ty);
-                put!(self, "%{}", self.types[&ty]);
-            }
-        }
-    }
-
-    /// Defines a type after its parts, which may be nested to any depth.
-    fn define_type(&mut self, root: Type) {
-        let (cx, mut pending) = (self.cx, vec![(root, false)]);
-        while let Some((ty, has_parts)) = pending.pop() {
-            match &cx[ty] {
-                _ if self.types.contains_key(&ty) || ty == Type::VOID || ty.scalar().is_some() => {}
-                TypeKind::Array(part, _) | TypeKind::Vector(part, _) if !has_parts => {
-                    pending.extend([(ty, true), (*part, false)])
-                }
-                TypeKind::Struct { fields, .. } if !has_parts => {
-                    pending.extend([(ty, true)].into_iter().chain(fields.iter().rev().map(|field| (field.ty, false))));
-                }
-                kind => {
-                    let item = std::mem::take(&mut self.out);
-                    put!(self, "type %{} = ", self.types.len());
-                    self.type_definition(kind);
-                    self.types.insert(ty, self.types.len());
-                    self.definitions.extend(std::mem::replace(&mut self.out, item).into_iter().chain([b'\n']));
-                }
-            }
-        }
-    }
-
-    fn type_definition(&mut self, kind: &TypeKind) {
-        match *kind {
-            TypeKind::Array(element, length) => {
-                self.list("[]", [element], |w, ty| (put!(w, "{length} x "), w.ty(ty)).1)
-            }
-            TypeKind::Vector(lane, lanes) => self.list("<>", [lane], |w, ty| (put!(w, "{lanes} x "), w.ty(ty)).1),
-            TypeKind::Struct { name, ref fields, packing } => {
-                self.list("{}", fields, |w, field| {
-                    w.ty(field.ty);
-                    if let Packing::Explicit(_) = packing {
-                        put!(w, " at {}", field.offset);
-                    }
-                });
-                self.word_if(packing == Packing::Packed, "packed");
-                if let Packing::Explicit(layout) = packing {
-                    put!(self, " size {} align {}", layout.size, layout.align);
-                }
-                self.text("named", name);
-            }
-            TypeKind::Foreign(text, layout) => {
-                put!(self, "foreign size {} align {}", layout.size, layout.align);
-                self.text("named", text);
-            }
-            TypeKind::Void | TypeKind::Scalar(_) => {}
-        }
-    }
-
-    fn param(&mut self, param: &Param) {
-        self.mode(param.mode);
-        if let Some(layout) = param.by_value {
-            put!(self, " by_value size {} align {}", layout.size, layout.align);
-        }
-        self.text("abi", param.abi);
-    }
-
-    fn signature(&mut self, signature: &Signature) {
-        let mut params: Vec<Option<&Param>> = signature.params.iter().map(Some).collect();
-        signature.fixed.into_iter().for_each(|fixed| params.insert(params.len().min(fixed as usize), None));
-        self.list("()", params, |w, param| match param {
-            Some(param) => w.param(param),
-            None => w.plain("..."),
-        });
-        for (index, result) in signature.results.iter().enumerate() {
-            put!(self, "{}", if index == 0 { " -> " } else { ", " });
-            self.param(result);
-        }
-        signature.flags.iter_names().for_each(|(flag, _)| put!(self, " {}", flag.to_lowercase()));
-        self.text("convention", signature.convention);
-        self.text("features", signature.features);
-        self.text("attributes", signature.attributes);
-    }
-
-    fn snippet(&mut self, snippet: &Snippet) {
-        write_string(&mut self.out, &self.cx[snippet.text]);
-        self.plain(" ");
-        self.list("()", &snippet.entities, |w, &entity| w.entity(entity));
-    }
-
-    fn init(&mut self, init: &Init) {
-        match init {
-            Init::Zero => self.plain("zero"),
-            Init::Scalar(value) => put!(self, "{value}"),
-            Init::Bytes(bytes) => write_string(&mut self.out, bytes),
-            Init::Address(entity, 0) => self.entity(*entity),
-            Init::Address(entity, offset) => (self.entity(*entity), put!(self, " + {offset}")).1,
-            Init::Elements(elements) => self.list("{}", elements, Writer::init),
-            Init::Foreign(snippet) => (self.plain("foreign "), self.snippet(snippet)).1,
-        }
-    }
-
-    fn global(&mut self, global: &Global) {
-        let keyword = match &global.definition {
-            Definition::Function(_) => "\nfunction",
-            Definition::Variable(variable) => {
-                if variable.constant {
-                    "constant"
-                } else {
-                    "variable"
-                }
-            }
-            Definition::Alias(_) => "alias",
-            Definition::Label(_) => "label",
-            Definition::Foreign(_) => "symbol",
-        };
-        put!(self, "{keyword} ");
-        write_name(&mut self.out, b'@', global.name.as_bytes());
-        match &global.definition {
-            Definition::Function(signature) => self.signature(&self.cx[*signature]),
-            Definition::Variable(variable) => {
-                self.plain(" ");
-                self.ty(variable.ty);
-                variable.init.iter().for_each(|init| (self.plain(" = "), self.init(init)).1);
-                variable.align.into_iter().for_each(|align| put!(self, " align {align}"));
-            }
-            Definition::Alias(entity) | Definition::Label(entity) => (self.plain(" of "), self.entity(*entity)).1,
-            Definition::Foreign(snippet) => (self.plain(" "), self.snippet(snippet)).1,
-        }
-        self.word_if(global.linkage != Linkage::External, global.linkage.name());
-        global.flags.iter_names().for_each(|(flag, _)| put!(self, " {}", flag.to_lowercase()));
-        self.text("before", global.spelling.before);
-        self.text("after", global.spelling.after);
-        self.text("comdat", global.spelling.comdat);
-        if global.spelling.tail.text != Text::EMPTY {
-            self.plain(" tail ");
-            self.snippet(&global.spelling.tail);
-        }
-    }
-
-    /// With `renumbers`, nodes are numbered in the order in which they are written, which reading preserves.
-    fn graph(&mut self, g: View<'_>, renumbers: bool) {
-        self.out.reserve(g.node_count() * 40);
-        put!(self, " {{\n");
-        for slot in g.slots() {
-            let local = g.local(slot);
-            put!(self, "  slot s{} ", slot.index());
-            self.ty(local.ty);
-            put!(self, " align {}", local.align);
-            local.parameter.into_iter().for_each(|index| put!(self, " parameter {index}"));
-            self.text("named", local.name);
-            self.plain("\n");
-        }
-        let (mut placed, mut lines) = (NodeSet::new(&g), Vec::new());
-        for block in block_order(&g) {
-            let first = lines.len() + 1;
-            lines.push(block);
-            g.order_block(block, &mut placed, &mut lines);
-            // A new Phi goes before the others of its block.
-            lines[first..first + g.phis(block).count()].reverse();
-        }
-        lines.retain(|&n| n != g.start() && (n != g.end() || !g.inputs(n).is_empty()));
-        let mut numbers = crate::ir::NodeMap::<usize>::new(&g);
-        lines.iter().enumerate().for_each(|(line, &n)| numbers[n] = if renumbers { line } else { n.index() });
-        let name = |w: &mut Self, &n: &Node| match ["start", "end", "Start", "End"].get(n.index()) {
-            Some(anchor) => w.plain(anchor),
-            None => w.numbered("n", numbers[n]),
-        };
-        for n in lines {
-            if g.op(n) != Op::Block {
-                self.plain("  ");
-            }
-            name(self, &n);
-            match g.op(n) {
-                Op::Block => self.plain(":"),
-                Op::End => {}
-                _ => {
-                    [" = ", &g.info(n).name, " "].into_iter().for_each(|part| self.plain(part));
-                    self.mode(g.mode(n));
-                }
-            }
-            self.attr(g.attr(n));
-            if !g.inputs(n).is_empty() {
-                self.plain(" ");
-                self.list("()", g.inputs(n), name);
-            }
-            if let Some(position) = g.position(n) {
-                self.plain(" ! ");
-                write_string(&mut self.out, &self.cx[position.file]);
-                put!(self, " {} {}", position.line, position.column);
-            }
-            self.plain("\n");
-        }
-        put!(self, "}}\n");
-    }
-
-    fn attr(&mut self, attr: Attr) {
-        if !matches!(attr, Attr::None | Attr::Shift(None) | Attr::Signed(_) | Attr::Convert(_)) {
-            self.plain(" ");
-        }
-        match attr {
-            Attr::None | Attr::Shift(None) => {}
-            Attr::Value(value) => put!(self, "{value}"),
-            Attr::Entity(entity) => self.entity(entity),
-            Attr::Number(number) => self.numbered("", number),
-            Attr::Word(word) => put!(self, "{word}"),
-            Attr::Signed(signed) => self.word_if(signed, "signed"),
-            Attr::Shift(Some(modulus)) => put!(self, "modulo {modulus}"),
-            Attr::Compare(comparison) => put!(self, "{}", comparison.name()),
-            Attr::Convert(how) => (self.word_if(how.signed, "signed"), self.word_if(how.saturating, "saturating")).1,
-            Attr::Slot(slot) => put!(self, "slot s{}", slot.index()),
-            Attr::Field(owner, index) => (self.ty(owner), put!(self, " field {index}")).1,
-            Attr::Type(ty) => self.ty(ty),
-            Attr::Access(access) => {
-                self.mode(access.mode);
-                self.numbered(" align ", access.align);
-                self.word_if(access.volatile, "volatile");
-            }
-            Attr::Copy(copy) => {
-                (put!(self, "{} align {}", copy.size, copy.align), self.word_if(copy.volatile, "volatile")).1
-            }
-            Attr::Call(signature) => self.signature(&self.cx[signature]),
-            Attr::Switch(table) => self.list("[]", self.cx[table].cases(), |w, case| {
-                let bound = |bits| Value::from_bits(Mode::I128, bits);
-                put!(w, "{}", bound(case.low));
-                (case.high > case.low).then(|| put!(w, " to {}", bound(case.high)));
-                put!(w, ": {}", case.proj);
-            }),
-            Attr::Builtin(builtin) => put!(self, "{}", builtin.name()),
-            Attr::Opaque(opaque) => {
-                put!(self, "{} ", format!("{:?}", opaque.effect).to_lowercase());
-                write_string(&mut self.out, &self.cx[opaque.text]);
-            }
-        }
-    }
+    let search = Search::from(0, successors.len(), |block, k| successors[block as usize].get(k).copied());
+    let mut order: Vec<Node> = search.left.iter().rev().map(|&number| cfg.blocks()[number as usize]).collect();
+    order.retain(|&block| block != g.end_block());
+    order.extend(cfg.unreachable());
+    order.push(g.end_block());
+    order
 }

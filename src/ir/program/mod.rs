@@ -14,7 +14,6 @@ mod whole;
 
 pub use context::{Context, Sig, Table};
 pub use entity::{Definition, Entity, Global, GlobalFlags, Init, Linkage, Snippet, Spelling, Variable};
-#[allow(unused_imports)]
 pub(crate) use environment::Conditions;
 pub use environment::Environment;
 pub use inlined::InlinedPositions;

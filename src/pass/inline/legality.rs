@@ -1,7 +1,7 @@
 //! Whether a call can be inlined at all.
 
 use crate::analysis::Analyses;
-use crate::ir::{Attr, CallFlags, Entity, Graph, Node, Op, Text, View, proj};
+use crate::ir::{CallFlags, Entity, Graph, Mode, Node, Op, OpaqueFlags, Signature, View, ops, proj};
 
 macro_rules! refusals {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
@@ -55,8 +55,18 @@ refusals! {
     DynamicAlloca "dynamic-alloca",
     /// The linker may pick another body.
     Interposable "interposable",
-    /// The two functions are compiled for different instructions or floating-point modes.
+    /// The callee may use instructions that the caller may not, or the two differ in their floating-point modes.
     TargetFeatures "target-features",
+    /// The two functions differ in a sanitizer, a stack protector, a collector or another setting.
+    Attributes "attributes",
+    /// Something sees each entry into the callee, such as a profiler's hook.
+    Instrumented "instrumented",
+    /// The callee could tell that it was inlined, as by its return address.
+    OwnFrame "own-frame",
+    /// The callee has something of which no second copy may be made.
+    NoDuplicate "no-duplicate",
+    /// The callee's body is only carried as text.
+    Unmodelled "unmodelled",
     /// The two functions are unwound by different personalities.
     Personality "personality",
     /// The callee may unwind in a way that cannot be led to the call's landing pad.
@@ -80,73 +90,112 @@ pub struct Traits {
     pub unwinds_opaquely: bool,
     /// It has no Call that returns.
     pub is_leaf: bool,
+    /// It passes wide vectors to some function. Target features decide in which registers they go.
+    pub passes_vectors: bool,
 }
+
+/// The bytes of the vectors that every processor passes in the same way.
+const NARROW_VECTOR: u64 = 16;
+
+/// The calls that must stay the last thing that their function does.
+const BINDING_TAIL: CallFlags = CallFlags::MUST_TAIL.union(CallFlags::GUARANTEED_TAIL);
 
 impl Traits {
     /// Looks at every node.
     pub fn of(g: View<'_>) -> Traits {
         let mut traits = Traits {
-            refusal: None,
+            refusal: g.unmodelled().map(|_| Refusal::Unmodelled),
             frame: frame_size(&g),
             personality: personality(&g),
             unwinds_opaquely: false,
             is_leaf: true,
+            passes_vectors: false,
         };
-        let is_named =
-            |n: Node, prefix: &[u8]| g.addressed(n).is_some_and(|e| g.program()[e].name.as_bytes().starts_with(prefix));
-        let may_matter =
-            |op| matches!(op, Op::Call | Op::Address | Op::IJmp | Op::Alloc | Op::Raise | Op::Opaque | Op::Block);
+        let may_matter = |op| matches!(op, Op::Call | Op::IJmp | Op::Alloc | Op::Raise | Op::Opaque | Op::Block);
         for n in g.nodes_where(|op, _| may_matter(op)) {
-            let refusal = match g.op(n) {
-                Op::Call => match g.call_flags(n) {
-                    flags if flags.contains(CallFlags::RETURNS_TWICE) => Refusal::Setjmp,
-                    flags if flags.contains(CallFlags::MUST_TAIL) => Refusal::MustTail,
-                    flags => {
-                        traits.is_leaf &= flags.contains(CallFlags::NO_RETURN);
-                        continue;
-                    }
-                },
-                Op::Address if is_named(n, b"llvm.va_start") || is_named(n, b"llvm.localescape") => Refusal::VaStart,
-                Op::Address if is_named(n, b"llvm.eh.sjlj.setjmp") => Refusal::Setjmp,
-                Op::Block if g.label(n).is_some() => Refusal::AddressTakenBlock,
-                Op::IJmp => Refusal::AddressTakenBlock,
-                Op::Alloc => Refusal::DynamicAlloca,
-                Op::Raise => Refusal::Unwinding,
-                Op::Opaque if let Attr::Opaque(opaque) = g.attr(n) => {
-                    // Assembly says so, and a call is opaque only if it has operand bundles or is an intrinsic.
-                    let says = |words: &[u8]| memchr::memmem::find(&g.context()[opaque.text], words).is_some();
-                    traits.unwinds_opaquely |= says(b" unwind \"") || says(b"[ \"");
-                    continue;
-                }
-                _ => continue,
-            };
-            traits.refusal = traits.refusal.or(Some(refusal));
+            traits.note(g, n);
+            traits.refusal = traits.refusal.or_else(|| refusal_by_node(g, n));
         }
-        // The frame pointer and the tuple of arguments mean nothing in another function.
-        let is_plain = |part: Node| {
-            g.op(part) == Op::Proj && g.users(part).all(|user| g.op(user) == Op::Proj || g.slot(user).is_some())
-        };
-        if !g.users(g.start()).all(|part| g.mode(part) == crate::ir::Mode::M || is_plain(part)) {
-            traits.refusal = traits.refusal.or(Some(Refusal::DynamicAlloca));
+        if uses_bare_frame(&g) {
+            traits.refusal.get_or_insert(Refusal::DynamicAlloca);
         }
         let is_return = |&exit: &Node| g.op(exit) == Op::Return && g.cfg().is_reachable(g.block(exit));
-        traits.refusal =
-            traits.refusal.or((!g.inputs(g.end_block()).iter().any(is_return)).then_some(Refusal::NeverReturns));
+        if !g.inputs(g.end_block()).iter().any(is_return) {
+            traits.refusal.get_or_insert(Refusal::NeverReturns);
+        }
         traits
     }
+
+    fn note(&mut self, g: View<'_>, n: Node) {
+        if let Some(signature) = g.call_signature(n) {
+            self.is_leaf &= g.call_flags(n).contains(CallFlags::NO_RETURN);
+            self.passes_vectors |= passes_wide_values(&g, signature);
+        } else if let Some(ops::Opaque { opaque, .. }) = g.parts(n) {
+            self.unwinds_opaquely |= opaque.may_unwind();
+        }
+    }
+}
+
+fn passes_wide_values(g: &Graph, signature: &Signature) -> bool {
+    let is_wide = |mode: Mode| mode.is_opaque() && g.context().access_size(mode) > NARROW_VECTOR;
+    signature.params.iter().chain(&signature.results).any(|param| is_wide(param.mode))
+}
+
+/// What in this node keeps its function from being inlined.
+fn refusal_by_node(g: View<'_>, n: Node) -> Option<Refusal> {
+    let own = g.signature().flags;
+    match g.op(n) {
+        Op::Block => return g.label(n).map(|_| Refusal::AddressTakenBlock),
+        Op::IJmp => return Some(Refusal::AddressTakenBlock),
+        Op::Alloc => return Some(Refusal::DynamicAlloca),
+        Op::Raise => return Some(Refusal::Unwinding),
+        Op::Call if g.call_flags(n).contains(CallFlags::RETURNS_TWICE) => return Some(Refusal::Setjmp),
+        Op::Call if g.call_flags(n).intersects(BINDING_TAIL) => return Some(Refusal::MustTail),
+        _ => {}
+    }
+    let opaque_flags = g.parts(n).map_or(OpaqueFlags::empty(), |ops::Opaque { opaque, .. }| opaque.flags);
+    if opaque_flags.contains(OpaqueFlags::STARTS_VARARGS) {
+        Some(Refusal::VaStart)
+    } else if opaque_flags.contains(OpaqueFlags::ASSEMBLY) && own.contains(CallFlags::DEFAULT_NO_INLINE) {
+        // The assembly may define a symbol, and the author's `noinline` may have gone with clang's.
+        Some(Refusal::NoInline)
+    } else if !g.may_duplicate(n) {
+        Some(Refusal::NoDuplicate)
+    } else if g.is_bound_to_frame(n) && !own.contains(CallFlags::ALWAYS_INLINE) {
+        // With `always_inline`, the author means the frame of the caller.
+        Some(Refusal::OwnFrame)
+    } else {
+        None
+    }
+}
+
+/// Is the frame pointer or the tuple of arguments used as a whole? They mean nothing in another function.
+fn uses_bare_frame(g: &Graph) -> bool {
+    let takes_a_part = |user: Node| g.op(user) == Op::Proj || g.slot(user).is_some();
+    let is_plain = |part: Node| g.mode(part) == Mode::M || g.op(part) == Op::Proj && g.users(part).all(takes_a_part);
+    !g.users(g.start()).all(is_plain)
 }
 
 /// The bytes of the slots that a function uses.
 pub(super) fn frame_size(g: &Graph) -> u64 {
-    let mut counted = vec![false; g.slots().len()];
-    let slots =
-        g.frame_users().filter_map(|n| g.slot(n)).filter(|slot| !std::mem::replace(&mut counted[slot.index()], true));
-    slots.map(|slot| g.context().layout(g.local(slot).ty).size).fold(0, u64::saturating_add)
+    let mut is_counted = vec![false; g.slots().len()];
+    let mut size = 0u64;
+    for slot in g.frame_users().filter_map(|n| g.slot(n)) {
+        if !is_counted[slot.index()] {
+            is_counted[slot.index()] = true;
+            size = size.saturating_add(g.context().layout(g.local(slot).ty).size);
+        }
+    }
+    size
 }
 
 /// The personality that the landing pads of a function name.
 pub(super) fn personality(g: &Graph) -> Option<Entity> {
-    g.addressed(g.input(*g.nodes_where(|op, _| matches!(op, Op::LandingPad | Op::Resume)).last()?, 1))
+    let n = *g.nodes_where(|op, _| matches!(op, Op::LandingPad | Op::Resume)).last()?;
+    match g.parts(n) {
+        Some(ops::LandingPad { personality, .. }) => g.addressed(personality),
+        None => g.addressed(g.unpack::<ops::Resume>(n).personality),
+    }
 }
 
 /// Why `callee`, which has these `traits`, cannot be inlined at `call` of the function `g`, whose landing pads name
@@ -158,23 +207,37 @@ pub fn obstacle(
     callee: View<'_>,
     traits: &Traits,
 ) -> Option<Refusal> {
-    let (ours, theirs) = (g.signature(), callee.signature());
+    let ours = g.signature();
+    let theirs = callee.signature();
     let flags = g.call_flags(call) | theirs.flags;
-    let has_other_features = theirs.features != ours.features && theirs.features != Text::EMPTY;
-    let obstacles = [
-        (flags.intersects(CallFlags::NO_INLINE | CallFlags::OPT_NONE | CallFlags::NAKED), Refusal::NoInline),
-        (g.program()[callee.entity()].linkage.is_interposable(), Refusal::Interposable),
-        (flags.contains(CallFlags::RETURNS_TWICE), Refusal::Setjmp),
-        (flags.contains(CallFlags::MUST_TAIL), Refusal::MustTail),
-        (!g.call_signature(call).is_some_and(|call| theirs.accepts(call)), Refusal::Signature),
-        (has_other_features || (ours.flags ^ theirs.flags).contains(CallFlags::STRICT_FP), Refusal::TargetFeatures),
-        (personality.zip(traits.personality).is_some_and(|(ours, theirs)| ours != theirs), Refusal::Personality),
-        (
-            g.proj(call, proj::UNWIND).is_some_and(|edge| traits.unwinds_opaquely || !leads_to_pad(g, edge)),
-            Refusal::Unwinding,
-        ),
-    ];
-    obstacles.into_iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1).or(traits.refusal)
+    let lacks_features = !ours.environment.has_features_of(&theirs.environment)
+        || traits.passes_vectors && !theirs.environment.has_features_of(&ours.environment);
+    let unwind_edge = g.proj(call, proj::UNWIND);
+    if flags.intersects(CallFlags::NO_INLINE | CallFlags::OPT_NONE | CallFlags::NAKED) {
+        Some(Refusal::NoInline)
+    } else if g.program()[callee.entity()].is_interposable() {
+        Some(Refusal::Interposable)
+    } else if traits.refusal == Some(Refusal::Unmodelled) {
+        traits.refusal
+    } else if flags.contains(CallFlags::RETURNS_TWICE) {
+        Some(Refusal::Setjmp)
+    } else if flags.contains(CallFlags::MUST_TAIL) {
+        Some(Refusal::MustTail)
+    } else if flags.contains(CallFlags::OBSERVED_ENTRY) {
+        Some(Refusal::Instrumented)
+    } else if !g.call_signature(call).is_some_and(|call| theirs.accepts(call)) {
+        Some(Refusal::Signature)
+    } else if lacks_features || (ours.flags ^ theirs.flags).contains(CallFlags::STRICT_FP) {
+        Some(Refusal::TargetFeatures)
+    } else if !ours.environment.keeps_settings_of(&theirs.environment) {
+        Some(Refusal::Attributes)
+    } else if personality.is_some() && traits.personality.is_some() && personality != traits.personality {
+        Some(Refusal::Personality)
+    } else if unwind_edge.is_some_and(|edge| traits.unwinds_opaquely || !leads_to_pad(g, edge)) {
+        Some(Refusal::Unwinding)
+    } else {
+        traits.refusal
+    }
 }
 
 fn leads_to_pad(g: View<'_>, edge: Node) -> bool {

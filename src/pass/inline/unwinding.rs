@@ -3,10 +3,10 @@
 //! Each call in the body that may unwind gets an edge to that pad. The body's own pads must stop the unwinder for
 //! whatever the outer one would, so they take on its clauses; and where they resume, they jump to just after it.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::splice::{Exit, join};
-use crate::ir::{Attr, Edit, Make, Mode, Node, Op, Opaque, proj};
+use crate::ir::{Attr, Edit, Make, Mode, Node, Op, ops, proj};
 use crate::transform::{add_predecessor, redirect};
 
 /// The landing pad of the call that is being inlined.
@@ -16,24 +16,31 @@ pub(super) struct Pad {
     /// The call's unwind edge, and memory on it.
     edge: Node,
     memory: Node,
-    /// The new unwind edges, each with its memory.
-    caught: Vec<(Node, Node)>,
+    caught: Vec<Caught>,
     /// The Resumes of the body, each with its memory and exception.
     resumes: Vec<Exit>,
+}
+
+/// A new unwind edge, and memory on it.
+struct Caught {
+    edge: Node,
+    memory: Node,
 }
 
 impl Pad {
     pub fn of(g: &Edit<'_>, call: Node) -> Option<Pad> {
         let edge = g.proj(call, proj::UNWIND)?;
-        let node = g.members(g.target(edge)?.0).find(|&n| g.op(n) == Op::LandingPad)?;
+        let (block, _) = g.target(edge)?;
+        let node = g.members(block).find(|&n| g.op(n) == Op::LandingPad)?;
         Some(Pad { node, edge, memory: g.memory_output(call)?, caught: Vec::new(), resumes: Vec::new() })
     }
 
     /// Lets `call` unwind to the pad, goes on in a new block, and gives the memory after the call.
     pub fn catch(&mut self, g: &mut Edit<'_>, call: Node) -> Node {
         let memory = g.new_proj(call, proj::MEMORY, Mode::M);
-        let (normal, unwind) = (g.new_proj(call, proj::NORMAL, Mode::X), g.new_proj(call, proj::UNWIND, Mode::X));
-        self.caught.push((unwind, memory));
+        let normal = g.new_proj(call, proj::NORMAL, Mode::X);
+        let edge = g.new_proj(call, proj::UNWIND, Mode::X);
+        self.caught.push(Caught { edge, memory });
         let next = g.new_block(&[normal]);
         g.in_block(next);
         memory
@@ -41,31 +48,30 @@ impl Pad {
 
     /// Stands for a Resume with these operands.
     pub fn resume(&mut self, g: &mut Edit<'_>, inputs: &[Node]) {
-        self.resumes
-            .push(Exit { edge: g.new_jump(g.current_block()), values: smallvec::smallvec![inputs[0], inputs[2]] });
+        let edge = g.new_jump(g.current_block());
+        let values = smallvec![inputs[ops::Resume::MEMORY], inputs[ops::Resume::EXCEPTION]];
+        self.resumes.push(Exit { edge, values });
     }
 
     /// Copies a LandingPad of the body, with the clauses of this one after its own.
     pub fn copy_inner(&self, g: &mut Edit<'_>, mut attr: Attr, mut inputs: SmallVec<[Node; 8]>) -> Node {
-        if let (Attr::Opaque(inner), Attr::Opaque(outer)) = (attr, g.attr(self.node)) {
-            let texts = [inner, outer].map(|pad| &g.context()[pad.text]);
-            let cleanup = texts.iter().any(|text| text.starts_with(b"cleanup")).then_some(&b"cleanup"[..]);
-            let clauses = texts.map(|text| text.strip_prefix(b"cleanup").unwrap_or(text).trim_ascii());
-            let parts: Vec<&[u8]> = cleanup.into_iter().chain(clauses).filter(|part| !part.is_empty()).collect();
-            attr = Attr::Opaque(Opaque { text: g.context().text(parts.join(&b' ')), ..inner });
+        let ops::LandingPad { clauses, opaque: outer, .. } = g.unpack(self.node);
+        inputs.extend_from_slice(clauses);
+        if let Attr::Opaque(inner) = attr {
+            attr = Attr::Opaque(inner.with_clauses_of(outer, g.context()));
         }
-        inputs.extend_from_slice(&g.inputs(self.node)[2..]);
         g.create(Op::LandingPad, Mode::T, &inputs, attr)
     }
 
     /// Replaces the call's own unwind edge by those of the body.
     pub fn finish(self, g: &mut Edit<'_>) {
         let Some((block, index)) = g.target(self.edge) else { return };
-        if g.input(self.node, 0) == self.memory {
+        // Each new edge brings memory of its own, so the pad needs a Phi.
+        if g.memory_input(self.node) == Some(self.memory) {
             let phi = g.new_phi(block, Mode::M, &vec![self.memory; g.inputs(block).len()]);
-            g.set_input(self.node, 0, phi);
+            g.set_input(self.node, ops::LandingPad::MEMORY, phi);
         }
-        for &(edge, memory) in &self.caught {
+        for &Caught { edge, memory } in &self.caught {
             add_predecessor(g, block, edge, index, |_, value| if value == self.memory { memory } else { value });
         }
         if !self.resumes.is_empty() {
@@ -78,22 +84,27 @@ impl Pad {
 
 /// Splits the block of a LandingPad after it, and leads the resumes there. They stand for its predecessor `index`.
 fn join_resumes(g: &mut Edit<'_>, pad: Node, index: usize, mut exits: Vec<Exit>) {
+    let [_, exception] = exits[0].values[..] else { return };
     let block = g.block(pad);
     let phis: Vec<Node> = g.phis(block).filter(|&phi| g.mode(phi) != Mode::M).collect();
-    let code: Vec<Node> = g.members(block).filter(|&n| !matches!(g.op(n), Op::Phi | Op::Proj) && n != pad).collect();
-    let after = g.new_block(&[]);
     // A clause may be a constant expression, which the LandingPad still needs.
-    code.into_iter()
-        .filter(|&n| !g.inputs(pad).contains(&n))
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|n| g.move_to(n, after));
+    let stays = |n: Node| n == pad || matches!(g.op(n), Op::Phi | Op::Proj) || g.inputs(pad).contains(&n);
+    let code: Vec<Node> = g.members(block).filter(|&n| !stays(n)).collect();
+    let after = g.new_block(&[]);
+    for n in code {
+        g.move_to(n, after);
+    }
 
-    let landed = [g.project(pad, proj::MEMORY, Mode::M), g.project(pad, proj::RESULT, g.mode(exits[0].values[1]))];
-    let own: SmallVec<[Node; 2]> = landed.into_iter().chain(phis.iter().copied()).collect();
-    exits.iter_mut().for_each(|exit| exit.values.extend(phis.iter().map(|&phi| g.input(phi, index))));
-    exits.push(Exit { edge: g.new_jump(block), values: own.clone() });
-    for (old, new) in own.into_iter().zip(join(g, after, &exits)) {
+    let mut landed: SmallVec<[Node; 2]> = SmallVec::new();
+    landed.push(g.project(pad, proj::MEMORY, Mode::M));
+    landed.push(g.project(pad, proj::RESULT, g.mode(exception)));
+    landed.extend_from_slice(&phis);
+    for exit in &mut exits {
+        exit.values.extend(phis.iter().map(|&phi| g.input(phi, index)));
+    }
+    exits.push(Exit { edge: g.new_jump(block), values: landed.clone() });
+    let joined = join(g, after, &exits);
+    for (old, new) in landed.into_iter().zip(joined) {
         redirect(g, old, new, |g, user, _| g.op(user) != Op::Phi || g.block(user) != after);
     }
 }

@@ -6,11 +6,12 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::Ident;
 use super::constants::Constant;
+use super::names::Ident;
 use crate::format::scan::{Fault, Parsed};
 use crate::ir::{
-    Access, Attr, Builtin, Copying, Entity, Map, Mode, Op, Opaque, Position, Sig, Snippet, Table, Type, spread,
+    Access, Attr, Builtin, Context, Copying, Entity, Map, Mode, Op, Opaque, Position, Sig, Snippet, Table, Text, Type,
+    spread,
 };
 
 /// The number of a local value or block, in the order of first mention.
@@ -36,19 +37,60 @@ pub(super) struct Operand<'a> {
     pub end: usize,
 }
 
+impl Operand<'_> {
+    pub fn bits(&self) -> Option<u64> {
+        if let Source::Bits(bits) = self.source { Some(bits) } else { None }
+    }
+}
+
+/// The type of all that an alloca of `element` with these operands takes, if their count is a constant.
+pub(super) fn fixed_type(cx: &Context, element: Type, operands: &[Operand<'_>]) -> Option<Type> {
+    match operands.first().map_or(Some(1), Operand::bits)? {
+        1 => Some(element),
+        count => cx.array(element, count),
+    }
+}
+
+/// A block that an instruction names.
+pub(super) struct Target {
+    /// Its [`LocalId`]; once the body is parsed, its index.
+    pub block: u32,
+    pub span: Range<usize>,
+}
+
+/// An index in [`Body::attrs`]. An attribute is much larger than the rest of an action.
+pub(super) type AttrId = u32;
+
+/// The index of [`Attr::None`].
+pub(super) const NO_ATTR: AttrId = 0;
+
 /// What an instruction does.
 #[derive(Clone, Copy)]
 pub(super) enum Action {
-    /// A node of this op on the operands; its attribute is in [`Body::attrs`].
-    Pure(Op, u32),
+    /// It makes no node.
+    Nothing,
+    /// A node of this op on the operands.
+    Pure(Op, AttrId),
     /// Its value is its first operand.
     Same,
     Abs,
-    Divide(Op, bool),
+    Divide {
+        op: Op,
+        signed: bool,
+    },
     Load(Access),
+    /// Its operands are the value and the pointer.
     Store(Access),
     Copy(Copying),
-    Alloca(Type, u32),
+    Alloca {
+        ty: Type,
+        align: u32,
+    },
+    /// A marker on its operand. LLVM before 22 says how many bytes it covers, unless those are all.
+    Lifetime {
+        builtin: Builtin,
+        bytes: Option<u32>,
+    },
     /// A `getelementptr` into this type, whose indices have been checked.
     Address(Type),
     /// Its operands are the aggregate, the element of an Insert, and constant indices.
@@ -71,23 +113,21 @@ pub(super) enum Action {
     Unreachable,
 }
 
+/// The value of an instruction.
+#[derive(Clone, Copy)]
+pub(super) struct Defined {
+    pub id: LocalId,
+    pub mode: Mode,
+}
+
 #[derive(Clone)]
 pub(super) struct Instruction {
     pub action: Action,
-    /// Its value and that value's mode, if it has one.
-    pub result: Option<(LocalId, Mode)>,
+    pub result: Option<Defined>,
     pub operands: Range<u32>,
     pub targets: Range<u32>,
     pub position: Option<Position>,
     pub at: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Meaning {
-    Undefined,
-    Value,
-    /// The block of this index.
-    Block(u32),
 }
 
 pub(super) struct Block {
@@ -100,14 +140,15 @@ pub(super) struct Body<'a> {
     pub blocks: Vec<Block>,
     pub instructions: Vec<Instruction>,
     pub operands: Vec<Operand<'a>>,
-    /// Each block that an instruction names, and where. Once the body is parsed, by block index.
-    pub targets: Vec<(u32, Range<usize>)>,
+    pub targets: Vec<Target>,
     pub attrs: Vec<Attr>,
     pub snippets: Vec<Snippet>,
-    /// The parameters come first.
+    /// The number of local names. The parameters come first.
     pub locals: usize,
     /// The names of the allocas that have one.
-    pub slot_names: Map<LocalId, crate::ir::Text>,
+    pub slot_names: Map<LocalId, Text>,
+    /// The indices of the instructions that mark a lifetime.
+    pub markers: Vec<usize>,
 }
 
 impl<'a> Body<'a> {
@@ -117,14 +158,35 @@ impl<'a> Body<'a> {
     }
 
     #[inline]
-    pub fn targets_of(&self, instruction: &Instruction) -> &[(u32, Range<usize>)] {
+    pub fn targets_of(&self, instruction: &Instruction) -> &[Target] {
         &self.targets[instruction.targets.start as usize..instruction.targets.end as usize]
     }
 
     /// The blocks that a block can go on to.
-    pub fn successors(&self, block: u32) -> &[(u32, Range<usize>)] {
+    pub fn successors(&self, block: u32) -> &[Target] {
         self.targets_of(&self.instructions[self.blocks[block as usize].instructions.end - 1])
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Meaning {
+    Undefined,
+    Value,
+    /// The block of this index.
+    Block(u32),
+}
+
+pub(super) struct LocalName {
+    pub meaning: Meaning,
+    pub first_mention: usize,
+}
+
+/// An entry of the table of names. With the hash beside it, the table stays small and grows without the text.
+#[derive(Clone, Copy)]
+struct Hashed {
+    hash: u32,
+    /// The index in [`Locals::names`].
+    index: u32,
 }
 
 /// The names of one function's values and blocks.
@@ -132,23 +194,22 @@ impl<'a> Body<'a> {
 pub(super) struct Locals<'t> {
     /// One more than the id of each number that has been mentioned.
     numbered: Vec<u32>,
-    /// The hash of each other name, and its place in `names`. So the table stays small, and grows without the text.
-    named: HashTable<(u32, u32)>,
+    named: HashTable<Hashed>,
     names: Vec<(Ident<'t>, LocalId)>,
-    /// What each is, and where it was first mentioned.
-    pub meanings: Vec<(Meaning, usize)>,
+    /// By their ids.
+    pub all: Vec<LocalName>,
     next_number: u32,
 }
 
 impl<'t> Locals<'t> {
     /// `count` bounds the numbers that are looked up without hashing.
     pub fn with_capacity(count: usize) -> Locals<'t> {
-        Locals { numbered: vec![0; count], meanings: Vec::with_capacity(count / 2), ..Locals::default() }
+        Locals { numbered: vec![0; count], all: Vec::with_capacity(count / 2), ..Locals::default() }
     }
 
     #[inline(always)]
     pub fn mention(&mut self, name: Ident<'t>, at: usize) -> LocalId {
-        let fresh = self.meanings.len() as u32;
+        let fresh = self.all.len() as u32;
         let id = match name {
             Ident::Number(number) if let Some(known) = self.numbered.get_mut(number as usize) => {
                 if *known == 0 {
@@ -159,20 +220,22 @@ impl<'t> Locals<'t> {
             name => self.id_of_name(name, fresh),
         };
         if id == fresh {
-            self.meanings.push((Meaning::Undefined, at));
+            self.all.push(LocalName { meaning: Meaning::Undefined, first_mention: at });
         }
         id
     }
 
     #[inline(never)]
     fn id_of_name(&mut self, name: Ident<'t>, fresh: LocalId) -> LocalId {
-        let (hash, next) = (FxBuildHasher.hash_one(&name) as u32, self.names.len() as u32);
-        let is_it = |&(other, place): &(u32, u32)| other == hash && self.names[place as usize].0 == name;
-        let place = self.named.entry(spread(hash), is_it, |entry| spread(entry.0)).or_insert((hash, next)).get().1;
-        if place == next {
+        let new = Hashed { hash: FxBuildHasher.hash_one(&name) as u32, index: self.names.len() as u32 };
+        let is_it =
+            |old: &Hashed| old.hash == new.hash && matches!(&self.names[old.index as usize], (it, _) if *it == name);
+        let index = self.named.entry(spread(new.hash), is_it, |old| spread(old.hash)).or_insert(new).get().index;
+        if index == new.index {
             self.names.push((name, fresh));
         }
-        self.names[place as usize].1
+        let (_, id) = self.names[index as usize];
+        id
     }
 
     /// What has no name gets the next number.
@@ -187,7 +250,7 @@ impl<'t> Locals<'t> {
             self.next_number = number.wrapping_add(1);
         }
         let id = self.mention(name, at);
-        match std::mem::replace(&mut self.meanings[id as usize].0, meaning) {
+        match std::mem::replace(&mut self.all[id as usize].meaning, meaning) {
             Meaning::Undefined => Ok(id),
             _ => Err(Fault::new(at, "this name is defined twice")),
         }

@@ -1,100 +1,146 @@
 //! Parsing the body of one function: its blocks, the names of its values, and the operands of its instructions.
 
-use super::body::{Action, Block, Body, Instruction, Locals, Meaning, Operand, Source};
+use super::body::{Action, Block, Body, Defined, Instruction, Locals, Meaning, Operand, Source, Target};
 use super::constants::{Constant, Constants, Shape};
-use super::globals::FunctionText;
-use super::template::Cut;
-use super::{Ident, Parser, unsupported};
-use crate::format::llvm::{HOLE, LABEL_HOLE};
+use super::copier::Cut;
+use super::module::FunctionText;
+use super::names::Ident;
+use super::parser::Parser;
+use super::positions::Positions;
+use crate::format::llvm::attachments::{InstructionFate, on_instruction};
+use crate::format::llvm::holes::{HOLE, LABEL_HOLE};
 use crate::format::scan::{Fault, Parsed};
-use crate::ir::{Attr, Effect, Map, Opaque, Position, Text, Type, TypeKind};
+use crate::ir::{Attr, Context, Effect, Opaque, OpaqueFlags, Position, Type, TypeKind, Unmodelled};
 
-/// What an instruction does, unless it is dropped, and the type of its value.
-pub(super) type Outcome = (Option<Action>, Type);
+/// A constant with more parts than this stays text.
+const MOST_PARTS: usize = 16;
+
+/// What an instruction does, and the type of its value.
+pub(super) struct Outcome {
+    pub action: Action,
+    pub ty: Type,
+}
+
+impl Action {
+    pub(super) fn of_type(self, ty: Type) -> Outcome {
+        Outcome { action: self, ty }
+    }
+}
 
 pub(super) struct BodyParser<'t, 'm, 'a> {
     pub p: Parser<'t, 'm>,
     pub body: Body<'a>,
-    pub locals: Locals<'t>,
+    locals: Locals<'t>,
     constants: Constants<'a>,
-    files: Map<usize, Text>,
+    positions: Positions<'t, 'm>,
     /// Where the text of the current instruction starts, after its name.
     pub start: usize,
     /// Where its attachments start, if they have been parsed.
     attachments: Option<usize>,
     position: Option<Position>,
+    /// Where those attachments stand that are carried.
+    carried: Vec<usize>,
+    /// One of them counts on any instruction, and not only on accesses and calls.
+    has_strict_attachment: bool,
+    /// The instruction is being parsed again, to be kept as text with those attachments.
+    pub stays_text: bool,
     pub first_operand: usize,
     pub first_target: usize,
     /// It ends its block, though it may have no targets.
     pub ends_block: bool,
 }
 
-pub(super) fn parse<'t, 'a>(p: Parser<'t, '_>, text: &FunctionText<'t>, constants: Constants<'a>) -> Parsed<Body<'a>> {
-    // Front ends write some 45 bytes for each instruction.
-    let expected = text.body.len() / 36 + 4;
-    let (instructions, operands) = (Vec::with_capacity(expected), Vec::with_capacity(expected * 2));
-    let mut parser = BodyParser {
-        p,
-        body: Body { instructions, operands, attrs: vec![Attr::None], ..Body::default() },
-        locals: Locals::with_capacity(expected * 2 + text.params.len()),
-        constants,
-        files: Map::default(),
-        start: 0,
-        attachments: None,
-        position: None,
-        first_operand: 0,
-        first_target: 0,
-        ends_block: false,
-    };
-    for (name, at) in &text.params {
-        parser.locals.define(parser.locals.name_or_number(name.clone()), Meaning::Value, *at)?;
+impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
+    pub fn new(p: Parser<'t, 'm>, text: &FunctionText<'t>, constants: Constants<'a>) -> BodyParser<'t, 'm, 'a> {
+        // Front ends write some 45 bytes for each instruction.
+        let expected = text.body.len() / 36 + 4;
+        let body = Body {
+            instructions: Vec::with_capacity(expected),
+            operands: Vec::with_capacity(expected * 2),
+            attrs: vec![Attr::None],
+            ..Body::default()
+        };
+        BodyParser {
+            positions: Positions::new(p.module, p.cx),
+            p,
+            body,
+            locals: Locals::with_capacity(expected * 2 + text.params.len()),
+            constants,
+            start: 0,
+            attachments: None,
+            position: None,
+            carried: Vec::new(),
+            has_strict_attachment: false,
+            stays_text: false,
+            first_operand: 0,
+            first_target: 0,
+            ends_block: false,
+        }
     }
-    while parser.body.blocks.is_empty() || !parser.p.s.eat(b'}') {
-        parser.block()?;
-    }
-    if parser.p.s.at != text.body.end {
-        return Err(parser.p.s.expected("the next definition or declaration"));
-    }
-    parser.resolve_names(text)
-}
 
-impl<'t, 'a> BodyParser<'t, '_, 'a> {
-    fn resolve_names(mut self, text: &FunctionText<'t>) -> Parsed<Body<'a>> {
-        for (name, label) in self.p.module.labels.get(&text.function).into_iter().flatten() {
-            // A name that is no block was mentioned in a comment or a string, or is left to LLVM to reject.
-            let count = self.locals.meanings.len();
-            let id = self.locals.mention(name.clone(), 0);
-            if let Meaning::Block(block @ 1..) = self.locals.meanings[id as usize].0 {
-                self.body.blocks[block as usize].label = Some(*label);
-            }
-            self.locals.meanings.truncate(count);
+    pub fn parse(&mut self, text: &FunctionText<'t>) -> Parsed<()> {
+        for param in &text.params {
+            self.locals.define(param.name.clone(), Meaning::Value, param.at)?;
         }
-        let meanings = &self.locals.meanings;
-        if let Some(&(_, at)) = meanings.iter().find(|local| local.0 == Meaning::Undefined) {
-            return Err(Fault::new(at, "this name is not defined"));
+        while self.body.blocks.is_empty() || !self.p.s.eat(b'}') {
+            self.block()?;
         }
-        for (target, span) in &mut self.body.targets {
-            let Meaning::Block(block) = meanings[*target as usize].0 else {
-                return Err(Fault::new(span.start, "mismatched types: this is a value, not a block"));
+        if self.p.s.at != text.body.end {
+            return Err(self.p.s.expected("the next definition or declaration"));
+        }
+        self.resolve_names()?;
+        self.place_labels(text);
+        Ok(())
+    }
+
+    fn resolve_names(&mut self) -> Parsed<()> {
+        let locals = &self.locals.all;
+        if let Some(undefined) = locals.iter().find(|local| local.meaning == Meaning::Undefined) {
+            return Err(Fault::new(undefined.first_mention, "this name is not defined"));
+        }
+        for target in &mut self.body.targets {
+            let Meaning::Block(block) = locals[target.block as usize].meaning else {
+                return Err(Fault::new(target.span.start, "mismatched types: this is a value, not a block"));
             };
-            *target = block;
+            target.block = block;
         }
-        Ok(Body { locals: meanings.len(), ..self.body })
+        self.body.locals = locals.len();
+        Ok(())
+    }
+
+    fn place_labels(&mut self, text: &FunctionText<'t>) {
+        for (name, &label) in self.p.module.labels.get(&text.function).into_iter().flatten() {
+            // A name that is no block was mentioned in a comment or a string, or is left to LLVM to reject.
+            let id = self.locals.mention(name.clone(), 0);
+            if let Meaning::Block(block @ 1..) = self.locals.all[id as usize].meaning {
+                self.body.blocks[block as usize].label = Some(label);
+            }
+        }
+    }
+
+    /// Parses `name:`, if it comes.
+    fn block_label(&mut self) -> Option<Ident<'t>> {
+        let mut ahead = self.p.s;
+        if ahead.peek() == b'%' {
+            return None;
+        }
+        let name = Ident::bare(&mut ahead).ok()?;
+        if !ahead.eat(b':') {
+            return None;
+        }
+        self.p.s = ahead;
+        Some(name)
     }
 
     fn block(&mut self) -> Parsed<()> {
-        let (at, mut ahead) = (self.p.s.at, self.p.s);
-        let name =
-            (self.p.s.peek() != b'%').then(|| Ident::bare(&mut ahead).ok()).flatten().filter(|_| ahead.eat(b':'));
-        if name.is_some() {
-            self.p.s = ahead;
-        }
+        let at = self.p.s.at;
+        let name = self.block_label();
         self.locals.define(self.locals.name_or_number(name), Meaning::Block(self.body.blocks.len() as u32), at)?;
         let first = self.body.instructions.len();
         self.ends_block = false;
         while !self.ends_block {
             if self.p.s.eat(b'#') {
-                self.p.s.known_word("a debug record", |word| word.starts_with(b"dbg_").then_some(()))?;
+                self.p.s.known_word("a debug record", |word| word.strip_prefix(b"dbg_"))?;
                 self.p.s.skip()?;
             } else {
                 self.instruction()?;
@@ -102,10 +148,7 @@ impl<'t, 'a> BodyParser<'t, '_, 'a> {
         }
         self.body.blocks.push(Block { instructions: first..self.body.instructions.len(), label: None });
         while self.p.s.eat_word("uselistorder") {
-            while self.p.s.peek() != b'{' {
-                self.p.s.skip()?;
-            }
-            self.p.s.skip()?;
+            self.p.skip_use_list_order()?;
         }
         Ok(())
     }
@@ -118,43 +161,86 @@ impl<'t, 'a> BodyParser<'t, '_, 'a> {
             name = Some(Ident::parse(&mut self.p.s, b'%')?);
             self.p.s.expect(b'=')?;
         }
-        (self.start, self.attachments, self.position) = (self.p.s.at, None, None);
-        (self.first_operand, self.first_target) = (self.body.operands.len(), self.body.targets.len());
-        let (action, ty) = self.operation()?;
+        let start = self.p.s.at;
+        self.position = None;
+        self.first_operand = self.body.operands.len();
+        self.first_target = self.body.targets.len();
+        let mut outcome = self.operation_and_attachments()?;
+        if !self.carried.is_empty() {
+            outcome = self.respect_attachments(outcome, start)?;
+        }
+        let Outcome { action, ty } = outcome;
+        let result = self.define_result(name, action, ty, at)?;
+        match action {
+            Action::Nothing => {
+                self.body.operands.truncate(self.first_operand);
+                return Ok(());
+            }
+            Action::Lifetime { .. } => self.body.markers.push(self.body.instructions.len()),
+            _ => {}
+        }
+        let operands = self.first_operand as u32..self.body.operands.len() as u32;
+        let targets = self.first_target as u32..self.body.targets.len() as u32;
+        self.body.instructions.push(Instruction { action, result, operands, targets, position: self.position, at });
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn operation_and_attachments(&mut self) -> Parsed<Outcome> {
+        self.start = self.p.s.at;
+        self.attachments = None;
+        let outcome = self.operation()?;
         if self.more()? {
             return Err(self.p.s.expected("metadata"));
         }
-        let result = match ty {
-            Type::VOID if name.is_some() => {
-                return Err(Fault::new(at, "mismatched types: this instruction has no value"));
-            }
-            Type::VOID => None,
-            _ => {
-                let slot_name = match (&name, action) {
-                    (Some(Ident::Name(name)), Some(Action::Alloca(..))) => Some(self.p.cx.text(name)),
-                    _ => None,
-                };
-                let id = self.locals.define(self.locals.name_or_number(name), Meaning::Value, at)?;
-                if let Some(slot_name) = slot_name {
-                    self.body.slot_names.insert(id, slot_name);
-                }
-                Some((id, self.p.mode_of(ty, at)?))
-            }
-        };
-        let operands = self.first_operand as u32..self.body.operands.len() as u32;
-        let targets = self.first_target as u32..self.body.targets.len() as u32;
-        match action {
-            Some(action) => self.body.instructions.push(Instruction {
-                action,
-                result,
-                operands,
-                targets,
-                position: self.position,
-                at,
-            }),
-            None => self.body.operands.truncate(self.first_operand),
+        Ok(outcome)
+    }
+
+    /// The instruction at `start` has metadata that is carried. Where that matters, it is parsed again as text.
+    #[cold]
+    fn respect_attachments(&mut self, outcome: Outcome, start: usize) -> Parsed<Outcome> {
+        let is_strict = std::mem::take(&mut self.has_strict_attachment);
+        self.carried.clear();
+        match outcome.action {
+            Action::Load(_) | Action::Store(_) | Action::Call(_) | Action::Copy(_) | Action::Opaque(_) => {}
+            Action::Builtin(builtin) if !builtin.is_pure() => {}
+            _ if is_strict => return Err(self.p.give_up(Unmodelled::Metadata)),
+            _ => return Ok(outcome),
         }
-        Ok(())
+        self.p.s.at = start;
+        self.body.operands.truncate(self.first_operand);
+        self.body.targets.truncate(self.first_target);
+        self.stays_text = true;
+        let outcome = self.operation_and_attachments()?;
+        self.stays_text = false;
+        self.has_strict_attachment = false;
+        self.carried.clear();
+        Ok(outcome)
+    }
+
+    #[inline(always)]
+    fn define_result(
+        &mut self,
+        name: Option<Ident<'t>>,
+        action: Action,
+        ty: Type,
+        at: usize,
+    ) -> Parsed<Option<Defined>> {
+        if ty == Type::VOID {
+            return match name {
+                Some(_) => Err(Fault::new(at, "mismatched types: this instruction has no value")),
+                None => Ok(None),
+            };
+        }
+        let slot_name = match (&name, action) {
+            (Some(Ident::Name(name)), Action::Alloca { .. }) => Some(self.p.cx.text(name)),
+            _ => None,
+        };
+        let id = self.locals.define(self.locals.name_or_number(name), Meaning::Value, at)?;
+        if let Some(slot_name) = slot_name {
+            self.body.slot_names.insert(id, slot_name);
+        }
+        Ok(Some(Defined { id, mode: self.p.mode_of(ty, at)? }))
     }
 
     /// Takes a comma, and says whether more of the instruction proper follows. Otherwise it parses the attachments.
@@ -162,16 +248,29 @@ impl<'t, 'a> BodyParser<'t, '_, 'a> {
     pub fn more(&mut self) -> Parsed<bool> {
         let comma = self.p.s.at;
         while self.p.s.eat(b',') {
-            if !self.p.s.eat(b'!') {
+            if self.p.s.peek() != b'!' {
                 return Ok(true);
             }
             self.attachments.get_or_insert(comma);
-            if self.p.s.word() == b"dbg" {
-                self.position = self.p.position(&mut self.files);
-            }
-            self.p.skip_metadata()?;
+            self.attachment()?;
         }
         Ok(false)
+    }
+
+    /// Parses `!kind !12`.
+    fn attachment(&mut self) -> Parsed<()> {
+        let at = self.p.s.at;
+        self.p.s.advance(1);
+        match on_instruction(self.p.s.word()) {
+            InstructionFate::Position => self.position = self.positions.read(self.p.s),
+            InstructionFate::Dropped => {}
+            InstructionFate::CarriedOnEffects => self.carried.push(at),
+            InstructionFate::Carried => {
+                self.carried.push(at);
+                self.has_strict_attachment = true;
+            }
+        }
+        self.p.s.skip_metadata()
     }
 
     /// Parses a value of a known type, and adds it to the operands.
@@ -194,18 +293,8 @@ impl<'t, 'a> BodyParser<'t, '_, 'a> {
     }
 
     fn constant(&mut self, ty: Type) -> Parsed<Source<'a>> {
-        fn has_nodes(constant: &Constant<'_>, p: &Parser<'_, '_>) -> bool {
-            match constant.shape {
-                Shape::Zero | Shape::Scalar(_) | Shape::Address(..) => true,
-                Shape::Elements(_) if matches!(p.cx[constant.ty], TypeKind::Vector(..)) => false,
-                Shape::Elements(parts) | Shape::Operation(_, _, parts) => {
-                    parts.len() <= 16 && parts.iter().all(|part| has_nodes(part, p))
-                }
-                Shape::Bytes(_) | Shape::Foreign => false,
-            }
-        }
         let constant = self.p.constant(ty, self.constants)?;
-        if has_nodes(&constant, &self.p) {
+        if has_nodes(self.p.cx, &constant) {
             Ok(Source::Constant(self.constants.alloc(constant)))
         } else {
             self.as_text(&constant)
@@ -213,7 +302,7 @@ impl<'t, 'a> BodyParser<'t, '_, 'a> {
     }
 
     fn as_text(&mut self, constant: &Constant<'_>) -> Parsed<Source<'a>> {
-        self.body.snippets.push(self.p.snippet(constant.span.clone(), &[])?);
+        self.body.snippets.push(self.p.snippet(constant.span.clone())?);
         Ok(Source::Text(self.body.snippets.len() as u32 - 1))
     }
 
@@ -221,7 +310,8 @@ impl<'t, 'a> BodyParser<'t, '_, 'a> {
     #[inline]
     pub fn typed(&mut self) -> Parsed<Type> {
         let ty = self.p.ty()?;
-        self.value(ty).map(|()| ty)
+        self.value(ty)?;
+        Ok(ty)
     }
 
     /// Parses a comma, a type and a value of it.
@@ -235,8 +325,8 @@ impl<'t, 'a> BodyParser<'t, '_, 'a> {
     #[inline]
     pub fn block_name(&mut self) -> Parsed<()> {
         let at = self.p.s.at;
-        let id = self.locals.mention(Ident::parse(&mut self.p.s, b'%')?, at);
-        self.body.targets.push((id, at..self.p.s.at));
+        let block = self.locals.mention(Ident::parse(&mut self.p.s, b'%')?, at);
+        self.body.targets.push(Target { block, span: at..self.p.s.at });
         Ok(())
     }
 
@@ -263,8 +353,13 @@ impl<'t, 'a> BodyParser<'t, '_, 'a> {
         &self.body.operands[self.first_operand..]
     }
 
-    /// Keeps the instruction, which has been parsed to its end, as text.
-    pub fn text(&mut self, effect: Effect) -> Parsed<Opaque> {
+    /// Keeps the instruction as an opaque node. All of it but its attachments has been parsed.
+    pub fn opaque(&mut self, effect: Effect, flags: OpaqueFlags, ty: Type) -> Parsed<Outcome> {
+        Ok(Action::Opaque(self.text(effect, flags)?).of_type(ty))
+    }
+
+    /// The text of the instruction, with a hole for each operand and successor.
+    pub fn text(&mut self, effect: Effect, flags: OpaqueFlags) -> Parsed<Opaque> {
         for index in self.first_operand..self.body.operands.len() {
             // The text may need a constant here, and Inserts or a Conv would not be one.
             if let Source::Constant(constant) = self.body.operands[index].source
@@ -273,13 +368,40 @@ impl<'t, 'a> BodyParser<'t, '_, 'a> {
                 self.body.operands[index].source = self.as_text(constant)?;
             }
         }
-        let values = self.operands().iter().map(|operand| (operand.at..operand.end, HOLE));
-        let labels = self.body.targets[self.first_target..].iter().map(|target| (target.1.clone(), LABEL_HOLE));
-        let cuts: Vec<Cut> = values.chain(labels).collect();
-        let snippet = self.p.snippet(self.start..self.attachments.unwrap_or(self.p.s.at), &cuts)?;
-        match snippet.entities.is_empty() {
-            true => Ok(Opaque::new(snippet.text, effect)),
-            false => Err(unsupported(self.start, "a global in this place")),
+        let mut cuts: Vec<Cut> = self.operands().iter().map(|it| Cut { span: it.at..it.end, hole: HOLE }).collect();
+        for target in &self.body.targets[self.first_target..] {
+            cuts.push(Cut { span: target.span.clone(), hole: LABEL_HOLE });
         }
+        let mut copier = self.p.copier();
+        copier.copy_with_holes(self.start..self.attachments.unwrap_or(self.p.s.at), &cuts)?;
+        if !copier.entities.is_empty() {
+            // A global in metadata would have its hole among those of the operands.
+            return Err(self.p.give_up(Unmodelled::Metadata));
+        }
+        if self.stays_text {
+            self.more()?;
+            for &at in &self.carried {
+                copier.push(", ");
+                copier.attachment(at)?;
+            }
+        }
+        let snippet = copier.finish()?;
+        for entity in snippet.entities {
+            let mode = self.p.cx.target().pointer;
+            self.body.operands.push(Operand { source: Source::Global(entity), mode, at: self.start, end: self.start });
+        }
+        Ok(Opaque { flags, ..Opaque::new(snippet.text, effect) })
+    }
+}
+
+/// Is the constant worth building from nodes?
+fn has_nodes(cx: &Context, constant: &Constant<'_>) -> bool {
+    match constant.shape {
+        Shape::Zero | Shape::Scalar(_) | Shape::Address(..) => true,
+        Shape::Elements(_) if matches!(cx[constant.ty], TypeKind::Vector(..)) => false,
+        Shape::Elements(parts) | Shape::Operation(_, _, parts) => {
+            parts.len() <= MOST_PARTS && parts.iter().all(|part| has_nodes(cx, part))
+        }
+        Shape::Bytes(_) | Shape::Foreign => false,
     }
 }

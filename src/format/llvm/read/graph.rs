@@ -5,15 +5,17 @@
 
 use smallvec::SmallVec;
 
-use super::body::{Action, Body, Instruction, Operand, Source};
+use super::body::{Action, Body, Instruction, Operand, Source, fixed_type};
 use super::constants::{Constant, Shape};
-use super::globals::FunctionText;
+use super::module::FunctionText;
 use crate::analysis::{Analyses, Search};
 use crate::format::scan::{Fault, Parsed};
 use crate::ir::{
-    Attr, Builtin, Comparison, Edit, Effect, Entity, Local, Make, Mode, Node, Op, Opaque, Position, Text, Type,
+    Attr, Builtin, Comparison, Edit, Effect, Entity, Local, Make, Mode, Node, Op, Opaque, Position, Snippet, Type,
     TypeKind, Value, proj,
 };
+
+type Nodes = SmallVec<[Node; 8]>;
 
 /// An edge into a block.
 #[derive(Clone, Copy)]
@@ -33,6 +35,20 @@ struct BlockState {
     memory_phi: Option<Node>,
 }
 
+/// A Phi that waits for an edge that comes back.
+struct OpenPhi<'b> {
+    phi: Node,
+    instruction: &'b Instruction,
+    block: u32,
+}
+
+/// A use of a value in another block than that of its definition.
+struct FarUse {
+    defined_in: Node,
+    used_in: Node,
+    at: usize,
+}
+
 struct Builder<'g, 'e, 'b> {
     g: &'g mut Edit<'e>,
     body: &'b Body<'b>,
@@ -43,26 +59,24 @@ struct Builder<'g, 'e, 'b> {
     current: u32,
     memory: Node,
     position: Option<Position>,
-    /// Phis that wait for an edge that comes back, with their blocks.
-    open_phis: Vec<(Node, &'b Instruction, u32)>,
+    open_phis: Vec<OpenPhi<'b>>,
     /// For each block, the operand for it in the Phi that was looked at last.
     incoming: Vec<u32>,
-    /// Uses of values of other blocks: the block of the definition, that of the use, and where it stands.
-    far_uses: Vec<(Node, Node, usize)>,
+    far_uses: Vec<FarUse>,
     /// The block of each landing pad, and where it stands.
     pads: Vec<(Node, usize)>,
 }
 
 pub(super) fn build(g: &mut Edit<'_>, body: &Body<'_>, text: &FunctionText<'_>) -> Parsed<()> {
     let count = body.blocks.len();
-    let backwards = |block, k: usize| body.successors(block).iter().rev().nth(k).map(|target| target.0);
+    let backwards = |block, k: usize| body.successors(block).iter().rev().nth(k).map(|target| target.block);
     let order = Search::from(0, count, backwards).left;
     let mut blocks = vec![BlockState::default(); count];
-    for (target, span) in order.iter().flat_map(|&block| body.successors(block)) {
-        blocks[*target as usize].expected += 1;
-        if *target == 0 {
-            return Err(Fault::new(span.start, "nothing may jump to the entry block"));
+    for target in order.iter().flat_map(|&block| body.successors(block)) {
+        if target.block == 0 {
+            return Err(Fault::new(target.span.start, "nothing may jump to the entry block"));
         }
+        blocks[target.block as usize].expected += 1;
     }
     g.reserve(body.instructions.len() * 7 / 2 + 16);
     let mut values = vec![None; body.locals];
@@ -85,62 +99,73 @@ pub(super) fn build(g: &mut Edit<'_>, body: &Body<'_>, text: &FunctionText<'_>) 
         far_uses: Vec::new(),
         pads: Vec::new(),
     };
-    order.iter().rev().try_for_each(|&block| builder.block(block))?;
+    for &block in order.iter().rev() {
+        builder.block(block)?;
+    }
     builder.finish()
 }
 
 impl<'b> Builder<'_, '_, 'b> {
     fn block(&mut self, index: u32) -> Parsed<()> {
-        let (g, state, block) = (&mut *self.g, &mut self.blocks[index as usize], &self.body.blocks[index as usize]);
-        let mut node = g.start_block();
-        if let Some(first) = state.entries.first() {
-            let edges: SmallVec<[Node; 8]> = state.entries.iter().map(|entry| entry.edge).collect();
-            node = g.create(Op::Block, Mode::BB, &edges, block.label.map_or(Attr::None, Attr::Entity));
-            self.memory = first.memory;
-            if state.expected > 1 {
-                let memories: SmallVec<[Node; 8]> = state.entries.iter().map(|entry| entry.memory).collect();
-                self.memory = g.new_phi(node, Mode::M, &memories);
-                state.memory_phi = Some(self.memory);
-            }
-            if state.entries.len() < state.expected {
-                g.keep_alive(node);
-                g.keep_alive(self.memory);
-            }
-        }
-        (state.node, self.current) = (Some(node), index);
-        g.in_block(node);
-        for instruction in &self.body.instructions[block.instructions.clone()] {
+        let node = if index == 0 { self.g.start_block() } else { self.join(index) };
+        self.blocks[index as usize].node = Some(node);
+        self.current = index;
+        self.g.in_block(node);
+        let body = self.body;
+        for instruction in &body.instructions[body.blocks[index as usize].instructions.clone()] {
             if instruction.position != self.position {
                 self.position = instruction.position;
                 self.g.set_position(self.position);
             }
             let value = self.instruction(instruction)?;
             Fault::check_graph(self.g, instruction.at)?;
-            if let Some((local, mode)) = instruction.result {
-                let value = value.filter(|&value| self.g.mode(value) == mode);
-                let mismatch = || Fault::new(instruction.at, "mismatched types: the value is not of the stated type");
-                self.values[local as usize] = Some(value.ok_or_else(mismatch)?);
+            if let Some(result) = instruction.result {
+                if value.is_none_or(|value| self.g.mode(value) != result.mode) {
+                    return Err(Fault::new(instruction.at, "mismatched types: the value is not of the stated type"));
+                }
+                self.values[result.id as usize] = value;
             }
         }
         Ok(())
     }
 
+    /// Makes a Block for the edges that have come so far, and finds memory at its start.
+    fn join(&mut self, index: u32) -> Node {
+        let state = &mut self.blocks[index as usize];
+        let edges: Nodes = state.entries.iter().map(|entry| entry.edge).collect();
+        let label = self.body.blocks[index as usize].label.map_or(Attr::None, Attr::Entity);
+        let node = self.g.create(Op::Block, Mode::BB, &edges, label);
+        self.memory = state.entries[0].memory;
+        if state.expected > 1 {
+            let memories: Nodes = state.entries.iter().map(|entry| entry.memory).collect();
+            self.memory = self.g.new_phi(node, Mode::M, &memories);
+            state.memory_phi = Some(self.memory);
+        }
+        let is_loop_entry = state.entries.len() < state.expected;
+        if is_loop_entry {
+            self.g.keep_alive(node);
+            self.g.keep_alive(self.memory);
+        }
+        node
+    }
+
     fn finish(mut self) -> Parsed<()> {
-        for (phi, instruction, block) in std::mem::take(&mut self.open_phis) {
+        for OpenPhi { phi, instruction, block } in std::mem::take(&mut self.open_phis) {
             for value in self.phi_operands(instruction, block)? {
                 self.g.push_input(phi, value);
             }
             Fault::check_graph(self.g, instruction.at)?;
         }
-        let unwinds = |&edge: &Node| self.g.proj_number(edge) == Some(proj::UNWIND);
-        let is_stray = |block: Node| self.g.inputs(block).is_empty() || !self.g.inputs(block).iter().all(unwinds);
-        if let Some(&(_, at)) = self.pads.iter().find(|pad| is_stray(pad.0)) {
-            return Err(Fault::new(at, "only unwinding may reach a landing pad"));
+        for &(block, at) in &self.pads {
+            let edges = self.g.inputs(block);
+            if edges.is_empty() || edges.iter().any(|&edge| self.g.proj_number(edge) != Some(proj::UNWIND)) {
+                return Err(Fault::new(at, "only unwinding may reach a landing pad"));
+            }
         }
         if !self.far_uses.is_empty() {
             let dom = self.g.dominators();
-            if let Some(stray) = self.far_uses.iter().find(|&&(from, to, _)| !dom.dominates(from, to)) {
-                return Err(Fault::new(stray.2, "this value is not defined on every path to here"));
+            if let Some(stray) = self.far_uses.iter().find(|far| !dom.dominates(far.defined_in, far.used_in)) {
+                return Err(Fault::new(stray.at, "this value is not defined on every path to here"));
             }
         }
         Ok(())
@@ -158,13 +183,17 @@ impl<'b> Builder<'_, '_, 'b> {
                 }
                 let home = self.g.block(n);
                 if home != block && home != self.g.start_block() {
-                    self.far_uses.push((home, block, operand.at));
+                    self.far_uses.push(FarUse { defined_in: home, used_in: block, at: operand.at });
                 }
                 Ok(n)
             }
             Source::Bits(bits) => Ok(self.g.constant(Value::from_bits(operand.mode, bits.into()))),
             Source::Global(entity) => Ok(self.g.address(entity)),
-            Source::Constant(_) | Source::Text(_) => Ok(self.constant_expression(operand, block)),
+            Source::Constant(constant) => Ok(self.make_for(block, |builder| builder.constant(constant))),
+            Source::Text(index) => {
+                let snippet = &self.body.snippets[index as usize];
+                Ok(self.make_for(block, |builder| builder.constant_text(snippet, operand.mode)))
+            }
         }
     }
 
@@ -173,9 +202,15 @@ impl<'b> Builder<'_, '_, 'b> {
         self.operand_in(operand, self.g.current_block())
     }
 
+    /// The nodes of the two operands of an instruction.
+    #[inline]
+    fn both(&mut self, operands: &[Operand<'_>]) -> Parsed<[Node; 2]> {
+        Ok([self.operand(&operands[0])?, self.operand(&operands[1])?])
+    }
+
     /// The nodes of `leading`, and then those of the operands.
     #[inline]
-    fn inputs(&mut self, leading: &[Node], operands: &[Operand<'_>]) -> Parsed<SmallVec<[Node; 8]>> {
+    fn inputs(&mut self, leading: &[Node], operands: &[Operand<'_>]) -> Parsed<Nodes> {
         let mut inputs = SmallVec::from_slice(leading);
         for operand in operands {
             inputs.push(self.operand(operand)?);
@@ -183,22 +218,19 @@ impl<'b> Builder<'_, '_, 'b> {
         Ok(inputs)
     }
 
-    fn constant_expression(&mut self, operand: &Operand<'_>, block: Node) -> Node {
+    /// Makes a constant expression that is needed in `block`.
+    fn make_for(&mut self, block: Node, make: impl FnOnce(&mut Self) -> Node) -> Node {
         // For a Phi it belongs in a predecessor, but that may end in a Call, which nothing follows.
         let cursor = self.g.current_block();
         self.g.in_block(if block == cursor { block } else { self.g.start_block() });
-        let n = match operand.source {
-            Source::Constant(constant) => self.constant(constant),
-            _ => {
-                let Source::Text(index) = operand.source else { unreachable!("the caller has matched the others") };
-                let snippet = &self.body.snippets[index as usize];
-                let inputs: Vec<Node> = snippet.entities.iter().map(|&entity| self.g.address(entity)).collect();
-                let attr = Attr::Opaque(Opaque::new(snippet.text, Effect::Constant));
-                self.g.create(Op::Opaque, operand.mode, &inputs, attr)
-            }
-        };
+        let n = make(self);
         self.g.in_block(cursor);
         n
+    }
+
+    fn constant_text(&mut self, snippet: &Snippet, mode: Mode) -> Node {
+        let inputs: Nodes = snippet.entities.iter().map(|&entity| self.g.address(entity)).collect();
+        self.g.create(Op::Opaque, mode, &inputs, Attr::Opaque(Opaque::new(snippet.text, Effect::Constant)))
     }
 
     fn constant(&mut self, constant: &Constant<'_>) -> Node {
@@ -211,15 +243,16 @@ impl<'b> Builder<'_, '_, 'b> {
                 self.g.offset(address, offset)
             }
             Shape::Operation(op, attr, operands) => {
-                let inputs: Vec<Node> = operands.iter().map(|operand| self.constant(operand)).collect();
+                let inputs: Nodes = operands.iter().map(|operand| self.constant(operand)).collect();
                 self.g.create(op, mode, &inputs, attr)
             }
             Shape::Elements(elements) => {
-                let zero = self.g.constant(Value::zero(mode));
-                elements.iter().zip(0..).fold(zero, |aggregate, (element, index)| {
+                let mut aggregate = self.g.constant(Value::zero(mode));
+                for (index, element) in (0..).zip(elements) {
                     let element = self.constant(element);
-                    self.g.create(Op::Insert, mode, &[aggregate, element], Attr::Number(index))
-                })
+                    aggregate = self.g.create(Op::Insert, mode, &[aggregate, element], Attr::Number(index));
+                }
+                aggregate
             }
             Shape::Zero | Shape::Bytes(_) | Shape::Foreign => self.g.constant(Value::zero(mode)),
         }
@@ -234,12 +267,25 @@ impl<'b> Builder<'_, '_, 'b> {
         n
     }
 
+    /// Makes such a node from `leading` and the instruction's operands, and gives its value if it has one.
+    fn effect_with_value(
+        &mut self,
+        op: Op,
+        leading: &[Node],
+        attr: Attr,
+        instruction: &Instruction,
+    ) -> Parsed<Option<Node>> {
+        let inputs = self.inputs(leading, self.body.operands_of(instruction))?;
+        let n = self.effect(op, &inputs, attr, instruction);
+        Ok(instruction.result.map(|result| self.g.new_proj(n, proj::RESULT, result.mode)))
+    }
+
     /// Leads the Projs of `n`, from number `first` on, to the instruction's targets.
     #[inline]
     fn branch(&mut self, n: Node, first: u32, instruction: &Instruction) {
-        for (target, number) in self.body.targets_of(instruction).iter().zip(first..) {
+        for (number, target) in (first..).zip(self.body.targets_of(instruction)) {
             let edge = self.g.new_proj(n, number, Mode::X);
-            self.enter(target.0, edge);
+            self.enter(target.block, edge);
         }
     }
 
@@ -247,7 +293,7 @@ impl<'b> Builder<'_, '_, 'b> {
     fn enter(&mut self, target: u32, edge: Node) {
         let state = &mut self.blocks[target as usize];
         state.entries.push(Entry { edge, memory: self.memory, from: self.current });
-        if let Some((block, phi)) = state.node.zip(state.memory_phi) {
+        if let (Some(block), Some(phi)) = (state.node, state.memory_phi) {
             self.g.push_input(block, edge);
             self.g.push_input(phi, self.memory);
         }
@@ -261,18 +307,19 @@ impl<'b> Builder<'_, '_, 'b> {
     /// Builds an instruction, and gives its value if it has one.
     #[inline]
     fn instruction(&mut self, instruction: &'b Instruction) -> Parsed<Option<Node>> {
-        let (operands, memory) = (self.body.operands_of(instruction), self.memory);
-        let mode = instruction.result.map_or(Mode::T, |result| result.1);
-        let result = |g: &mut Edit<'_>, n| instruction.result.map(|_| g.new_proj(n, proj::RESULT, mode));
-        Ok(Some(match instruction.action {
+        let operands = self.body.operands_of(instruction);
+        let memory = self.memory;
+        let mode = instruction.result.map_or(Mode::T, |result| result.mode);
+        let value = match instruction.action {
+            Action::Nothing => return Ok(None),
             Action::Load(access) => {
-                let (pointer, value);
-                pointer = self.operand(&operands[0])?;
-                (self.memory, value) = self.g.load_from(memory, pointer, access);
+                let pointer = self.operand(&operands[0])?;
+                let (after, value) = self.g.load_from(memory, pointer, access);
+                self.memory = after;
                 value
             }
             Action::Store(access) => {
-                let (value, pointer) = (self.operand(&operands[0])?, self.operand(&operands[1])?);
+                let [value, pointer] = self.both(operands)?;
                 self.memory = self.g.store_to(memory, pointer, value, access);
                 return Ok(None);
             }
@@ -281,98 +328,122 @@ impl<'b> Builder<'_, '_, 'b> {
                 self.g.create(op, mode, &inputs, self.body.attrs[attr as usize])
             }
             Action::Address(ty) => self.address(ty, operands)?,
-            Action::Alloca(ty, align) => self.alloca(ty, align, instruction)?,
+            Action::Alloca { ty, align } => self.alloca(ty, align, instruction)?,
             Action::Call(signature) => {
                 let inputs = self.inputs(&[memory], operands)?;
                 let call = self.effect(Op::Call, &inputs, Attr::Call(signature), instruction);
                 return Ok(instruction.result.map(|_| self.g.result_of(call, 0)));
             }
-            Action::Phi => {
-                let state = &self.blocks[self.current as usize];
-                if state.entries.len() == state.expected && state.expected > 0 {
-                    let values = self.phi_operands(instruction, self.current)?;
-                    return Ok(Some(self.g.create(Op::Phi, mode, &values, Attr::None)));
-                } else if state.expected == 0 {
-                    return Err(Fault::new(instruction.at, "the entry block can have no phi"));
-                }
-                let phi = self.g.create(Op::Phi, mode, &[], Attr::None);
-                self.open_phis.push((phi, instruction, self.current));
-                phi
-            }
+            Action::Phi => self.phi(instruction, mode)?,
             Action::Same => self.operand(&operands[0])?,
-            Action::Abs => {
-                let (value, zero) = (self.operand(&operands[0])?, self.g.constant(Value::zero(mode)));
-                let (is_negative, negated) = (self.g.cmp(Comparison::SLT, value, zero), self.g.minus(value));
-                self.g.mux(is_negative, value, negated)
-            }
-            Action::Divide(op, signed) => {
-                let (left, right) = (self.operand(&operands[0])?, self.operand(&operands[1])?);
-                self.g.divide(op, memory, left, right, signed)
+            Action::Abs => self.absolute(&operands[0])?,
+            Action::Divide { op, signed } => {
+                let [dividend, divisor] = self.both(operands)?;
+                self.g.divide(op, memory, dividend, divisor, signed)
             }
             Action::Copy(copy) => {
-                let (destination, source) = (self.operand(&operands[0])?, self.operand(&operands[1])?);
+                let [destination, source] = self.both(operands)?;
                 self.memory = self.g.copy_bytes(memory, destination, source, copy);
                 return Ok(None);
             }
             Action::Element(op) => self.element(op, operands)?,
             Action::Builtin(builtin) if builtin.is_pure() => self.pure_builtin(builtin, operands, mode)?,
-            Action::Builtin(builtin) => {
-                let inputs = self.inputs(&[memory], operands)?;
-                let n = self.effect(Op::Builtin, &inputs, Attr::Builtin(builtin), instruction);
-                return Ok(result(self.g, n));
+            Action::Builtin(builtin) | Action::Lifetime { builtin, .. } => {
+                return self.effect_with_value(Op::Builtin, &[memory], Attr::Builtin(builtin), instruction);
             }
-            Action::Opaque(opaque) if opaque.effect != Effect::Any => {
+            Action::Opaque(opaque) if opaque.effect == Effect::Any => {
+                return self.effect_with_value(Op::Opaque, &[memory], Attr::Opaque(opaque), instruction);
+            }
+            Action::Opaque(opaque) => {
                 let inputs = self.inputs(&[], operands)?;
                 self.g.create(Op::Opaque, mode, &inputs, Attr::Opaque(opaque))
             }
-            Action::Opaque(opaque) => {
-                let inputs = self.inputs(&[memory], operands)?;
-                let n = self.effect(Op::Opaque, &inputs, Attr::Opaque(opaque), instruction);
-                return Ok(result(self.g, n));
-            }
             Action::LandingPad(opaque) => {
                 self.pads.push((self.g.current_block(), instruction.at));
-                let personality = self.personality(instruction.at)?;
-                let inputs = self.inputs(&[memory, personality], operands)?;
-                let n = self.effect(Op::LandingPad, &inputs, Attr::Opaque(opaque), instruction);
-                return Ok(result(self.g, n));
+                let leading = [memory, self.personality(instruction.at)?];
+                return self.effect_with_value(Op::LandingPad, &leading, Attr::Opaque(opaque), instruction);
             }
-            _ => return self.terminator(instruction).map(|()| None),
-        }))
+            _ => {
+                self.terminator(instruction)?;
+                return Ok(None);
+            }
+        };
+        Ok(Some(value))
     }
 
     #[inline]
     fn terminator(&mut self, instruction: &Instruction) -> Parsed<()> {
-        let (op, attr, leading): (_, _, &[Node]) = match instruction.action {
-            Action::Jump => (Op::Jmp, Attr::None, &[]),
-            Action::Branch => (Op::Cond, Attr::None, &[]),
-            Action::Switch(table) => (Op::Switch, Attr::Switch(table), &[]),
-            Action::IndirectJump => (Op::IJmp, Attr::None, &[]),
-            Action::Return => (Op::Return, Attr::None, &[self.memory]),
-            Action::Resume => (Op::Resume, Attr::None, &[self.memory, self.personality(instruction.at)?]),
-            _ => (Op::Unreachable, Attr::None, &[self.memory]),
-        };
-        let operands = if op == Op::Unreachable { &[] } else { self.body.operands_of(instruction) };
-        let inputs = self.inputs(leading, operands)?;
-        let n = self.g.create(op, if matches!(op, Op::Cond | Op::Switch) { Mode::T } else { Mode::X }, &inputs, attr);
-        match op {
-            Op::Cond | Op::Switch => self.branch(n, 0, instruction),
-            Op::Jmp | Op::IJmp => self.body.targets_of(instruction).iter().for_each(|target| self.enter(target.0, n)),
-            Op::Unreachable => self.g.keep_alive(n),
-            _ => self.g.push_input(self.g.end_block(), n),
+        let operands = self.body.operands_of(instruction);
+        match instruction.action {
+            Action::Jump => self.jump(Op::Jmp, instruction)?,
+            Action::IndirectJump => self.jump(Op::IJmp, instruction)?,
+            Action::Branch => self.choice(Op::Cond, Attr::None, instruction)?,
+            Action::Switch(table) => self.choice(Op::Switch, Attr::Switch(table), instruction)?,
+            Action::Return => self.exit(Op::Return, &[self.memory], operands)?,
+            Action::Resume => {
+                let personality = self.personality(instruction.at)?;
+                self.exit(Op::Resume, &[self.memory, personality], operands)?;
+            }
+            _ => {
+                let dead_end = self.g.create(Op::Unreachable, Mode::X, &[self.memory], Attr::None);
+                self.g.keep_alive(dead_end);
+            }
         }
         Ok(())
     }
 
+    /// Makes a node that is itself the edge to each target.
+    fn jump(&mut self, op: Op, instruction: &Instruction) -> Parsed<()> {
+        let inputs = self.inputs(&[], self.body.operands_of(instruction))?;
+        let edge = self.g.create(op, Mode::X, &inputs, Attr::None);
+        for target in self.body.targets_of(instruction) {
+            self.enter(target.block, edge);
+        }
+        Ok(())
+    }
+
+    /// Makes a node that has a Proj for each target.
+    fn choice(&mut self, op: Op, attr: Attr, instruction: &Instruction) -> Parsed<()> {
+        let selector = self.operand(&self.body.operands_of(instruction)[0])?;
+        let n = self.g.create(op, Mode::T, &[selector], attr);
+        self.branch(n, 0, instruction);
+        Ok(())
+    }
+
+    /// Makes a node that leaves the function.
+    fn exit(&mut self, op: Op, leading: &[Node], operands: &[Operand<'_>]) -> Parsed<()> {
+        let inputs = self.inputs(leading, operands)?;
+        let edge = self.g.create(op, Mode::X, &inputs, Attr::None);
+        self.g.push_input(self.g.end_block(), edge);
+        Ok(())
+    }
+
+    fn phi(&mut self, instruction: &'b Instruction, mode: Mode) -> Parsed<Node> {
+        let state = &self.blocks[self.current as usize];
+        if state.expected == 0 {
+            return Err(Fault::new(instruction.at, "the entry block can have no phi"));
+        }
+        if state.entries.len() == state.expected {
+            let values = self.phi_operands(instruction, self.current)?;
+            return Ok(self.g.create(Op::Phi, mode, &values, Attr::None));
+        }
+        let phi = self.g.create(Op::Phi, mode, &[], Attr::None);
+        self.open_phis.push(OpenPhi { phi, instruction, block: self.current });
+        Ok(phi)
+    }
+
     /// The operands of a Phi, in the order of the edges into its block.
-    fn phi_operands(&mut self, instruction: &Instruction, block: u32) -> Parsed<SmallVec<[Node; 8]>> {
-        let (operands, sources) = (self.body.operands_of(instruction), self.body.targets_of(instruction));
-        sources.iter().zip(0..).for_each(|(source, index)| self.incoming[source.0 as usize] = index);
+    fn phi_operands(&mut self, instruction: &Instruction, block: u32) -> Parsed<Nodes> {
+        let operands = self.body.operands_of(instruction);
+        let sources = self.body.targets_of(instruction);
+        for (index, source) in (0..).zip(sources) {
+            self.incoming[source.block as usize] = index;
+        }
         let mut values = SmallVec::new();
         for entry in 0..self.blocks[block as usize].entries.len() {
             let Entry { from, edge, .. } = self.blocks[block as usize].entries[entry];
             let index = self.incoming[from as usize] as usize;
-            if sources.get(index).is_none_or(|source| source.0 != from) {
+            if sources.get(index).is_none_or(|source| source.block != from) {
                 return Err(Fault::new(instruction.at, "this phi lacks a value for one of its block's predecessors"));
             }
             values.push(self.operand_in(&operands[index], self.g.block(edge))?);
@@ -380,44 +451,57 @@ impl<'b> Builder<'_, '_, 'b> {
         Ok(values)
     }
 
+    fn absolute(&mut self, operand: &Operand<'_>) -> Parsed<Node> {
+        let value = self.operand(operand)?;
+        let zero = self.g.constant(Value::zero(operand.mode));
+        let is_negative = self.g.cmp(Comparison::SLT, value, zero);
+        let negated = self.g.minus(value);
+        Ok(self.g.mux(is_negative, value, negated))
+    }
+
+    /// A `getelementptr`, one index at a time.
     #[inline]
     fn address(&mut self, mut ty: Type, operands: &[Operand<'_>]) -> Parsed<Node> {
-        let (mut pointer, mode) = (self.operand(&operands[0])?, operands[0].mode);
+        let cx = self.g.program().context();
+        let mode = operands[0].mode;
+        let mut pointer = self.operand(&operands[0])?;
         for (place, index) in operands[1..].iter().enumerate() {
-            match (&self.g.program().context()[ty], index.source) {
-                (TypeKind::Struct { fields, .. }, Source::Bits(field)) if place > 0 => {
+            // The first index steps over whole objects, and each later one into the type so far.
+            match (&cx[ty], index.bits()) {
+                _ if place == 0 => {}
+                (TypeKind::Struct { fields, .. }, Some(field)) => {
                     pointer = self.g.create(Op::Member, mode, &[pointer], Attr::Field(ty, field as u32));
                     ty = fields[field as usize].ty;
                     continue;
                 }
-                (TypeKind::Array(element, _) | TypeKind::Vector(element, _), _) if place > 0 => ty = *element,
+                (TypeKind::Array(element, _) | TypeKind::Vector(element, _), _) => ty = *element,
                 _ => {}
             }
-            if !matches!(index.source, Source::Bits(0)) {
-                let inputs = [pointer, self.operand(index)?];
-                pointer = match ty == Type::of(Mode::I8) {
-                    true => self.g.create(Op::Add, mode, &inputs, Attr::None),
-                    false => self.g.create(Op::Sel, mode, &inputs, Attr::Type(ty)),
-                };
+            if index.bits() == Some(0) {
+                continue;
             }
+            let inputs = [pointer, self.operand(index)?];
+            pointer = if ty == Type::of(Mode::I8) {
+                self.g.create(Op::Add, mode, &inputs, Attr::None)
+            } else {
+                self.g.create(Op::Sel, mode, &inputs, Attr::Type(ty))
+            };
         }
         Ok(pointer)
     }
 
     fn alloca(&mut self, ty: Type, align: u32, instruction: &Instruction) -> Parsed<Node> {
-        let (cx, count) = (self.g.program().context(), self.body.operands_of(instruction).first());
-        let fixed = match count.map(|count| count.source) {
-            None | Some(Source::Bits(1)) => Some(ty),
-            Some(Source::Bits(count)) => cx.array(ty, count),
-            _ => None,
-        };
-        if let Some(ty) = fixed.filter(|_| self.current == 0) {
-            let name = instruction.result.and_then(|result| self.body.slot_names.get(&result.0).copied());
-            let slot = self.g.add_slot(Local { name: name.unwrap_or(Text::EMPTY), ty, align, parameter: None });
+        let cx = self.g.program().context();
+        let operands = self.body.operands_of(instruction);
+        if self.current == 0
+            && let Some(ty) = fixed_type(cx, ty, operands)
+        {
+            let name = instruction.result.and_then(|result| self.body.slot_names.get(&result.id).copied());
+            let slot = self.g.add_slot(Local { name: name.unwrap_or_default(), ty, align, parameter: None });
             return Ok(self.g.slot_address(slot));
         }
         let mut bytes = self.g.int(cx.target().offset(), cx.layout(ty).size.into());
-        if let Some(count) = count {
+        if let Some(count) = operands.first() {
             let count = self.operand(count)?;
             let count = self.g.conv(count, cx.target().offset(), false);
             bytes = self.g.mul(count, bytes);
@@ -428,28 +512,37 @@ impl<'b> Builder<'_, '_, 'b> {
 
     /// An `extractvalue` or `insertvalue`, one level at a time.
     fn element(&mut self, op: Op, operands: &[Operand<'_>]) -> Parsed<Node> {
-        let (values, indices) = operands.split_at(if op == Op::Insert { 2 } else { 1 });
-        let number =
-            |index: &Operand<'_>| Attr::Number(if let Source::Bits(bits) = index.source { bits as u32 } else { 0 });
-        let mut levels = self.inputs(&[], &values[..1])?;
-        for index in &indices[..indices.len() - usize::from(op == Op::Insert)] {
-            levels.push(self.g.create(Op::Extract, index.mode, &levels[levels.len() - 1..], number(index)));
+        let number = |index: &Operand<'_>| Attr::Number(index.bits().unwrap_or(0) as u32);
+        let mut level = self.operand(&operands[0])?;
+        if op == Op::Extract {
+            for index in &operands[1..] {
+                level = self.g.create(Op::Extract, index.mode, &[level], number(index));
+            }
+            return Ok(level);
         }
-        let Some(element) = values.get(1) else { return Ok(levels[levels.len() - 1]) };
-        let element = self.operand(element)?;
-        Ok(levels.iter().zip(indices).rfold(element, |element, (&level, index)| {
-            self.g.create(Op::Insert, self.g.mode(level), &[level, element], number(index))
-        }))
+        let indices = &operands[2..];
+        let mut levels = Nodes::from_slice(&[level]);
+        for index in &indices[..indices.len() - 1] {
+            level = self.g.create(Op::Extract, index.mode, &[level], number(index));
+            levels.push(level);
+        }
+        let mut element = self.operand(&operands[1])?;
+        for (&level, index) in levels.iter().zip(indices).rev() {
+            element = self.g.create(Op::Insert, self.g.mode(level), &[level, element], number(index));
+        }
+        Ok(element)
     }
 
     fn pure_builtin(&mut self, builtin: Builtin, operands: &[Operand<'_>], mode: Mode) -> Parsed<Node> {
-        let (arguments, memory) = (self.inputs(&[], operands)?, self.g.no_memory());
+        let arguments = self.inputs(&[], operands)?;
+        let memory = self.g.no_memory();
         let n = self.g.new_builtin(builtin, memory, &arguments);
         let value = self.g.new_proj(n, proj::RESULT, operands[0].mode);
         if !builtin.reports_overflow() {
             return Ok(value);
         }
-        let (flag, zero) = (self.g.new_proj(n, proj::SECOND, Mode::B), self.g.constant(Value::zero(mode)));
+        let flag = self.g.new_proj(n, proj::SECOND, Mode::B);
+        let zero = self.g.constant(Value::zero(mode));
         let pair = self.g.create(Op::Insert, mode, &[zero, value], Attr::Number(0));
         Ok(self.g.create(Op::Insert, mode, &[pair, flag], Attr::Number(1)))
     }

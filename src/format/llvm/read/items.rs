@@ -1,6 +1,6 @@
 //! Finds the top-level items of a module, skipping over brackets, so that they can be parsed in any order.
 
-use super::Ident;
+use super::names::Ident;
 use crate::format::scan::{Parsed, Scanner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,10 +29,15 @@ pub(in crate::format) struct Item<'t> {
 
 /// The item that starts here, if one does; the scanner is then past its name or keyword.
 fn head<'t>(s: &mut Scanner<'t>) -> Option<Item<'t>> {
-    let (start, sigil, mut ahead) = (s.at, s.peek(), *s);
+    let start = s.at;
+    let sigil = s.peek();
+    let mut ahead = *s;
     let (kind, name) = match sigil {
         b'@' | b'%' | b'!' | b'$' | b'^' => {
-            let name = Ident::parse(&mut ahead, sigil).ok().filter(|_| ahead.eat(b'='))?;
+            let name = Ident::parse(&mut ahead, sigil).ok()?;
+            if !ahead.eat(b'=') {
+                return None;
+            }
             let kind = match sigil {
                 b'@' => ItemKind::Variable,
                 b'%' => ItemKind::Type,
@@ -59,23 +64,28 @@ fn head<'t>(s: &mut Scanner<'t>) -> Option<Item<'t>> {
 }
 
 pub(in crate::format) fn split(text: &[u8]) -> Parsed<Vec<Item<'_>>> {
-    let (mut s, mut items) = (Scanner::new(text), Vec::<Item<'_>>::new());
+    let mut s = Scanner::new(text);
+    if text.starts_with(b"BC\xC0\xDE") {
+        return Err(s.fault("this is bitcode, not LLVM assembly"));
+    }
+    let mut items: Vec<Item<'_>> = Vec::new();
     while !s.is_done() {
-        match (head(&mut s), items.last_mut()) {
-            (Some(item), last) => {
-                last.into_iter().for_each(|last| last.end = item.start);
-                items.push(item);
+        if let Some(item) = head(&mut s) {
+            if let Some(last) = items.last_mut() {
+                last.end = item.start;
             }
-            (None, None) if text.starts_with(b"BC\xC0\xDE") => {
-                return Err(s.fault("this is bitcode, not LLVM assembly"));
+            items.push(item);
+            continue;
+        }
+        let item = items.last_mut().ok_or_else(|| s.expected("a definition or declaration of LLVM assembly"))?;
+        match s.peek() {
+            b'@' if item.name.is_none() => item.name = Some(Ident::parse(&mut s, b'@')?),
+            // A name is skipped with its sigil, or `@define` would start an item.
+            b'@' | b'%' | b'!' if s.peek_at(1) != b'{' => {
+                s.at += 1;
+                s.skip()?;
             }
-            (None, None) => return Err(s.expected("a definition or declaration of LLVM assembly")),
-            (None, Some(item)) => match s.peek() {
-                b'@' if item.name.is_none() => item.name = Some(Ident::parse(&mut s, b'@')?),
-                // A name is skipped with its sigil, or `@define` would start an item.
-                b'@' | b'%' | b'!' if s.peek_at(1) != b'{' => _ = (s.at += 1, s.skip()?),
-                _ => s.skip()?,
-            },
+            _ => s.skip()?,
         }
     }
     Ok(items)

@@ -1,127 +1,134 @@
-//! Metadata: source positions are read from it, and the little that decides how code is generated is kept.
+//! The metadata outside of bodies: numbered nodes, named lists, and what is attached to entities.
 
+use memchr::memmem;
+
+use super::copier::Copier;
 use super::items::Item;
-use super::{Ident, Module, Parser, unsupported};
-use crate::format::scan::{Parsed, Scanner};
-use crate::ir::{Map, Position, Text};
+use super::module::Module;
+use super::names::Ident;
+use super::parser::Parser;
+use super::positions::Positions;
+use crate::format::llvm::attachments::{GlobalFate, is_dropped_flag, is_dropped_list, on_global};
+use crate::format::scan::{Fault, Parsed, Scanner};
+use crate::ir::{Snippet, SourceFunction};
 
-/// The longest that a kept node may be once the nodes that it names are spelt out.
-const LONGEST: usize = 1 << 16;
+/// The writer numbers its own nodes from the highest number of the input on.
+const HIGHEST_NUMBER: u32 = 1 << 31;
 
-impl<'t> Module<'t> {
-    /// Follows `!12`, if that is what comes, and skips `distinct`.
-    fn follow(&self, mut s: Scanner<'t>) -> Option<Scanner<'t>> {
-        if s.peek() == b'!' && s.peek_at(1).is_ascii_digit() {
-            s.at += 1;
-            s.at = *self.metadata.get(&s.number::<u32>().ok()?)?;
-        }
-        s.eat_word("distinct");
-        Some(s)
-    }
-
-    /// The values of some fields of a node like `!DIFile(filename: "a.c")`.
-    fn fields<const N: usize>(&self, node: Scanner<'t>, names: [&[u8]; N]) -> Option<[Option<Scanner<'t>>; N]> {
-        let (mut s, mut values) = (self.follow(node)?, [None; N]);
-        s.expect(b'!').ok().filter(|()| !s.word().is_empty() && s.eat(b'('))?;
-        while !s.eat(b')') && values.iter().any(Option::is_none) {
-            match s.word() {
-                b"" => s.skip().ok()?,
-                word if let Some(index) = names.iter().position(|&name| name == word).filter(|_| s.eat(b':')) => {
-                    values[index] = Some(s);
-                }
-                _ => {}
+/// Notes where each numbered node stands.
+pub(super) fn index<'t>(module: &mut Module<'t>, items: &[&Item<'t>]) -> Parsed<()> {
+    for item in items {
+        Scanner::within(module.text, item.rest).skip_metadata()?;
+        if let Some(Ident::Number(number)) = item.name {
+            if number > HIGHEST_NUMBER {
+                return Err(Fault::unsupported(item.start, "metadata with a number above 2^31"));
             }
+            module.metadata.insert(number, item.rest);
+            module.metadata_bound = module.metadata_bound.max(number + 1);
         }
-        Some(values)
     }
+    Ok(())
 }
 
-impl<'t> Parser<'t, '_> {
-    /// Skips `!12`, `!"text"`, `!{..}` or `!DIThing(..)`.
-    #[inline]
-    pub(super) fn skip_metadata(&mut self) -> Parsed<()> {
-        self.s.eat_word("distinct");
-        self.s.expect(b'!')?;
-        if self.s.small_number().is_some() {
-            return Ok(());
-        } else if self.s.peek().is_ascii_alphabetic() {
-            self.s.word();
-        }
-        self.s.skip()
+/// The named list of this name.
+pub(super) fn list<'i, 't>(items: &[&'i Item<'t>], name: &[u8]) -> Option<&'i Item<'t>> {
+    items.iter().copied().find(|item| matches!(&item.name, Some(Ident::Name(own)) if **own == *name))
+}
+
+/// The metadata of a function or variable, while it is being parsed.
+pub(super) struct Attachments<'t, 'm> {
+    pub carried: Copier<'t, 'm>,
+    pub source: Option<SourceFunction>,
+}
+
+impl<'t, 'm> Parser<'t, 'm> {
+    pub(super) fn no_attachments(&self) -> Attachments<'t, 'm> {
+        Attachments { carried: self.copier(), source: None }
     }
 
-    /// The position that the `DILocation` coming next gives. `files` remembers the file of each scope.
-    pub(super) fn position(&self, files: &mut Map<usize, Text>) -> Option<Position> {
-        let [line, column, scope] = self.module.fields(self.s, [b"line", b"column", b"scope"])?;
-        let number = |value: Option<Scanner<'_>>| value?.number::<u32>().ok();
-        let scope = self.module.follow(scope?)?;
-        let file = *files.entry(scope.at).or_insert_with(|| {
-            let file = self.module.fields(scope, [b"file"]).and_then(|[file]| self.module.fields(file?, [b"filename"]));
-            file.and_then(|[name]| name?.string().ok()).map_or(Text::EMPTY, |name| self.cx.text(name))
-        });
-        Some(Position {
-            scope: None,
-            file,
-            line: number(line).filter(|&line| line > 0)?,
-            column: number(column).unwrap_or(0),
-        })
-    }
-
-    /// Copies the metadata that comes next, which may hold only strings, numbers and more such lists.
-    pub(super) fn spell_out_metadata(&mut self, text: &mut Vec<u8>) -> Parsed<()> {
-        let (at, node) = (self.s.at, self.module.follow(self.s));
-        self.skip_metadata()?;
-        let s = node.ok_or_else(|| crate::format::scan::Fault::new(at, "this metadata is not defined"))?;
-        let mut p = Parser { s, unresolved: Vec::new(), ..*self };
-        p.s.enter()?;
-        p.s.expect(b'!')?;
-        text.push(b'!');
-        if p.s.peek() == b'"' {
-            return p.copy_token(text);
-        }
-        let too_much = || unsupported(at, "this metadata operand");
-        p.s.expect(b'{').map_err(|_| too_much())?;
-        text.push(b'{');
-        while !p.s.eat(b'}') {
-            match p.s.peek() {
-                b'@' => return Err(too_much()),
-                _ if text.len() > LONGEST => return Err(too_much()),
-                b'!' => p.spell_out_metadata(text)?,
-                _ => p.copy_token(text)?,
+    /// Parses `!kind !12`, as often as it comes before the end of the item. `separator` goes before each copy.
+    pub(super) fn attachments(
+        &mut self,
+        item: &Item<'_>,
+        separator: &str,
+        all: &mut Attachments<'t, 'm>,
+    ) -> Parsed<()> {
+        while self.s.at < item.end && self.s.peek() == b'!' {
+            let at = self.s.at;
+            self.s.advance(1);
+            let kind = self.s.word();
+            if kind == b"dbg" {
+                all.source = Positions::new(self.module, self.cx).function(self.s);
             }
-            text.extend(p.s.text[p.s.at - 1].is_ascii_whitespace().then_some(b' '));
+            self.s.skip_metadata()?;
+            if on_global(kind) != GlobalFate::Dropped {
+                all.carried.push(separator);
+                all.carried.attachment(at)?;
+            }
         }
-        text.push(b'}');
         Ok(())
     }
 
-    /// The lines for the named metadata that code generation and linking depend on.
-    pub(super) fn kept_metadata(&mut self, items: &[&Item<'t>]) -> Parsed<Text> {
-        let (mut lines, mut count) = (Vec::new(), 0);
+    /// The places of the elements of a named list.
+    fn elements_of(&mut self, item: &Item<'t>) -> Parsed<Vec<Scanner<'t>>> {
+        self.s.at = item.rest;
+        self.s.expect(b'!')?;
+        self.s.list(b"{}", |s| {
+            let element = *s;
+            s.skip_metadata()?;
+            Ok(element)
+        })
+    }
+
+    /// The lines of the named lists that are carried.
+    pub(super) fn named_metadata(&mut self, items: &[&Item<'t>]) -> Parsed<Snippet> {
+        let mut lines = self.copier();
         for item in items {
             let Some(Ident::Name(name)) = &item.name else { continue };
-            if !matches!(&**name, b"llvm.module.flags" | b"llvm.linker.options" | b"llvm.dependent-libraries") {
+            if is_dropped_list(name) {
                 continue;
             }
-            self.s.at = item.rest;
-            self.s.expect(b'!').and_then(|()| self.s.expect(b'{'))?;
-            let (mut numbers, mut is_first) = (Vec::new(), true);
-            while self.s.next_item(b'}', &mut is_first)? {
-                // What cannot be spelt out is profile data that names functions.
-                let (mut node, before) = (Vec::new(), self.s.at);
-                let is_plain = self.spell_out_metadata(&mut node).is_ok();
-                if self.s.at == before {
-                    return Err(self.s.expected("metadata"));
-                }
-                let says = |key: &str| memchr::memmem::find(&node, key.as_bytes()).is_some();
-                if is_plain && !says("\"Debug Info Version\"") && !says("\"Dwarf Version\"") {
-                    lines.extend([format!("!{count} = ").as_bytes(), &node, b"\n"].concat());
-                    numbers.push(format!("!{count}"));
-                    count += 1;
-                }
+            let mut elements = self.elements_of(item)?;
+            if **name == *b"llvm.module.flags" {
+                elements.retain(|&flag| !self.key_of_flag(flag).is_some_and(is_dropped_flag));
             }
-            lines.extend([b"!", &**name, format!(" = !{{{}}}\n", numbers.join(", ")).as_bytes()].concat());
+            lines.push("!");
+            lines.copy(item.start + 1..item.rest)?;
+            lines.push(" !{");
+            for (index, element) in elements.iter().enumerate() {
+                lines.push(if index == 0 { "" } else { ", " });
+                lines.numbered_metadata(element.at)?;
+            }
+            lines.push("}\n");
         }
-        Ok(self.cx.text(lines))
+        lines.finish()
     }
+
+    /// The key of a module flag like `!{i32 1, !"key", i32 4}`.
+    fn key_of_flag(&self, flag: Scanner<'t>) -> Option<&'t [u8]> {
+        let mut s = self.module.follow(flag)?;
+        if !s.eat(b'!') || !s.eat(b'{') || !s.eat_word("i32") {
+            return None;
+        }
+        s.word();
+        if s.eat(b',') && s.eat(b'!') { s.raw_string().ok() } else { None }
+    }
+
+    /// The text of each `DICompileUnit`.
+    pub(super) fn compile_units(&mut self, items: &[&Item<'t>]) -> Parsed<Vec<&'t [u8]>> {
+        let Some(item) = list(items, b"llvm.dbg.cu") else { return Ok(Vec::new()) };
+        let mut units = Vec::new();
+        for element in self.elements_of(item)? {
+            let Some(mut s) = self.module.follow(element) else { continue };
+            let start = s.at;
+            s.skip_metadata()?;
+            units.push(&s.text[start..s.at]);
+        }
+        Ok(units)
+    }
+}
+
+/// Does a `DICompileUnit` ask for debug information in the object file, and not just for positions in messages?
+pub(super) fn emits_line_tables(unit: &[u8]) -> bool {
+    memmem::find(unit, b"emissionKind:").is_some() && memmem::find(unit, b"NoDebug").is_none()
 }

@@ -1,47 +1,13 @@
 //! Calling conventions and attributes, in definitions and in calls.
 
-use super::{Parser, unsupported};
-use crate::format::llvm::attributes::{Class, FLAGS, class, selects_instructions};
+use memchr::memmem;
+
+use super::module::AttributeSet;
+use super::parser::Parser;
+use crate::format::llvm::attributes::{Attribute, Fate, ParamFate, keyword_fate, param_fate};
+use crate::format::llvm::target::UnstableTypes;
 use crate::format::scan::{Fault, Parsed, show};
-use crate::ir::{CallFlags, Layout, Mode, Param, Signature, Text};
-
-/// The attributes of a whole function or call. Each text has a space before each attribute.
-#[derive(Clone, Debug, Default)]
-pub(super) struct FunctionAttributes {
-    flags: CallFlags,
-    features: Vec<u8>,
-    kept: Vec<u8>,
-    /// Those that only a declaration keeps.
-    promises: Vec<u8>,
-}
-
-impl FunctionAttributes {
-    pub fn flags(&self) -> CallFlags {
-        self.flags
-    }
-
-    /// The attributes that a call keeps.
-    pub fn spelt_out(&self) -> Vec<u8> {
-        let flags = FLAGS.iter().filter(|flag| self.flags.contains(flag.1)).flat_map(|flag| [" ", flag.0]);
-        flags.flat_map(str::bytes).chain(self.kept.iter().chain(&self.features).copied()).collect()
-    }
-
-    fn promise(&self, words: &str) -> bool {
-        memchr::memmem::find(&self.promises, words.as_bytes()).is_some()
-    }
-
-    fn touches_no_memory(&self) -> bool {
-        self.promise(" readnone") || self.promise(" memory(none)")
-    }
-
-    pub fn is_speculatable(&self) -> bool {
-        self.touches_no_memory() && self.promise(" speculatable")
-    }
-
-    fn only_reads(&self) -> bool {
-        self.touches_no_memory() || self.promise(" readonly") || self.promise(" memory(") && !self.promise("write")
-    }
-}
+use crate::ir::{CallFlags, Context, Layout, Mode, Param, Signature, Text, Type};
 
 /// The attributes of a parameter or result.
 #[derive(Clone, Copy, Default)]
@@ -53,43 +19,92 @@ pub(super) struct ParamAttributes {
 
 impl ParamAttributes {
     pub fn of(self, mode: Mode) -> Param {
-        Param { mode, by_value: self.by_value, abi: self.abi, in_registers: None }
+        Param { by_value: self.by_value, abi: self.abi, ..mode.into() }
     }
 }
 
-impl<'m> Parser<'_, 'm> {
-    /// Parses a calling convention, if one comes.
+fn join(cx: &Context, first: Text, second: Text) -> Text {
+    match (first, second) {
+        (Text::EMPTY, only) | (only, Text::EMPTY) => only,
+        _ => cx.text([&cx[first], &cx[second]].concat()),
+    }
+}
+
+impl AttributeSet {
+    fn add(&mut self, cx: &Context, other: &AttributeSet) {
+        self.flags |= other.flags;
+        self.features = join(cx, self.features, other.features);
+        self.carried = join(cx, self.carried, other.carried);
+        self.promises = join(cx, self.promises, other.promises);
+        self.align = self.align.or(other.align);
+        self.has_setting |= other.has_setting;
+        self.has_unknown |= other.has_unknown;
+        self.unmodelled = self.unmodelled.or(other.unmodelled);
+    }
+
+    fn promises(&self, cx: &Context, words: &str) -> bool {
+        memmem::find(&cx[self.promises], words.as_bytes()).is_some()
+    }
+
+    fn touches_no_memory(&self, cx: &Context) -> bool {
+        self.promises(cx, " readnone") || self.promises(cx, " memory(none)")
+    }
+
+    pub fn is_speculatable(&self, cx: &Context) -> bool {
+        self.touches_no_memory(cx) && self.promises(cx, " speculatable")
+    }
+
+    fn only_reads(&self, cx: &Context) -> bool {
+        let lists_no_write = self.promises(cx, " memory(") && !self.promises(cx, "write");
+        self.touches_no_memory(cx) || self.promises(cx, " readonly") || lists_no_write
+    }
+
+    /// Puts the attributes into the signature of a definition or a call, which keep no promises.
+    pub fn apply(&self, signature: &mut Signature) {
+        signature.flags |= self.flags;
+        signature.features = self.features;
+        signature.attributes = self.carried;
+    }
+
+    pub fn apply_to_declaration(&self, cx: &Context, signature: &mut Signature) {
+        self.apply(signature);
+        signature.flags.set(CallFlags::READ_ONLY, self.only_reads(cx));
+        signature.attributes = join(cx, self.promises, self.carried);
+    }
+}
+
+fn is_convention(word: &[u8]) -> bool {
+    const PREFIXES: [&[u8]; 6] = [b"aarch64_", b"amdgpu_", b"ptx_", b"spir_", b"riscv_", b"cheriot_"];
+    let is_numbered = word.strip_prefix(b"cc").is_some_and(|rest| rest.iter().all(u8::is_ascii_digit));
+    is_numbered || word.ends_with(b"cc") || PREFIXES.iter().any(|prefix| word.starts_with(prefix))
+}
+
+impl Parser<'_, '_> {
+    /// Parses a calling convention, if one comes. C's is empty.
     #[inline]
     pub(super) fn convention(&mut self) -> Parsed<Text> {
-        let (start, word) = (self.s.at, self.s.peek_word());
-        let is_numbered = word.strip_prefix(b"cc").is_some_and(|rest| rest.iter().all(u8::is_ascii_digit));
-        let prefixes: [&[u8]; 6] = [b"aarch64_", b"amdgpu_", b"ptx_", b"spir_", b"riscv_", b"cheriot_"];
-        if !(is_numbered || word.ends_with(b"cc") || prefixes.iter().any(|prefix| word.starts_with(prefix))) {
+        let start = self.s.at;
+        let word = self.s.peek_word();
+        if !is_convention(word) {
             return Ok(Text::EMPTY);
         }
         self.s.word();
+        if word == b"ccc" || word == b"cc0" || word == b"cc" && self.s.eat_word("0") {
+            return Ok(Text::EMPTY);
+        }
         if word == b"cc" || self.s.peek() == b'(' {
             self.s.skip()?;
         }
-        let mut text = Vec::new();
-        self.copy_since(start, &mut text)?;
-        Ok(if word == b"ccc" { Text::EMPTY } else { self.cx.text(text) })
-    }
-
-    /// Takes the name of an attribute, if one comes rather than a value, a type or a label.
-    #[inline]
-    fn attribute_name(&mut self) -> Parsed<Option<(&'m [u8], Class)>> {
-        let word = self.s.peek_word();
-        match class(word).filter(|_| self.s.peek_at(word.len()) != b':') {
-            Some(Class::Refused) => Err(unsupported(self.s.at, &format!("the attribute `{}`", show(word)))),
-            Some(class) => Ok(Some((self.s.word(), class))),
-            None => Ok(None),
-        }
+        let mut copier = self.copier();
+        copier.append(start..self.s.at)?;
+        Ok(copier.take_text())
     }
 
     #[inline]
     pub(super) fn param_attributes(&mut self) -> Parsed<ParamAttributes> {
-        self.s.eat_word("noundef");
+        if !self.module.keeps_noundef {
+            self.s.eat_word("noundef");
+        }
         if self.s.peek().is_ascii_lowercase() || self.s.peek() == b'"' {
             self.more_param_attributes()
         } else {
@@ -98,120 +113,166 @@ impl<'m> Parser<'_, 'm> {
     }
 
     fn more_param_attributes(&mut self) -> Parsed<ParamAttributes> {
-        let (mut attributes, mut kept) = (ParamAttributes::default(), Vec::new());
+        let mut attributes = ParamAttributes::default();
+        let mut carried = Vec::new();
+        // LLVM takes the alignment of a `byval` from its type, unless it is stated.
+        let mut must_state_align = false;
         loop {
             let start = self.s.at;
             if self.s.peek() == b'"' {
-                self.string_attribute()?;
+                Attribute::parse(&mut self.s)?;
+                self.append_since(start, &mut carried)?;
                 continue;
             }
-            let Some((word, class)) = self.attribute_name()? else { break };
+            let word = self.s.peek_word();
+            let Some(fate) = param_fate(word) else { break };
+            self.s.advance(word.len());
             match word {
-                b"align" if self.s.peek() != b'(' => attributes.align = Some(self.s.alignment()?),
+                b"align" => attributes.align = Some(self.alignment_argument()?),
                 b"byval" => {
-                    self.s.expect(b'(')?;
-                    attributes.by_value = Some(self.ty().map(|ty| self.cx.layout(ty))?);
-                    self.s.expect(b')')?;
+                    let ty = self.type_argument(word)?;
+                    let layout = *attributes.by_value.insert(self.cx.layout(ty));
+                    if UnstableTypes::default().contains(self.cx, ty) {
+                        carried.extend(format!(" byval([{} x i8])", layout.size).bytes());
+                        must_state_align = true;
+                        continue;
+                    }
+                }
+                b"sret" | b"byref" | b"elementtype" | b"inalloca" | b"preallocated" => {
+                    self.type_argument(word)?;
                 }
                 _ if self.s.peek() == b'(' => self.s.skip_group()?,
                 _ => {}
             }
-            if class == Class::Kept {
-                self.copy_since(start, &mut kept)?;
+            if let ParamFate::Unmodelled(reason) = fate {
+                self.note(reason);
+            }
+            if fate != ParamFate::Dropped || word == b"noundef" && self.module.keeps_noundef {
+                self.append_since(start, &mut carried)?;
             }
         }
-        if let (Some(layout), Some(align)) = (&mut attributes.by_value, attributes.align) {
-            layout.align = align;
-            kept.extend(format!(" align {align}").bytes());
+        if let Some(layout) = &mut attributes.by_value
+            && (attributes.align.is_some() || must_state_align)
+        {
+            layout.align = attributes.align.unwrap_or(layout.align);
+            carried.extend(format!(" align {}", layout.align).bytes());
         }
-        if !kept.is_empty() {
-            attributes.abi = self.cx.text(kept);
+        if !carried.is_empty() {
+            attributes.abi = self.cx.text(carried);
         }
         Ok(attributes)
     }
 
-    /// Parses `"key"` or `"key"="value"`, and says whether it selects instructions.
-    fn string_attribute(&mut self) -> Parsed<bool> {
-        let key = self.s.raw_string()?;
-        Ok(self.s.eat(b'=') && selects_instructions(key, self.s.raw_string()?))
+    /// Appends a space and the text from `start` up to here, which names no entity.
+    pub(super) fn append_since(&self, start: usize, text: &mut Vec<u8>) -> Parsed<()> {
+        let mut copier = self.copier();
+        copier.text = std::mem::take(text);
+        copier.append(start..self.s.at)?;
+        *text = copier.text;
+        Ok(())
     }
 
-    /// Parses `#12`.
-    pub(super) fn attribute_group(&mut self) -> Parsed<&'m FunctionAttributes> {
-        /// LLVM takes a group that is not defined as empty.
-        static NONE: std::sync::LazyLock<FunctionAttributes> = std::sync::LazyLock::new(FunctionAttributes::default);
+    /// Parses `8` or `(8)`.
+    fn alignment_argument(&mut self) -> Parsed<u32> {
+        let is_bracketed = self.s.eat(b'(');
+        let align = self.s.alignment()?;
+        if is_bracketed {
+            self.s.expect(b')')?;
+        }
+        Ok(align)
+    }
+
+    /// Parses `(type)` after an attribute. Only text from before LLVM 14 leaves it out.
+    fn type_argument(&mut self, attribute: &[u8]) -> Parsed<Type> {
+        if !self.s.eat(b'(') {
+            return Err(self.s.expected(&format!("the type of `{}` in brackets", show(attribute))));
+        }
+        let ty = self.any_type()?.ty;
+        self.s.expect(b')')?;
+        Ok(ty)
+    }
+
+    /// Parses `#12`. LLVM takes a group that is not defined as empty.
+    pub(super) fn attribute_group(&mut self) -> Parsed<AttributeSet> {
         self.s.expect(b'#')?;
-        Ok(self.module.attribute_groups.get(&self.s.number::<u32>()?).unwrap_or(&NONE))
+        let number: u32 = self.s.number()?;
+        Ok(self.module.attribute_groups.get(&number).copied().unwrap_or_default())
     }
 
-    /// Parses the attributes of a function or call. In a group, a word that we do not know is kept.
-    pub(super) fn function_attributes(&mut self, is_group: bool) -> Parsed<FunctionAttributes> {
-        let mut all = FunctionAttributes::default();
+    /// Parses the attributes of a function or call, up to the first word that is none.
+    #[inline]
+    pub(super) fn function_attributes(&mut self) -> Parsed<AttributeSet> {
+        let mut all = AttributeSet::default();
         loop {
-            let (start, mut ahead) = (self.s.at, self.s);
-            match self.s.peek() {
-                b'#' if self.s.peek_at(1).is_ascii_digit() => {
-                    let group = self.attribute_group()?;
-                    all.flags |= group.flags;
-                    all.features.extend(&group.features);
-                    all.kept.extend(&group.kept);
-                    all.promises.extend(&group.promises);
-                }
-                b'"' if ahead.raw_string().is_ok() && ahead.peek() != b':' => {
-                    let list = if self.string_attribute()? { &mut all.features } else { &mut all.kept };
-                    self.copy_since(start, list)?;
-                }
-                // Here `align` is that of the function's code, which comes after its attributes.
-                b'a' if !is_group && self.s.peek_word() == b"align" => return Ok(all),
-                b'a'..=b'z' => {
-                    let (word, class) = match self.attribute_name()? {
-                        Some(known) => known,
-                        None if is_group => (self.s.word(), Class::Kept),
-                        None => return Ok(all),
-                    };
-                    if is_group && self.s.eat(b'=') {
-                        let number = self.s.alignment()?;
-                        if word == b"alignstack" {
-                            all.kept.extend(format!(" alignstack({number})").bytes());
-                        }
-                        continue;
-                    }
-                    if self.s.peek() == b'(' {
-                        self.s.skip_group()?;
-                    }
-                    match class {
-                        Class::Flag(flag) => all.flags |= flag,
-                        Class::Kept => self.copy_since(start, &mut all.kept)?,
-                        Class::Dropped | Class::Refused => self.copy_since(start, &mut all.promises)?,
-                    }
-                }
+            let more = match self.s.peek() {
+                b'#' if self.s.peek_at(1).is_ascii_digit() => self.attribute_group()?,
+                b'"' | b'a'..=b'z' if self.is_at_attribute() => self.function_attribute()?,
                 _ => return Ok(all),
-            }
+            };
+            all.add(self.cx, &more);
         }
     }
 
-    /// Puts function attributes into a signature. Only a declaration keeps its promises.
-    pub(super) fn apply(&self, attributes: &FunctionAttributes, signature: &mut Signature, is_declaration: bool) {
-        let text = |bytes: &[u8]| if bytes.is_empty() { Text::EMPTY } else { self.cx.text(bytes) };
-        signature.flags |= attributes.flags;
-        signature.features = text(&attributes.features);
-        signature.attributes = text(&attributes.kept);
-        if is_declaration {
-            signature.flags.set(CallFlags::READ_ONLY, attributes.only_reads());
-            signature.attributes = text(&[&attributes.promises[..], &attributes.kept].concat());
-        }
+    /// Does an attribute come, rather than a label or the next instruction?
+    fn is_at_attribute(&self) -> bool {
+        let mut ahead = self.s;
+        let is_known = match ahead.word() {
+            b"" => ahead.raw_string().is_ok(),
+            b"store" | b"call" | b"br" => false,
+            word => word == b"align" || keyword_fate(word) != Fate::Unknown,
+        };
+        is_known && ahead.peek() != b':'
     }
 
-    /// Parses `#12 = { .. }`.
-    pub(super) fn attribute_group_definition(&mut self) -> Parsed<(u32, FunctionAttributes)> {
+    /// Parses one attribute, as a set of its own.
+    fn function_attribute(&mut self) -> Parsed<AttributeSet> {
+        let start = self.s.at;
+        let mut set = AttributeSet::default();
+        if self.s.eat_word("align") {
+            self.s.eat(b'=');
+            set.align = Some(self.alignment_argument()?);
+            return Ok(set);
+        }
+        let attribute = Attribute::parse(&mut self.s)?;
+        let mut text = Vec::new();
+        if attribute.name == b"alignstack" && self.s.eat(b'=') {
+            // Only a group spells it so.
+            text.extend(format!(" alignstack({})", self.s.alignment()?).bytes());
+        } else {
+            self.append_since(start, &mut text)?;
+        }
+        set.flags = attribute.flags();
+        set.has_setting = attribute.fate == Fate::Setting;
+        set.has_unknown = attribute.fate == Fate::Unknown;
+        match attribute.fate {
+            Fate::Flag(_) => {}
+            Fate::Promise => set.promises = self.cx.text(text),
+            Fate::Instructions => set.features = self.cx.text(text),
+            _ => set.carried = self.cx.text(text),
+        }
+        if let Fate::Unmodelled(reason) = attribute.fate {
+            set.unmodelled = Some(reason);
+        }
+        Ok(set)
+    }
+
+    /// Parses `#12 = { .. }`. Here every word is an attribute, also one that we do not know.
+    pub(super) fn attribute_group_definition(&mut self) -> Parsed<(u32, AttributeSet)> {
+        const MOST: usize = 1000;
         let at = self.s.at;
         self.s.expect(b'#')?;
         let number = self.s.number()?;
-        if self.module.attribute_groups.contains_key(&number) {
-            return Err(Fault::new(at, format!("the attribute group `#{number}` is defined twice")));
+        self.s.expect(b'=')?;
+        self.s.expect(b'{')?;
+        // LLVM joins the groups that have the same number.
+        let mut all = self.module.attribute_groups.get(&number).copied().unwrap_or_default();
+        for _ in 0..=MOST {
+            if self.s.eat(b'}') {
+                return Ok((number, all));
+            }
+            let more = self.function_attribute()?;
+            all.add(self.cx, &more);
         }
-        self.s.expect(b'=').and_then(|()| self.s.expect(b'{'))?;
-        let attributes = self.function_attributes(true)?;
-        self.s.expect(b'}').map(|()| (number, attributes))
+        Err(Fault::unsupported(at, &format!("more than {MOST} attributes in one group")))
     }
 }

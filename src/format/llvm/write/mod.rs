@@ -1,14 +1,20 @@
 //! The writer. A node's value is named after the node, so `%n12` is `n12` in a dump.
 
+mod builtins;
+mod calls;
+mod control;
 mod function;
+mod lines;
 mod module;
+mod operands;
 mod operations;
 mod printer;
+mod whole;
 
-use std::collections::BTreeSet;
 use std::io::Write;
 
-use self::printer::Printer;
+use self::lines::LineTables;
+use self::printer::{Mentioned, Printer};
 use crate::Result;
 use crate::ir::{Definition, Entity, Map, Program, View};
 use crate::parallel::map_in_order;
@@ -17,37 +23,61 @@ use crate::parallel::map_in_order;
 const BATCH: usize = 4_000;
 
 /// Writes a program as LLVM assembly with opaque pointers. The text does not depend on the number of threads.
+///
+/// Source positions become line tables if [`Preamble::line_tables`](crate::ir::Preamble::line_tables) says so.
 pub fn write(program: &Program, mut out: impl Write) -> Result<()> {
+    let graphs: Vec<View<'_>> = program.graphs().collect();
+    let labels = labels_by_function(program);
+    let lines = LineTables::of(program, &graphs);
+    let print = |batch: &[View<'_>]| {
+        let mut p = Printer::new(program);
+        p.out.reserve(batch.iter().map(|g| g.node_count() * 32).sum());
+        for &g in batch {
+            let lines = lines.of_function(g.entity());
+            if g.unmodelled().is_some() {
+                whole::write(&mut p, g, lines);
+            } else {
+                function::write(&mut p, g, labels.get(&g.entity()).map_or(&[], Vec::as_slice), lines)?;
+            }
+        }
+        Ok((p.out, p.mentioned))
+    };
+
+    let mut p = Printer::new(program);
+    module::head(&mut p);
+    out.write_all(&std::mem::take(&mut p.out))?;
+    map_in_order(batches(&graphs), print, |batch: Result<(Vec<u8>, Mentioned)>| {
+        let (text, mentioned) = batch?;
+        p.mentioned.add(mentioned);
+        Ok(out.write_all(&text)?)
+    })?;
+    module::tail(&mut p);
+    out.write_all(&p.out)?;
+    out.write_all(&lines.text)?;
+    Ok(out.flush()?)
+}
+
+fn labels_by_function(program: &Program) -> Map<Entity, Vec<Entity>> {
     let mut labels: Map<Entity, Vec<Entity>> = Map::default();
     for (label, global) in program.globals() {
         if let Definition::Label(function) = global.definition {
             labels.entry(function).or_default().push(label);
         }
     }
-    let graphs: Vec<View<'_>> = program.graphs().collect();
-    let mut size = 0;
-    let batches: Vec<_> = graphs
-        .split_inclusive(|g| {
-            size = if size >= BATCH { 0 } else { size } + g.node_count();
-            size >= BATCH
-        })
-        .collect();
-    let print = |batch: &[View<'_>]| {
-        let mut printer = Printer::new(program);
-        printer.out.reserve(batch.iter().map(|g| g.node_count() * 32).sum());
-        batch
-            .iter()
-            .try_for_each(|&g| function::write(&mut printer, g, labels.get(&g.entity()).map_or(&[], Vec::as_slice)))?;
-        Ok((printer.out, printer.intrinsics))
-    };
+    labels
+}
 
-    out.write_all(&module::head(program))?;
-    let mut intrinsics = BTreeSet::new();
-    map_in_order(batches, print, |batch: Result<_>| {
-        let (text, used) = batch?;
-        intrinsics.extend(used);
-        Ok(out.write_all(&text)?)
-    })?;
-    out.write_all(&module::tail(program, &intrinsics))?;
-    Ok(out.flush()?)
+fn batches<'a, 'p>(graphs: &'a [View<'p>]) -> Vec<&'a [View<'p>]> {
+    let mut batches = Vec::new();
+    let mut first = 0;
+    let mut size = 0;
+    for (index, g) in graphs.iter().enumerate() {
+        size += g.node_count();
+        if size >= BATCH || index + 1 == graphs.len() {
+            batches.push(&graphs[first..=index]);
+            first = index + 1;
+            size = 0;
+        }
+    }
+    batches
 }

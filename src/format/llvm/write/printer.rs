@@ -1,34 +1,64 @@
-//! Spelling types, constants, names and signatures.
+//! Spelling types, constants, names, signatures and carried text.
 
-use std::collections::BTreeSet;
-use std::io::Write;
+use std::collections::BTreeMap;
 
-use crate::format::llvm::HOLE;
 use crate::format::llvm::attributes::FLAGS;
+use crate::format::llvm::holes::{DEFINITION, HOLE, LABEL_HOLE};
+use crate::format::llvm::target::UnstableTypes;
 use crate::format::scan::{write_name, write_string};
 use crate::ir::{
     Context, Definition, Entity, Init, Mode, Packing, Param, Program, Signature, Snippet, Text, Type, TypeKind, Value,
 };
 
-/// Prints each of several [`Print`] things.
+/// Prints each of several [`Print`] things. It is several times as fast as `write!`.
 macro_rules! put {
     ($printer:expr, $($part:expr),* $(,)?) => {{
-        $($crate::format::llvm::write::printer::Print::print($part, &mut $printer);)*
+        $($crate::format::llvm::write::printer::Print::print($part, $printer);)*
     }};
 }
 pub(super) use put;
+
+/// What the text so far needs at the end of the module. Each line is found by the name that it defines.
+#[derive(Default)]
+pub(super) struct Mentioned {
+    pub intrinsics: BTreeMap<String, String>,
+    pub metadata: BTreeMap<Vec<u8>, Vec<u8>>,
+}
+
+impl Mentioned {
+    pub fn add(&mut self, later: Mentioned) {
+        self.intrinsics.extend(later.intrinsics);
+        self.metadata.extend(later.metadata);
+    }
+}
 
 pub(super) struct Printer<'p> {
     pub out: Vec<u8>,
     pub program: &'p Program,
     pub cx: &'p Context,
-    /// The name and the declaration of each intrinsic that the text calls.
-    pub intrinsics: BTreeSet<(String, String)>,
+    pub mentioned: Mentioned,
+    pub unstable: UnstableTypes,
+    /// The number of the `DILocation` for the instructions that are being written.
+    pub location: Option<u32>,
+}
+
+/// A place in carried text.
+pub(super) enum Hole {
+    /// That of the operand or entity of this index.
+    Operand(usize),
+    Successor(u32),
 }
 
 impl<'p> Printer<'p> {
     pub fn new(program: &'p Program) -> Printer<'p> {
-        Printer { out: Vec::new(), program, cx: program.context(), intrinsics: BTreeSet::new() }
+        Printer {
+            out: Vec::new(),
+            program,
+            cx: program.context(),
+            mentioned: Mentioned::default(),
+            unstable: UnstableTypes::default(),
+            location: None,
+        }
     }
 
     /// The text of one thing.
@@ -42,7 +72,7 @@ impl<'p> Printer<'p> {
     pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut item: impl FnMut(&mut Self, T)) {
         for (index, each) in items.into_iter().enumerate() {
             if index > 0 {
-                ", ".print(self);
+                put!(self, ", ");
             }
             item(self, each);
         }
@@ -50,17 +80,59 @@ impl<'p> Printer<'p> {
 
     /// Prints the fields of a struct, or a constant of them.
     pub fn braces<T>(&mut self, packing: Packing, items: impl IntoIterator<Item = T>, item: impl FnMut(&mut Self, T)) {
-        if packing == Packing::Packed { "<{ " } else { "{ " }.print(self);
+        let is_packed = packing == Packing::Packed;
+        put!(self, if is_packed { "<{ " } else { "{ " });
         self.list(items, item);
-        if packing == Packing::Packed { " }>" } else { " }" }.print(self);
+        put!(self, if is_packed { " }>" } else { " }" });
     }
 
     /// Prints the attributes of a function or call.
     pub fn attributes(&mut self, signature: &Signature) {
-        for (name, _) in FLAGS.iter().filter(|flag| signature.flags.contains(flag.1)) {
-            put!(*self, " ", *name);
+        for (name, flag) in FLAGS {
+            if signature.flags.contains(flag) {
+                put!(self, " ", name);
+            }
         }
-        put!(*self, signature.attributes, signature.features);
+        put!(self, signature.attributes, signature.features);
+    }
+
+    /// Prints carried text, and lets `fill` print what belongs into each hole. The definitions of metadata at its end
+    /// are set aside.
+    pub fn carried(&mut self, text: &[u8], mut fill: impl FnMut(&mut Self, Hole)) {
+        let start = self.out.len();
+        let mut operands = 0;
+        let mut successors = 0;
+        for &byte in text {
+            match byte {
+                HOLE => {
+                    fill(self, Hole::Operand(operands));
+                    operands += 1;
+                }
+                LABEL_HOLE => {
+                    fill(self, Hole::Successor(successors));
+                    successors += 1;
+                }
+                _ => self.out.push(byte),
+            }
+        }
+        if let Some(length) = memchr::memchr(DEFINITION, &self.out[start..]) {
+            let definitions = self.out.split_off(start + length);
+            for line in definitions[1..].split(|&byte| byte == DEFINITION) {
+                let name = line.split(|&byte| byte == b' ').next().unwrap_or(line);
+                self.mentioned.metadata.insert(name.to_vec(), line.to_vec());
+            }
+        }
+    }
+
+    /// Prints carried text whose holes stand for these entities.
+    pub fn carried_with(&mut self, text: &[u8], entities: &[Entity]) {
+        self.carried(text, |p, hole| {
+            if let Hole::Operand(index) = hole
+                && let Some(&entity) = entities.get(index)
+            {
+                entity.print(p);
+            }
+        });
     }
 }
 
@@ -72,6 +144,18 @@ impl Print for &str {
     #[inline(always)]
     fn print(self, p: &mut Printer<'_>) {
         p.out.extend_from_slice(self.as_bytes());
+    }
+}
+
+impl Print for &[u8] {
+    fn print(self, p: &mut Printer<'_>) {
+        p.out.extend_from_slice(self);
+    }
+}
+
+impl Print for &String {
+    fn print(self, p: &mut Printer<'_>) {
+        self.as_str().print(p);
     }
 }
 
@@ -88,6 +172,20 @@ macro_rules! numbers {
 
 numbers!(u32, u64, usize, i64, i128);
 
+/// The end of an instruction: its source position, and a new line.
+#[derive(Clone, Copy)]
+pub(super) struct End;
+
+impl Print for End {
+    #[inline]
+    fn print(self, p: &mut Printer<'_>) {
+        if let Some(location) = p.location {
+            put!(p, ", !dbg !", location);
+        }
+        p.out.push(b'\n');
+    }
+}
+
 impl Print for Text {
     #[inline]
     fn print(self, p: &mut Printer<'_>) {
@@ -97,23 +195,42 @@ impl Print for Text {
     }
 }
 
+/// A text in quotes.
+pub(super) struct Quoted(pub Text);
+
+impl Print for Quoted {
+    fn print(self, p: &mut Printer<'_>) {
+        write_string(&mut p.out, &p.cx[self.0]);
+    }
+}
+
 /// The type of a mode's values.
 impl Print for Mode {
     #[inline]
     fn print(self, p: &mut Printer<'_>) {
         match self {
-            Mode::I32 => "i32".print(p),
-            Mode::I64 => "i64".print(p),
-            _ if self.is_pointer() => "ptr".print(p),
-            _ if self.is_int() => put!(*p, "i", self.bits()),
-            Mode::F16 => "half".print(p),
-            Mode::BF16 => "bfloat".print(p),
-            Mode::F32 => "float".print(p),
-            Mode::F64 => "double".print(p),
-            Mode::F80 => "x86_fp80".print(p),
-            Mode::F128 => "fp128".print(p),
+            Mode::I32 => put!(p, "i32"),
+            Mode::I64 => put!(p, "i64"),
+            _ if self.is_pointer() => put!(p, "ptr"),
+            _ if self.is_int() => put!(p, "i", self.bits()),
+            Mode::F16 => put!(p, "half"),
+            Mode::BF16 => put!(p, "bfloat"),
+            Mode::F32 => put!(p, "float"),
+            Mode::F64 => put!(p, "double"),
+            Mode::F80 => put!(p, "x86_fp80"),
+            Mode::F128 => put!(p, "fp128"),
             _ => p.cx.type_of(self).print(p),
         }
+    }
+}
+
+/// The type of so many bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Bytes(pub u64);
+
+impl Print for Bytes {
+    fn print(self, p: &mut Printer<'_>) {
+        put!(p, "[", self.0, " x i8]");
     }
 }
 
@@ -121,48 +238,68 @@ impl Print for Type {
     fn print(self, p: &mut Printer<'_>) {
         let cx = p.cx;
         match cx[self] {
-            TypeKind::Void => "void".print(p),
-            TypeKind::Scalar(mode) => mode.print(p),
-            TypeKind::Array(element, length) => put!(*p, "[", length, " x ", element, "]"),
-            TypeKind::Vector(lane, lanes) => put!(*p, "<", lanes, " x ", lane, ">"),
-            TypeKind::Foreign(text, _) => text.print(p),
-            TypeKind::Struct { name, .. } if cx[name].starts_with(b"%") => name.print(p),
-            TypeKind::Struct { packing: Packing::Explicit(layout), .. } => put!(*p, "[", layout.size, " x i8]"),
+            TypeKind::Void => put!(p, "void"),
+            TypeKind::Scalar(mode) => put!(p, mode),
+            TypeKind::Array(element, length) => put!(p, "[", length, " x ", element, "]"),
+            TypeKind::Vector(lane, lanes) => put!(p, "<", lanes, " x ", lane, ">"),
+            TypeKind::Foreign(text, _) => put!(p, text),
+            TypeKind::Struct { name, .. } if cx[name].starts_with(b"%") => put!(p, name),
+            TypeKind::Struct { packing: Packing::Explicit(layout), .. } => put!(p, Bytes(layout.size)),
             TypeKind::Struct { ref fields, packing, .. } => p.braces(packing, fields, |p, field| field.ty.print(p)),
         }
+    }
+}
+
+/// The type of a slot or variable, such that every version of LLVM gives it our size.
+pub(super) struct Storage(pub Type);
+
+impl Print for Storage {
+    fn print(self, p: &mut Printer<'_>) {
+        let Storage(ty) = self;
+        if p.unstable.contains(p.cx, ty) { Bytes(p.cx.layout(ty).size).print(p) } else { ty.print(p) }
     }
 }
 
 impl Print for Value {
     #[inline]
     fn print(self, p: &mut Printer<'_>) {
-        let (mode, bits) = (self.mode(), self.bits());
-        let _ = match mode {
-            Mode::B => return if bits == 0 { "false" } else { "true" }.print(p),
-            _ if mode.is_int() && mode.bits() <= 64 => return (self.signed() as i64).print(p),
-            _ if mode.is_int() => return self.signed().print(p),
-            _ if mode.is_pointer() && bits == 0 => return "null".print(p),
-            _ if mode.is_pointer() => return put!(*p, "inttoptr (", mode.as_int(), " ", self.signed(), " to ptr)"),
-            Mode::F16 => write!(p.out, "0xH{bits:04X}"),
-            Mode::BF16 => write!(p.out, "0xR{bits:04X}"),
-            // A float is spelt as a double. Converting would quiet a signalling NaN.
-            Mode::F32 if self.is_nan() => {
-                write!(p.out, "0x{:016X}", bits >> 31 << 63 | 0x7FF << 52 | (bits & 0x7F_FFFF) << 29)
-            }
-            Mode::F32 | Mode::F64 => write!(p.out, "0x{:016X}", self.to_f64().to_bits()),
-            Mode::F80 => write!(p.out, "0xK{bits:020X}"),
-            Mode::F128 => write!(p.out, "0xL{:032X}", bits.rotate_left(64)),
-            _ => return "zeroinitializer".print(p),
-        };
+        let mode = self.mode();
+        match mode {
+            Mode::B => put!(p, if self.bits() == 0 { "false" } else { "true" }),
+            _ if mode.is_int() && mode.bits() <= 64 => put!(p, self.signed() as i64),
+            _ if mode.is_int() => put!(p, self.signed()),
+            _ if mode.is_pointer() && self.bits() == 0 => put!(p, "null"),
+            _ if mode.is_pointer() => put!(p, "inttoptr (", mode.as_int(), " ", self.signed(), " to ptr)"),
+            _ if mode.is_float() => put!(p, &spell_float(self)),
+            _ => put!(p, "zeroinitializer"),
+        }
     }
 }
 
-/// The name of an address-taken block, after a sigil.
-pub(super) struct LabelName(pub u8, pub Entity);
+fn spell_float(value: Value) -> String {
+    let bits = value.bits();
+    match value.mode() {
+        Mode::F16 => format!("0xH{bits:04X}"),
+        Mode::BF16 => format!("0xR{bits:04X}"),
+        Mode::F80 => format!("0xK{bits:020X}"),
+        Mode::F128 => format!("0xL{:032X}", bits.rotate_left(64)),
+        // A float is spelt as a double. Converting would quiet a signalling NaN.
+        Mode::F32 if value.is_nan() => {
+            let sign = bits >> 31 << 63;
+            let payload = (bits & 0x7F_FFFF) << 29;
+            format!("0x{:016X}", sign | 0x7FF << 52 | payload)
+        }
+        Mode::F32 => format!("0x{:016X}", value.to_f64().to_bits()),
+        _ => format!("0x{bits:016X}"),
+    }
+}
+
+/// The name of the block of this label.
+pub(super) struct LabelName(pub Entity);
 
 impl Print for LabelName {
     fn print(self, p: &mut Printer<'_>) {
-        write_name(&mut p.out, self.0, &[b"label.", p.program[self.1].name.as_bytes()].concat());
+        write_name(&mut p.out, b'%', &[b"label.", p.program[self.0].name.as_bytes()].concat());
     }
 }
 
@@ -170,72 +307,101 @@ impl Print for LabelName {
 impl Print for Entity {
     #[inline]
     fn print(self, p: &mut Printer<'_>) {
-        let global = &p.program[self];
+        let program = p.program;
+        let global = &program[self];
         match global.definition {
-            Definition::Label(function) => put!(*p, "blockaddress(", function, ", ", LabelName(b'%', self), ")"),
+            Definition::Label(function) if program.graph(function).is_some_and(|g| g.unmodelled().is_some()) => {
+                put!(p, "blockaddress(", function, ", ", global.spelling.before, ")");
+            }
+            Definition::Label(function) => put!(p, "blockaddress(", function, ", ", LabelName(self), ")"),
             _ => write_name(&mut p.out, b'@', global.name.as_bytes()),
         }
     }
 }
 
 /// The address of an entity, moved by some bytes.
-impl Print for (Entity, i64) {
+#[derive(Clone, Copy)]
+pub(super) struct ConstantAddress {
+    pub entity: Entity,
+    pub offset: i64,
+}
+
+impl Print for ConstantAddress {
     fn print(self, p: &mut Printer<'_>) {
-        match self {
-            (entity, 0) => entity.print(p),
-            (entity, offset) => {
-                put!(*p, "getelementptr (i8, ptr ", entity, ", ", p.cx.target().offset(), " ", offset, ")")
-            }
+        let ConstantAddress { entity, offset } = self;
+        match offset {
+            0 => put!(p, entity),
+            _ => put!(p, "getelementptr (i8, ptr ", entity, ", ", p.cx.target().offset(), " ", offset, ")"),
         }
     }
 }
 
 impl Print for &Snippet {
     fn print(self, p: &mut Printer<'_>) {
-        let mut entities = self.entities.iter();
-        for (index, piece) in p.cx[self.text].split(|&byte| byte == HOLE).enumerate() {
-            if let Some(&entity) = (index > 0).then(|| entities.next()).flatten() {
-                entity.print(p);
-            }
-            p.out.extend_from_slice(piece);
-        }
+        let cx = p.cx;
+        p.carried_with(&cx[self.text], &self.entities);
     }
 }
 
 /// A type, and a constant of it.
-impl Print for (Type, &Init) {
+#[derive(Clone, Copy)]
+pub(super) struct Content<'a> {
+    pub ty: Type,
+    pub init: &'a Init,
+}
+
+impl Print for Content<'_> {
     fn print(self, p: &mut Printer<'_>) {
-        let ((ty, init), cx) = (self, p.cx);
-        put!(*p, ty, " ");
+        let Content { ty, init } = self;
+        let cx = p.cx;
+        put!(p, ty, " ");
         match (init, &cx[ty]) {
-            (Init::Scalar(value), _) => value.print(p),
-            (Init::Address(entity, offset), _) => (*entity, *offset).print(p),
-            (Init::Foreign(snippet), _) => snippet.print(p),
+            (&Init::Scalar(value), _) => put!(p, value),
+            (&Init::Address(entity, offset), _) => put!(p, ConstantAddress { entity, offset }),
+            (Init::Foreign(snippet), _) => put!(p, snippet),
             (Init::Bytes(bytes), _) => {
                 p.out.push(b'c');
                 write_string(&mut p.out, bytes);
             }
             (Init::Elements(elements), TypeKind::Struct { fields, packing, .. }) => {
-                p.braces(*packing, fields.iter().zip(elements), |p, (field, element)| (field.ty, element).print(p));
+                let contents = fields.iter().zip(elements).map(|(field, init)| Content { ty: field.ty, init });
+                p.braces(*packing, contents, |p, content| content.print(p));
             }
-            (Init::Elements(elements), kind @ (TypeKind::Array(element, _) | TypeKind::Vector(element, _))) => {
-                let (open, close) = if matches!(kind, TypeKind::Array(..)) { ("[", "]") } else { ("<", ">") };
-                open.print(p);
-                p.list(elements, |p, init| (*element, init).print(p));
-                close.print(p);
+            (Init::Elements(elements), kind @ &(TypeKind::Array(ty, _) | TypeKind::Vector(ty, _))) => {
+                let is_array = matches!(kind, TypeKind::Array(..));
+                put!(p, if is_array { "[" } else { "<" });
+                p.list(elements, |p, init| Content { ty, init }.print(p));
+                put!(p, if is_array { "]" } else { ">" });
             }
-            (Init::Zero | Init::Elements(_), _) => "zeroinitializer".print(p),
+            (Init::Zero | Init::Elements(_), _) => put!(p, "zeroinitializer"),
         }
     }
 }
 
-/// The type of a parameter, with its attributes.
+/// The type in which a parameter travels.
+pub(super) struct Passed<'a>(pub &'a Param);
+
+impl Print for Passed<'_> {
+    #[inline]
+    fn print(self, p: &mut Printer<'_>) {
+        let Passed(param) = self;
+        match param.in_registers {
+            Some(ty) => put!(p, ty),
+            None => put!(p, param.mode),
+        }
+    }
+}
+
+/// That type, with its attributes.
 impl Print for &Param {
     #[inline]
     fn print(self, p: &mut Printer<'_>) {
-        put!(*p, self.mode, self.abi);
-        if let Some(layout) = self.by_value.filter(|_| self.abi == Text::EMPTY) {
-            put!(*p, " byval([", layout.size, " x i8]) align ", layout.align);
+        put!(p, Passed(self), self.abi);
+        if let Some(layout) = self.by_value
+            && self.abi == Text::EMPTY
+            && self.in_registers.is_none()
+        {
+            put!(p, " byval(", Bytes(layout.size), ") align ", layout.align);
         }
     }
 }
@@ -248,9 +414,9 @@ impl Print for Results<'_> {
     #[inline]
     fn print(self, p: &mut Printer<'_>) {
         match self.0 {
-            [] => "void".print(p),
-            [Param { by_value: Some(layout), .. }] => put!(*p, "[", layout.size, " x i8]"),
-            [result] => result.mode.print(p),
+            [] => put!(p, "void"),
+            [Param { by_value: Some(layout), in_registers: None, .. }] => put!(p, Bytes(layout.size)),
+            [result] => put!(p, Passed(result)),
             results => p.braces(Packing::Natural, results, |p, result| result.mode.print(p)),
         }
     }
@@ -261,6 +427,6 @@ impl Print for &Signature {
     #[inline]
     fn print(self, p: &mut Printer<'_>) {
         let abi = if let [result] = self.results[..] { result.abi } else { Text::EMPTY };
-        put!(*p, self.convention, abi, " ", Results(&self.results), " ");
+        put!(p, self.convention, abi, " ", Results(&self.results), " ");
     }
 }

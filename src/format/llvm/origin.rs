@@ -1,0 +1,29 @@
+//! What a module says about the compiler and the machine that it is from.
+
+use memchr::memmem;
+
+use crate::format::scan::{Scanner, decimal};
+use crate::ir::Program;
+
+/// The target triple that the input stated.
+pub fn triple(program: &Program) -> Option<String> {
+    let header = &program.context()[program.preamble.header];
+    for line in header.split(|&byte| byte == b'\n') {
+        let mut s = Scanner::new(line);
+        if s.eat_word("target") && s.eat_word("triple") && s.eat(b'=') {
+            return Some(String::from_utf8_lossy(&s.string().ok()?).into_owned());
+        }
+    }
+    None
+}
+
+/// The major version of the newest clang that wrote a part of the input.
+pub fn clang_version(program: &Program) -> Option<u32> {
+    const WORDS: &[u8] = b"clang version ";
+    let metadata = &program.context()[program.preamble.metadata];
+    let version_at = |at: usize| {
+        let digits = metadata[at + WORDS.len()..].split(|byte| !byte.is_ascii_digit()).next()?;
+        u32::try_from(decimal(digits)?).ok()
+    };
+    memmem::find_iter(metadata, WORDS).filter_map(version_at).max()
+}

@@ -1,0 +1,157 @@
+//! How values and blocks are named.
+
+use super::printer::{ConstantAddress, Hole, LabelName, Print, Printer, put};
+use crate::analysis::Pointer;
+use crate::ir::{Effect, Graph, Mode, Node, Op, Value, ops, proj};
+
+/// The name of a node's own value, or with a suffix that of a step on the way to it.
+#[derive(Clone, Copy)]
+pub(super) struct Own {
+    node: Node,
+    suffix: &'static str,
+}
+
+/// The name of the value that a node computes.
+pub(super) fn own(node: Node) -> Own {
+    Own { node, suffix: "" }
+}
+
+/// The name of a value on the way there.
+pub(super) fn step(node: Node, suffix: &'static str) -> Own {
+    Own { node, suffix }
+}
+
+impl Print for Own {
+    #[inline]
+    fn print(self, p: &mut Printer<'_>) {
+        put!(p, "%n", self.node.index() as u32);
+        if !self.suffix.is_empty() {
+            put!(p, self.suffix);
+        }
+    }
+}
+
+/// The address of a global plus a constant, which is spelt wherever it is used.
+#[inline]
+pub(super) fn constant_address(g: &Graph, mut n: Node) -> Option<ConstantAddress> {
+    const MOST_STEPS: usize = 4;
+    let mut offset = 0i64;
+    for _ in 0..MOST_STEPS {
+        let (from, distance) = Pointer::step(g, n)?;
+        offset = offset.wrapping_add(distance?);
+        if let Some(entity) = g.addressed(from) {
+            return Some(ConstantAddress { entity, offset });
+        }
+        n = from;
+    }
+    None
+}
+
+/// The value of a node, as an operand.
+#[derive(Clone, Copy)]
+pub(super) struct Use<'g>(pub &'g Graph, pub Node);
+
+impl Print for Use<'_> {
+    fn print(self, p: &mut Printer<'_>) {
+        let Use(g, n) = self;
+        match g.op(n) {
+            Op::Proj => projection(p, g, n),
+            Op::Const | Op::Unknown | Op::Bad | Op::Offset | Op::Size | Op::Align => {
+                put!(p, g.evaluate(n, &[]).unwrap_or(Value::zero(g.mode(n))));
+            }
+            Op::Address if let Some(entity) = g.addressed(n) => put!(p, entity),
+            Op::Member if let Some(slot) = g.slot(n) => put!(p, "%s", slot.index()),
+            Op::Add | Op::Member | Op::Sel if let Some(address) = constant_address(g, n) => put!(p, address),
+            Op::Opaque
+                if let Some(ops::Opaque { operands, opaque }) = g.parts(n)
+                    && opaque.effect == Effect::Constant =>
+            {
+                fill(p, g, &g.context()[opaque.text], operands, None);
+            }
+            _ => put!(p, own(n)),
+        }
+    }
+}
+
+/// Most Projs go by the name of the node whose result they are.
+#[inline]
+fn projection(p: &mut Printer<'_>, g: &Graph, n: Node) {
+    let ops::Proj { number, .. } = g.unpack(n);
+    let source = g.producer(n);
+    match g.op(source) {
+        Op::Start => put!(p, "%a", number),
+        Op::Call if g.call_signature(source).is_some_and(|call| call.results.len() > 1) => put!(p, own(n)),
+        Op::Tuple => put!(p, own(n)),
+        Op::Bad => put!(p, Value::zero(g.mode(n))),
+        Op::DivMod | Op::Builtin if number == proj::SECOND => put!(p, step(source, ".second")),
+        _ => put!(p, own(source)),
+    }
+}
+
+/// The type and the value of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Typed<'g>(pub &'g Graph, pub Node);
+
+impl Print for Typed<'_> {
+    #[inline]
+    fn print(self, p: &mut Printer<'_>) {
+        let Typed(g, n) = self;
+        put!(p, g.mode(n), " ", Use(g, n));
+    }
+}
+
+/// Prints carried text, with the operands in its holes. Its successors are those of `branch`.
+pub(super) fn fill(p: &mut Printer<'_>, g: &Graph, text: &[u8], operands: &[Node], branch: Option<Node>) {
+    p.carried(text, |p, hole| match hole {
+        Hole::Operand(index) => {
+            if let Some(&operand) = operands.get(index) {
+                put!(p, Use(g, operand));
+            }
+        }
+        Hole::Successor(index) => put!(p, Destination(g, branch.and_then(|n| g.proj(n, proj::NORMAL + index)))),
+    });
+}
+
+/// The name of a block.
+#[derive(Clone, Copy)]
+pub(super) struct BlockName<'g>(pub &'g Graph, pub Node);
+
+impl Print for BlockName<'_> {
+    #[inline]
+    fn print(self, p: &mut Printer<'_>) {
+        let BlockName(g, block) = self;
+        match g.label(block) {
+            Some(label) => put!(p, LabelName(label)),
+            None => put!(p, own(block)),
+        }
+    }
+}
+
+/// Does this edge get a block of its own? LLVM's Phis name blocks where ours name edges, and one block may have many
+/// edges to another.
+#[inline]
+pub(super) fn has_own_block(g: &Graph, edge: Node, target: Node) -> bool {
+    let Some(ops::Proj { tuple: branch, .. }) = g.parts(edge) else { return false };
+    let rejoins = |other: Node| other != edge && g.target(other).is_some_and(|(block, _)| block == target);
+    let is_shared = match g.op(branch) {
+        Op::Switch => true,
+        Op::Cond => g.users(branch).any(rejoins),
+        _ => false,
+    };
+    is_shared && g.phis(target).any(|phi| g.mode(phi) != Mode::M)
+}
+
+/// The block to which a control edge jumps.
+#[derive(Clone, Copy)]
+pub(super) struct Destination<'g>(pub &'g Graph, pub Option<Node>);
+
+impl Print for Destination<'_> {
+    #[inline]
+    fn print(self, p: &mut Printer<'_>) {
+        let Destination(g, edge) = self;
+        let (Some(edge), Some((target, _))) = (edge, edge.and_then(|edge| g.target(edge))) else {
+            return put!(p, "%nowhere");
+        };
+        if has_own_block(g, edge, target) { put!(p, own(edge)) } else { put!(p, BlockName(g, target)) }
+    }
+}
