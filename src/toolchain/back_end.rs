@@ -7,6 +7,7 @@ use std::process::Command;
 
 use super::cleanup::Scratch;
 use super::command_line::{CommandLine, Word};
+use super::libraries::standard_libraries;
 use super::tool::{Tool, about};
 use crate::Result;
 use crate::format::llvm;
@@ -21,9 +22,6 @@ const FRONT_END_FLAGS: [&str; 9] =
 
 /// The intrinsics that a pass of LLVM must spell out before its back end can take them.
 const HIGH_LEVEL_INTRINSICS: [&str; 2] = ["llvm.coro.", "llvm.instrprof."];
-
-/// What a Rust program may need besides the shared standard library: the harness of tests, and the compiler's helpers.
-const RUST_ARCHIVES: [&str; 3] = ["libtest-", "libgetopts-", "libcompiler_builtins-"];
 
 /// What the back end makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +52,7 @@ pub fn build_executable(program: &Program, flags: &[OsString], executable: &Path
     fs::write(&object, clang.compile(program, Product::Object, flags)?).map_err(about(&object))?;
 
     let mut linker = clang.command();
-    linker.arg("-O2").arg(&object).args(for_linker(flags)?).args(standard_libraries(program)?);
+    linker.arg("-O2").arg(&object).args(for_linker(flags)?).args(standard_libraries(program, &scratch)?);
     Tool::output_of(linker.arg("-o").arg(executable))?;
     Ok(())
 }
@@ -166,54 +164,4 @@ fn needs_lowering(program: &Program) -> bool {
             && program.context()[signature].flags.contains(CallFlags::ALWAYS_INLINE);
         is_high_level || is_only_inline
     })
-}
-
-/// The linker's arguments for the libraries that the names in the program call for.
-fn standard_libraries(program: &Program) -> Result<Vec<OsString>> {
-    let mut has_rust = false;
-    let mut has_cpp = false;
-    for (_, global) in program.globals() {
-        let name = global.name.to_string();
-        if is_rust_symbol(&name) {
-            has_rust = true;
-        } else if ["_Z", "__cxa_", "__gxx_", "__dynamic_cast"].iter().any(|start| name.starts_with(start)) {
-            has_cpp = true;
-        }
-    }
-    let mut libraries = if has_rust { rust_libraries()? } else { Vec::new() };
-    if has_cpp {
-        // Clang takes this name for whichever C++ library is in use.
-        libraries.push("-lstdc++".into());
-    }
-    libraries.extend(["-lm".into(), "-pthread".into()]);
-    Ok(libraries)
-}
-
-/// Rust's older names are also names of C++, but end in a hash that its demangler can leave out.
-fn is_rust_symbol(name: &str) -> bool {
-    match rustc_demangle::try_demangle(name) {
-        Ok(demangled) => name.starts_with("_R") || format!("{demangled:#}") != format!("{demangled}"),
-        Err(_) => name == "rust_eh_personality",
-    }
-}
-
-/// Rust's standard library in its shared form, which alone brings an allocator, and the [`RUST_ARCHIVES`].
-fn rust_libraries() -> Result<Vec<OsString>> {
-    let printed = Tool::output_of(Tool::RUSTC.command()?.args(["--print", "target-libdir"]))?;
-    let folder = PathBuf::from(String::from_utf8_lossy(&printed).trim_end());
-    let mut libraries = Vec::new();
-    for entry in folder.read_dir().map_err(about(&folder))? {
-        let path = entry?.path();
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_std = name.starts_with("libstd-") && name.ends_with(std::env::consts::DLL_SUFFIX);
-        let is_helper = RUST_ARCHIVES.iter().any(|start| name.starts_with(start)) && name.ends_with(".rlib");
-        if is_std || is_helper {
-            libraries.push(path);
-        }
-    }
-    // An archive must follow its users, and `test`, `std`, `getopts`, `compiler_builtins` is such an order.
-    libraries.sort();
-    let mut arguments = vec!["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), folder.into()];
-    arguments.extend(libraries.into_iter().rev().map(OsString::from));
-    Ok(arguments)
 }

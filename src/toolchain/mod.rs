@@ -8,6 +8,7 @@ mod back_end;
 mod cleanup;
 mod command_line;
 mod front_end;
+mod libraries;
 mod tool;
 
 pub use back_end::{Product, build_executable, compile};
