@@ -29,6 +29,7 @@ use crate::{Result, toolchain};
 #[must_use = "a command does nothing until `main` is called"]
 pub struct Command {
     extensions: Extensions,
+    passes: Vec<Pass>,
     /// The name and the text of each own pipeline. They may name passes that are added later.
     pipelines: Vec<(&'static str, String)>,
 }
@@ -41,11 +42,11 @@ impl Command {
 
     /// Adds a pass, which runs where `-p` or a [pipeline](Self::pipeline) names it.
     pub fn pass(mut self, pass: Pass) -> Command {
-        self.extensions.catalog = self.extensions.catalog.with_pass(pass);
+        self.passes.push(pass);
         self
     }
 
-    /// Gives a name to a pipeline, whose text is like that of `-p`. With the name `default` it runs without `-p`.
+    /// Gives a name to a pipeline, whose text is like that of `-p`.
     pub fn pipeline(mut self, name: &'static str, text: &str) -> Command {
         self.pipelines.push((name, text.to_owned()));
         self
@@ -98,9 +99,12 @@ impl Command {
     }
 
     fn run(self, words: &[OsString]) -> Result<ExitCode> {
-        let Command { mut extensions, pipelines } = self;
+        let Command { mut extensions, passes, pipelines } = self;
+        for pass in passes {
+            extensions.catalog.add_pass(pass)?;
+        }
         for (name, text) in pipelines {
-            extensions.catalog = extensions.catalog.with_pipeline(name, &text)?;
+            extensions.catalog.add_pipeline(name, &text)?;
         }
         toolchain::clean_up_on_interrupt()?;
         commands::run(words, &extensions)

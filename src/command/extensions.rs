@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::analysis::dataflow::FactSource;
 use crate::dump::Dumper;
 use crate::ir::{Hooks, OpInfo};
-use crate::pass::{Pass, Pipeline};
+use crate::pass::{Catalog, Pipeline};
 use crate::rules::Rule;
 use crate::{Error, Result};
 
@@ -67,52 +67,5 @@ impl Extensions {
             Some(analysis) => Ok(analysis.clone()),
             None => Err(Error::unknown_name("analysis", name, self.analyses.iter().map(FactSource::name))),
         }
-    }
-}
-
-pub struct Catalog {
-    passes: Vec<Pass>,
-    pipelines: Vec<(&'static str, Vec<Pass>)>,
-}
-
-impl Default for Catalog {
-    fn default() -> Catalog {
-        let named = |name: &'static str| Some((name, name.parse::<Pipeline>().ok()?.passes().to_vec()));
-        Catalog { passes: Pass::built_in(), pipelines: Pipeline::names().filter_map(named).collect() }
-    }
-}
-
-impl Catalog {
-    pub fn passes(&self) -> &[Pass] {
-        &self.passes
-    }
-
-    pub fn pipelines(&self) -> Vec<(&'static str, String)> {
-        let text = |passes: &[Pass]| passes.iter().map(Pass::name).collect::<Vec<_>>().join(",");
-        self.pipelines.iter().map(|(name, passes)| (*name, text(passes))).collect()
-    }
-
-    pub fn with_pass(mut self, pass: Pass) -> Catalog {
-        self.passes.push(pass);
-        self
-    }
-
-    pub fn with_pipeline(mut self, name: &'static str, text: &str) -> Result<Catalog> {
-        self.pipelines.push((name, self.parse(text)?.passes().to_vec()));
-        Ok(self)
-    }
-
-    pub fn parse(&self, text: &str) -> Result<Pipeline> {
-        let mut passes = Vec::new();
-        for name in text.split(',').map(str::trim) {
-            if let Some((_, named)) = self.pipelines.iter().rfind(|(known, _)| *known == name) {
-                passes.extend_from_slice(named);
-            } else if let Some(pass) = self.passes.iter().rfind(|pass| pass.name() == name) {
-                passes.push(pass.clone());
-            } else {
-                passes.extend_from_slice(name.parse::<Pipeline>()?.passes());
-            }
-        }
-        Ok(passes.into_iter().fold(Pipeline::none(), Pipeline::then))
     }
 }

@@ -80,6 +80,7 @@ impl<'e> Session<'e> {
     /// Compiles and links the inputs, and reads all but the bodies of the functions.
     pub fn open(&self, inputs: &Inputs, hooks: impl Hooks) -> Result<Source<'static>> {
         let mut source = self.open_units(&inputs.name(), inputs.compile()?, hooks)?;
+        source.program.preamble.line_tables &= inputs.units.iter().any(|unit| unit.keeps_lines);
         Ok(source)
     }
 
@@ -179,12 +180,12 @@ fn pipeline(options: &Optimising, extensions: &Extensions) -> Result<Pipeline> {
     };
     let mut pipeline = extensions.pipeline(&options.pipeline)?.verifying(options.verify).with_inlining(budgets);
     for name in &options.disable {
-        pipeline = pipeline.disable(name)?;
+        // The name may be that of an own pass or rewrite which this pipeline does not have.
+        extensions.everything().disable(name)?;
+        pipeline = pipeline.skip(name);
     }
     for setting in &options.set {
-        if !setting.value.is_empty() {
-            return Err(crate::Error::unknown_name("option", &setting.option, [""]));
-        }
+        pipeline = pipeline.set(&setting.option, &setting.value)?;
     }
     Ok(pipeline)
 }

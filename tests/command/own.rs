@@ -50,12 +50,12 @@ fn spoil() -> Pass {
     let pass = Pass::with_settings("spoil", |g, settings| {
         for sum in g.walk_op(Op::Add) {
             g.rewrite("guess-sum", sum, |g| {
-                let guess = g.constant(Value::int(g.mode(sum), 0));
+                let guess = g.constant(Value::int(g.mode(sum), settings.option("guess")));
                 g.replace(sum, guess);
             });
         }
     });
-    pass
+    pass.option("guess", 0, "What each sum is taken for")
 }
 
 #[derive(Default)]

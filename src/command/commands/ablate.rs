@@ -37,7 +37,7 @@ pub fn ablate(arguments: AblateArguments, extensions: &Extensions) -> Result<Exi
     let mut names: Vec<String> = if arguments.rules {
         report.rules().iter().map(|(rule, _times)| rule.to_owned()).collect()
     } else {
-        session.pipeline.passes().iter().map(Pass::name).map(str::to_owned).collect()
+        session.pipeline.all_passes().into_iter().map(Pass::name).map(str::to_owned).collect()
     };
     names.retain(|name| !session.options.optimising.disable.contains(name));
     names.sort();

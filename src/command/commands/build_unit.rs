@@ -47,12 +47,14 @@ pub fn optimise(session: &Session<'_>, name: &str, text: Vec<u8>, report: Option
     let unit = link::Unit { file: name.to_owned(), format: Format::Llvm, text };
     let mut stats = report.map(|_| Stats::default());
     let optimised = session.open_units(name, vec![unit], &mut stats).and_then(|it| session.optimise(it, &mut stats));
+    let give_up = |reason: &str| {
+        messages::say(format_args!("warning: {name}: irscope leaves this unit to the compiler: {reason}"));
+        Ok(None)
+    };
     let program = match optimised {
         Ok(program) => program,
-        Err(Error::Input(fault)) => {
-            messages::say(format_args!("warning: {name}: irscope leaves this unit to the compiler: {}", fault.message));
-            return Ok(None);
-        }
+        Err(Error::Input(fault)) => return give_up(&fault.message),
+        Err(Error::Limit(reason)) => return give_up(&reason),
         Err(error) => return Err(error),
     };
     if let Some(stats) = &mut stats {

@@ -154,6 +154,7 @@ impl Call<'_> {
         let Some(mut program) = build_unit::optimise(&self.session, &name, text, report.as_deref())? else {
             return self.compile_without_us(source, product);
         };
+        program.preamble.line_tables &= self.line.wants_debug_information();
         toolchain::compile(&program, product, &back_end_flags)
     }
 

@@ -28,10 +28,13 @@ fn row(out: &mut dyn Write, name: &str, width: usize, text: &str) -> Result<()> 
 fn passes(extensions: &Extensions, out: &mut dyn Write) -> Result<()> {
     for pass in extensions.catalog.passes() {
         row(out, pass.name(), 20, pass.summary())?;
+        for option in pass.options() {
+            row(out, &format!("  --set {}.{}={}", pass.name(), option.name, option.default), 36, option.summary)?;
+        }
     }
     writeln!(out, "\nPipelines:")?;
-    for (name, text) in extensions.catalog.pipelines() {
-        row(out, name, 20, &text)?;
+    for (name, pipeline) in extensions.catalog.pipelines() {
+        row(out, name, 20, &pipeline.to_string())?;
     }
     Ok(())
 }
