@@ -49,10 +49,34 @@ pub mod prelude {
     pub use crate::{op, pass, rewrites, rules};
 }
 
-/// Makes the code in the manual run as tests.
+/// Makes the code in the manual run as tests, with one module for each page.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/tutorial.md")]
-#[doc = include_str!("../docs/ir.md")]
-#[doc = include_str!("../docs/hooks.md")]
-#[doc = include_str!("../docs/passes.md")]
-struct Manual;
+mod manual {
+    macro_rules! pages {
+        ($($module:ident $file:literal)*) => {$(
+            #[doc = include_str!(concat!("../docs/", $file))]
+            mod $module {}
+        )*};
+    }
+
+    pages! {
+        tutorial "tutorial.md"
+        own_passes "own-passes.md"
+        toolkit "toolkit.md"
+        rules "rules.md"
+        dataflow "dataflow.md"
+        checking "checking.md"
+        ir "ir.md"
+        hooks "hooks.md"
+        passes "passes.md"
+        inliner "inliner.md"
+        statistics "statistics.md"
+        command "command.md"
+        projects "projects.md"
+        linking "linking.md"
+        interpreter "interpreter.md"
+        native "native.md"
+        formats "formats.md"
+        libfirm "libfirm.md"
+    }
+}

@@ -31,8 +31,7 @@ pub struct Catalog {
 
 impl Default for Catalog {
     fn default() -> Catalog {
-        let passes = Pass::built_in().into_iter().map(|pass| pass.unchecked().self_contained()).collect();
-        let mut catalog = Catalog { passes, pipelines: Vec::new() };
+        let mut catalog = Catalog { passes: Pass::built_in(), pipelines: Vec::new() };
         for (name, text) in PIPELINES {
             catalog.add_pipeline(name, text).expect("the table names built-in passes");
         }
