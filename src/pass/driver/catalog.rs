@@ -40,28 +40,27 @@ impl Default for Catalog {
 }
 
 impl Catalog {
-    /// Adds a pass. It fails if the name is taken, or cannot stand in the text of a pipeline.
+    /// Adds a pass, in place of whatever had its name. It fails if the name cannot stand in the text of a pipeline.
     pub fn add_pass(&mut self, pass: Pass) -> Result<()> {
-        self.check_new_name(pass.name())?;
+        self.claim(pass.name())?;
         self.passes.push(pass);
         Ok(())
     }
 
-    /// Adds a pipeline, whose text may name all that the catalog has so far.
+    /// Adds a pipeline in the same way. Its text may name all that the catalog has so far, its namesake too.
     pub fn add_pipeline(&mut self, name: &'static str, text: &str) -> Result<()> {
-        self.check_new_name(name)?;
         let passes = self.parse_list(text, 0)?;
+        self.claim(name)?;
         self.pipelines.push((name, passes));
         Ok(())
     }
 
-    fn check_new_name(&self, name: &str) -> Result<()> {
-        if name == "repeat" || self.names().any(|known| known == name) {
-            return Err(Error::Misuse(format!("there is a pass or pipeline called `{name}` already")));
-        }
-        if name.is_empty() || name.contains(|c: char| c.is_whitespace() || ",()=".contains(c)) {
+    fn claim(&mut self, name: &str) -> Result<()> {
+        if name.is_empty() || name == "repeat" || name.contains(|c: char| c.is_whitespace() || ",()=".contains(c)) {
             return Err(Error::Misuse(format!("the name `{name}` cannot stand in the text of a pipeline")));
         }
+        self.passes.retain(|pass| pass.name() != name);
+        self.pipelines.retain(|&(known, _)| known != name);
         Ok(())
     }
 
