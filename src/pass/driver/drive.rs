@@ -7,20 +7,17 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::checks::{Signatures, check_after, keep_loops_alive, verify_after, verify_unmended};
-use super::pass::Work;
+use super::pass::{Pass, Work};
 use super::pipeline::Pipeline;
 use super::plan::{Step, plan};
 use super::run::{Run, Terms};
 use crate::Result;
 use crate::analysis::{CallGraph, verify_references};
 use crate::format::{Bodies, READ, Source};
-use crate::ir::{CallFlags, Cause, Definition, Edit, Entity, Fact, Hooks, Phase, Program, Signature};
+use crate::ir::{Definition, Edit, Entity, Fact, Hooks, Phase, Program, Signature};
 
 /// The number of the first step. Reading has 0.
 const FIRST_STEP: u32 = 1;
-
-/// Why a repeated group stops although it still makes rewrites.
-const UNSETTLED: &str = "does-not-settle";
 
 /// What a user should be told about a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -162,11 +159,10 @@ impl Driver<'_, '_> {
                 return Ok(());
             }
         }
-        if let Some(&function) = self.program.functions().first() {
-            let cause = Cause { pass: step.pass.name(), ..Cause::default() };
-            self.hooks.entity_declined(self.program, function, UNSETTLED, cause);
-        }
-        Ok(())
+        // It is said once, in the first function that passes may touch.
+        let first = self.program.graphs().find(|g| g.reason_to_skip().is_none()).map(|g| g.entity());
+        let mut run = Run::new(self.program, self.hooks, &step.settings, terms(self.pipeline, step, number));
+        run.edit_each(first.as_slice(), |g| g.decline(g.end(), Pass::UNSETTLED))
     }
 
     /// Checks what the rewrites of a pass over the whole program have left.
@@ -232,7 +228,7 @@ fn repeat_locally<'p>(pipeline: &'p Pipeline, step: &Step<'_>, number: u32, g: &
             more => rewrites += more,
         }
     }
-    terms(pipeline, step, number).run_on(g, 0, |g| g.decline(g.end(), UNSETTLED))?;
+    terms(pipeline, step, number).run_on(g, 0, |g| g.decline(g.end(), Pass::UNSETTLED))?;
     Ok(rewrites)
 }
 
@@ -243,20 +239,9 @@ fn finish(g: &mut Edit<'_>) {
 
 /// Removes the marks that clang puts on every function at `-O0`, and says from how many.
 fn unmark(program: &mut Program, functions: &[Entity]) -> Result<usize> {
-    let is_marked =
-        |&&function: &&Entity| program.signature(function).is_some_and(|it| it.flags.contains(CallFlags::OPT_NONE));
-    let are_most_marked = functions.iter().filter(is_marked).count() * 2 > functions.len();
     let mut count = 0;
     for &function in functions {
-        let old_rule = |it: &Signature| {
-            (are_most_marked && it.flags.contains(CallFlags::OPT_NONE))
-                .then(|| Signature { flags: it.flags - CallFlags::OPT_NONE - CallFlags::NO_INLINE, ..it.clone() })
-        };
-        let Some(plain) =
-            program.signature(function).and_then(|it| it.without_default_marks().or_else(|| old_rule(it)))
-        else {
-            continue;
-        };
+        let Some(plain) = program.signature(function).and_then(Signature::without_default_marks) else { continue };
         let plain = program.context().signature(&plain);
         program.update(function, |global| global.definition = Definition::Function(plain))?;
         count += 1;

@@ -71,6 +71,9 @@ impl Pass {
     /// The most rounds of a [repeated](Self::repeat) group.
     pub const MOST_ROUNDS: u32 = 32;
 
+    /// The reason with which such a group declines if its last round still makes rewrites.
+    pub const UNSETTLED: &str = "does-not-settle";
+
     fn of(name: &'static str, work: Work) -> Pass {
         Pass { name, summary: "", rewrites: &[], options: Vec::new(), work, is_checked: true, sees_callees: true }
     }
@@ -91,7 +94,7 @@ impl Pass {
     }
 
     /// The step that runs these passes again and again, until a round makes no rewrite or
-    /// [`MOST_ROUNDS`](Self::MOST_ROUNDS) are over. In the second case it declines with `does-not-settle`.
+    /// [`MOST_ROUNDS`](Self::MOST_ROUNDS) are over.
     pub fn repeat(passes: impl IntoIterator<Item = Pass>) -> Pass {
         Pass::of("repeat", Work::Repeat(passes.into_iter().collect()))
     }
@@ -187,7 +190,7 @@ impl Pass {
                         return;
                     }
                 }
-                g.decline(g.end(), "does-not-settle");
+                g.decline(g.end(), Pass::UNSETTLED);
             }
             Work::Program(_) => {
                 let detail = format!("`{}` needs the whole program", self.name);
