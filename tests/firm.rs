@@ -199,7 +199,8 @@ fn a_volatile_variable_is_never_constant() {
 #[test]
 fn method_properties_become_flags() {
     let cases = [
-        (1 | 2 | 8 | 64 | 256, CallFlags::empty()),
+        (2 | 8 | 64 | 256, CallFlags::empty()),
+        (1, CallFlags::READ_ONLY),
         (4, CallFlags::NO_RETURN),
         (16, CallFlags::NO_UNWIND),
         (32, CallFlags::NAKED),
@@ -218,6 +219,41 @@ fn method_properties_become_flags() {
             assert_eq!(program.context()[global.signature().unwrap()].flags, flags, "{properties}");
         }
     }
+}
+
+#[test]
+fn a_call_that_writes_nothing_need_not_pass_its_memory_on() {
+    let mut file = File::default();
+    let ty = file.method_type(&[], INT);
+    let reader = file.function("reader", "external []", ty, 1);
+    let function = file.function("f", "external []", ty, 0);
+    let call = format!("Address 30 {reader}\nCall 31 22 26 30 {ty} op_pin_state_floats nothrow []");
+    file.define(function, &format!("{call}\nProj 32 31 \"T\" 1\nProj 33 32 \"Is\" 0\nReturn 70 22 26 [33 ]"));
+    assert_writes(&file, &["call i32 @reader()"]);
+}
+
+#[test]
+fn a_call_that_never_returns_hangs_on_end() {
+    let mut file = File::default();
+    let abort = file.function("abort", "external []", PROCEDURE, 4);
+    let function = file.function("f", "external []", PROCEDURE, 0);
+    let call = format!("Address 30 {abort}\nCall 31 22 26 30 {PROCEDURE} op_pin_state_pinned nothrow []");
+    file.define(function, &format!("{call}\nBad 70 \"X\""));
+    file.graphs = file.graphs.replace("End 23 []", "End 23 [31 22 ]");
+    assert_writes(&file, &["call void @abort()", "unreachable"]);
+}
+
+#[test]
+fn a_call_that_throws_is_read_but_not_written() {
+    let mut file = File::default();
+    let thrower = file.function("thrower", "external []", PROCEDURE, 0);
+    let function = file.function("f", "external []", PROCEDURE, 0);
+    let call = format!("Address 30 {thrower}\nCall 31 22 26 30 {PROCEDURE} op_pin_state_pinned throw []");
+    let ways = "Proj 32 31 \"M\" 0\nProj 33 31 \"X\" 2\nProj 34 31 \"X\" 3";
+    let blocks = "Block 40 [33 ]\nJmp 41 40\nBlock 42 [34 ]\nJmp 43 42\nBlock 44 [41 43 ]";
+    file.define(function, &format!("{call}\n{ways}\n{blocks}\nReturn 70 44 32 []"));
+    let outcome = written(&file.read().unwrap());
+    assert!(outcome.unwrap_err().to_string().contains("cannot be written as LLVM"));
 }
 
 #[test]

@@ -230,7 +230,8 @@ fn attribute_groups_and_positions_stay_with_their_units() {
             "define i32 @{name}(i32 %x) #0 !dbg !1 {{ %y = add i32 %x, 1, !dbg !2  ret i32 %y }}
              attributes #0 = {{ {attribute} }}
              !0 = !DIFile(filename: \"{name}.c\", directory: \".\")
-             !1 = distinct !DISubprogram(name: \"{name}\", file: !0)
+             !1 = distinct !DISubprogram(name: \"{name}\", file: !0, unit: !3)
+             !3 = distinct !DICompileUnit(language: DW_LANG_C99, file: !0)
              !2 = !DILocation(line: {line}, column: 2, scope: !1)"
         )
     };

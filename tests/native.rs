@@ -55,14 +55,17 @@ fn assert_counts_are_exact(program: &Program, function: &str, arguments: &[Value
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 60, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn counts_of_random_programs_are_exact(sample in irscope::random::programs()) {
         let mut program = sample.build(());
-        assert_counts_are_exact(&program, "main", &sample.arguments);
-        Pipeline::standard().run(&mut program, ()).unwrap();
-        assert_counts_are_exact(&program, "main", &sample.arguments);
+        for pipeline in [Pipeline::none(), Pipeline::standard()] {
+            pipeline.run(&mut program, ()).unwrap();
+            for arguments in sample.calls() {
+                assert_counts_are_exact(&program, "main", &arguments);
+            }
+        }
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::ir::{CallFlags, Context, Mode, Param, Signature, Text, Type};
 /// The fate of each bit of a method's properties, from the lowest. Those without a flag are promises or hints, and
 /// a program does the same without them.
 const PROPERTIES: [(&str, CallFlags); 14] = [
-    ("no_write", CallFlags::empty()),
+    ("no_write", CallFlags::READ_ONLY),
     ("pure", CallFlags::empty()),
     ("noreturn", CallFlags::NO_RETURN),
     ("terminates", CallFlags::empty()),
@@ -65,6 +65,10 @@ pub(super) fn signature(cx: &Context, types: &Types, ty: &FirmType, usage: Use, 
         signature.params.push(convention.param(types.get(param))?);
     }
     let returns_object = signature.results.iter().any(|result| result.by_value.is_some());
+    if returns_object {
+        // To us, handing out the object is a write.
+        signature.flags -= CallFlags::READ_ONLY;
+    }
     if !convention.is_known || (returns_object && signature.results.len() > 1) {
         signature.flags |= CallFlags::UNKNOWN_ABI;
     }
