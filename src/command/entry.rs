@@ -46,7 +46,7 @@ impl Command {
         self
     }
 
-    /// Gives a name to a pipeline, whose text is like that of `-p`.
+    /// Gives a name to a pipeline, whose text is like that of `-p`. With the name `default` it runs without `-p`.
     pub fn pipeline(mut self, name: &'static str, text: &str) -> Command {
         self.pipelines.push((name, text.to_owned()));
         self

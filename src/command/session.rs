@@ -90,7 +90,7 @@ impl<'e> Session<'e> {
         let mut source = if units.len() == 1 && units[0].format == Format::Text {
             // Only our own format can name the own ops, and it does not hold their evaluators.
             let unit = units.remove(0);
-            Format::Text.open(&unit.file, unit.text, &mut hooks)?
+            text::open_with_ops(&unit.file, unit.text, ops, &mut hooks)?
         } else {
             link::open(name, units, &mut hooks)?
         };

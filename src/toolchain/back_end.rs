@@ -80,8 +80,8 @@ struct Clang {
 impl Clang {
     /// The clang of the version that made the program. Failing that it is the newest, which reads the most.
     fn matching(program: &Program) -> Result<Clang> {
-        let wanted = None; // PENDING
-        let triple: Option<String> = None; // PENDING
+        let wanted = llvm::clang_version(program);
+        let triple = llvm::triple(program);
         let mut newest: Option<Clang> = None;
         for path in Tool::CLANG.installed() {
             let clang = Clang { version: version_of(&path)?, path, triple: triple.clone() };
