@@ -82,14 +82,12 @@ impl File {
         )
     }
 
-    /// A struct of members with their offsets.
-    fn structure(&mut self, size: u32, align: u32, members: &[(u32, u32)]) -> u32 {
-        let owner = self.record("type", &format!("struct {size} {align} layout_fixed 3 NULL"));
+    /// Gives a struct its members: types with their offsets.
+    fn members(&mut self, owner: u32, members: &[(u32, u32)]) {
         for (ty, offset) in members {
             let member = format!(r#""m" "m" external [] {ty} {owner} volatility_non_volatile {offset} 0 0"#);
             self.record("compound_member", &member);
         }
-        owner
     }
 
     fn method_type(&mut self, params: &[u32], result: u32) -> u32 {
@@ -307,11 +305,13 @@ const STRUCTS: [Passed; 9] = [
 /// A file in which `ours(longs.., s, long)` returns `theirs` of the same arguments.
 fn forwarding(passed: &Passed, longs: usize) -> File {
     let mut file = File::default();
-    let structure = file.structure(passed.size, passed.align, passed.layout);
+    let structure = file.record("type", &format!("struct {} {} layout_fixed 3 NULL", passed.size, passed.align));
     let params = [&vec![LONG; longs][..], &[structure, LONG]].concat();
     let ty = file.method_type(&params, structure);
     let theirs = file.function("theirs", "external []", ty, 0);
     let ours = file.function("ours", "external []", ty, 0);
+    // As in libFirm's own files, they come after the functions.
+    file.members(structure, passed.layout);
     let mut nodes = format!("Address 30 {theirs}\n");
     let mut arguments = String::new();
     for (index, &param) in params.iter().enumerate() {

@@ -1,9 +1,11 @@
 //! The `program` section, and what becomes of each entity's visibility, linkage, volatility and segment.
 //!
-//! All this waits for the end of the file, since it depends on whether an entity is defined and on its segment.
+//! All this waits for the end of the file, since it depends on whether an entity is defined, on its segment, and on
+//! the members of its types.
 
 use super::constants::Constants;
 use super::initializers;
+use super::signatures::{Use, signature};
 use super::syntax::{records, string, word};
 use super::tables::{Record, Tables};
 use super::types::{Declaration, Id, Shape};
@@ -41,15 +43,18 @@ pub(super) fn finish(
     let mut constructors = Vec::new();
     let mut destructors = Vec::new();
     for record in &tables.records {
-        let Record { entity, at, ref declaration, initializer } = *record;
+        let Record { entity, at, ref declaration, initializer, properties } = *record;
         let segment = match (segments.get(&declaration.owner), &tables.types.get(declaration.owner).shape) {
             (Some(&segment), _) => segment,
             (None, Shape::Segment(name)) if name != b"GlobalType" => Segment::Section(name),
             (None, _) => Segment::Global,
         };
         let mut global = program[entity].clone();
+        let ty = tables.types.get(declaration.ty);
+        if let Definition::Function(ours) = &mut global.definition {
+            *ours = cx.signature(&signature(&cx, &tables.types, ty, Use::Function { properties }, at)?);
+        }
         if let (Definition::Variable(variable), Some(initializer)) = (&mut global.definition, initializer) {
-            let ty = tables.types.get(declaration.ty);
             let content = initializers::read(Scanner::within(s.text, initializer), ty, tables, constants)?;
             match segment {
                 Segment::Constructors => constructors.extend(content.addressed()),

@@ -1,11 +1,10 @@
 //! The `typegraph` section, and what the later sections look up in it.
 
 use super::modes::Modes;
-use super::signatures::{Use, signature};
 use super::syntax::{records, string};
 use super::types::{Declaration, Id, Types};
 use crate::format::scan::{Fault, Parsed, Scanner};
-use crate::ir::{Definition, Entity, Global, Linkage, Map, Name, Program, Snippet, Variable};
+use crate::ir::{Definition, Entity, Global, Linkage, Map, Name, Program, Signature, Snippet, Variable};
 
 /// The record of a function, variable or alias. It is taken up again once the whole file is known.
 pub(super) struct Record<'t> {
@@ -14,6 +13,8 @@ pub(super) struct Record<'t> {
     pub declaration: Declaration<'t>,
     /// Where a variable's initialiser stands.
     pub initializer: Option<usize>,
+    /// A function's own properties.
+    pub properties: u32,
 }
 
 pub(super) struct Tables<'t> {
@@ -74,10 +75,12 @@ impl<'t> Tables<'t> {
         let cx = program.context();
 
         let mut initializer = None;
+        let mut properties = 0;
         let definition = match kind {
             b"method" => {
-                let usage = Use::Function { properties: s.number()? };
-                Definition::Function(cx.signature(&signature(cx, &self.types, ty, usage, at)?))
+                properties = s.number()?;
+                // The members of the structs that it passes may still follow.
+                Definition::Function(cx.signature(&Signature::default()))
             }
             b"alias" => Definition::Alias(self.global(s)?),
             _ => {
@@ -93,7 +96,7 @@ impl<'t> Tables<'t> {
         let name = if declaration.is_local() { program.unused_name(&wanted) } else { Name::from(&wanted[..]) };
         let entity = program.add(Global::new(name, definition)).map_err(|error| Fault::new(at, error.to_string()))?;
         self.globals.insert(id, entity);
-        self.records.push(Record { entity, at, declaration, initializer });
+        self.records.push(Record { entity, at, declaration, initializer, properties });
         Ok(())
     }
 }
