@@ -6,9 +6,9 @@ use irscope::prelude::*;
 fn drop_rechecks(g: &mut Edit) {
     let dom = g.dominators();
     for call in g.calls_to("check_nonnull") {
-        let covered = g
-            .users(g.arg(call, 0))
-            .any(|other| g.is_call_to(other, "check_nonnull") && dom.strictly_dominates(g.block(other), g.block(call)));
+        let checks_earlier =
+            |other: Node| g.is_call_to(other, "check_nonnull") && dom.strictly_dominates(g.block(other), g.block(call));
+        let covered = g.users(g.arg(call, 0)).any(checks_earlier);
         if covered {
             g.rewrite("drop-recheck", call, |g| g.bypass(call));
         } else {
@@ -35,7 +35,8 @@ fn main() -> irscope::Result<()> {
     Pipeline::standard().after("gvn", pass!(drop_rechecks))?.verifying(true).run(&mut program, &mut stats)?;
 
     let report = stats.report(&program);
-    assert_eq!((report.rules()["drop-recheck"], report.total.calls), (1, 1));
+    assert_eq!(report.rules()["drop-recheck"], 1);
+    assert_eq!(report.total.calls, 1);
     println!("{report}");
     Ok(())
 }

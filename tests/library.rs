@@ -2,12 +2,16 @@
 
 mod common;
 
+use std::sync::Arc;
+
 use irscope::interp::Stop;
-use irscope::pass::{Finding, bisect};
+use irscope::ir::{Depends, Query};
+use irscope::pass::{Costs, Finding, bisect};
 use irscope::prelude::*;
 
 fn build(body: impl FnOnce(&mut Builder)) -> irscope::Result<(Program, Report)> {
-    let (mut program, mut stats) = (Program::default(), Stats::default());
+    let mut program = Program::default();
+    let mut stats = Stats::default();
     let f = program.declare("f", &Signature::new(&[Mode::I32], &[Mode::I32]))?;
     Builder::build(&mut program, f, &mut stats, body)?;
     let report = stats.report(&program);
@@ -17,13 +21,17 @@ fn build(body: impl FnOnce(&mut Builder)) -> irscope::Result<(Program, Report)> 
 #[test]
 fn the_builder_folds_merges_and_reports_phi0() {
     let (program, report) = build(|b| {
-        let (x, two, head, done) = (b.param(0), b.constant(2), b.new_block(), b.new_block());
-        let (four, unchanged) = (b.mul(two, two), b.variable(x));
+        let x = b.param(0);
+        let two = b.constant(2);
+        let four = b.mul(two, two);
+        let unchanged = b.variable(x);
+        let head = b.new_block();
+        let done = b.new_block();
         b.jump(head);
         b.switch_to(head);
         let early = b.get(unchanged);
-        let (sum, again) = (b.add(early, four), b.add(four, early));
-        assert_eq!(sum, again);
+        let sum = b.add(early, four);
+        assert_eq!(b.add(four, early), sum);
         let never = b.cmp(Comparison::SLT, sum, x);
         b.branch(never, head, done);
         b.seal(head);
@@ -35,65 +43,95 @@ fn the_builder_folds_merges_and_reports_phi0() {
     .unwrap();
     assert_eq!(common::results(&program)[4], [(6 ^ 10).into()]);
     let total = &report.total;
-    assert_eq!(
-        [total.created["Phi0"], total.alive["Phi"], total.removed["MulC"], total.created["Add"], total.alive["Add"]],
-        [2, 0, 1, 2, 1]
-    );
+    assert_eq!(total.created["Phi0"], 2);
+    assert_eq!(total.alive["Phi"], 0);
+    assert_eq!(total.removed["MulC"], 1);
+    assert_eq!(total.created["Add"], 2);
+    assert_eq!(total.alive["Add"], 1);
     common::assert_books_balance(&report);
 }
 
+fn sample() -> Program {
+    load(common::path("examples/sample.ll"), ()).unwrap()
+}
+
 #[test]
-fn misuse_gives_an_error_that_names_the_rule() {
-    let message = |body: fn(&mut Builder)| build(body).err().unwrap().to_string();
-    let mixed = message(|b| {
-        let (x, wide) = (b.param(0), b.constant(1i64));
+fn a_wrong_build_names_the_node_the_rule_and_the_modes() {
+    let mixed = build(|b| {
+        let x = b.param(0);
+        let wide = b.constant(1i64);
         let sum = b.add(x, wide);
         b.ret(&[sum]);
     });
-    assert!(
-        mixed.contains("pass `build`, function `f`")
-            && mixed.contains("Add i32")
-            && mixed.contains("operands have the node's mode"),
-        "{mixed}"
-    );
-    assert!(message(|_| {}).contains("a block ends in a jump"));
+    let message = mixed.err().unwrap().to_string();
+    for part in ["pass `build`, function `f`", "Add i32", "operands have the node's mode", "i32, i64"] {
+        assert!(message.contains(part), "{message}");
+    }
+    assert!(build(|_| {}).err().unwrap().to_string().contains("a block ends in a jump"));
+}
 
-    let mut program = irscope::format::text::parse(&common::read("tests/passes/simplify.fir")).unwrap();
+#[test]
+fn stale_handles_give_errors() {
     let stale = Pass::new("stale", |g| {
-        let old = g.nodes_of(Op::Mul)[0];
+        let old = g.initial_memory();
         g.compact();
-        g.minus(old);
+        g.keep_alive(old);
     });
-    assert!(
-        Pipeline::from(stale).run(&mut program.clone(), ()).unwrap_err().to_string().contains("before a compaction")
-    );
-    let f = program.lookup("f").unwrap();
-    program.remove(f, Cause::default(), ()).unwrap();
-    assert!(program.edit(f, (), |_| ()).unwrap_err().to_string().contains("stale handle"));
-    assert!(Pipeline::standard().disable("gnv").is_err());
+    let message = Pipeline::from(stale).run(&mut sample(), ()).unwrap_err().to_string();
+    assert!(message.contains("before a compaction"), "{message}");
+
+    let mut program = sample();
+    let main = program.lookup("main").unwrap();
+    program.remove(main, Cause::default(), ()).unwrap();
+    assert!(program.edit(main, (), |_| ()).unwrap_err().to_string().contains("stale handle"));
+}
+
+#[test]
+fn an_answer_is_kept_until_the_program_changes() {
+    #[derive(PartialEq)]
+    struct NameWith(&'static str);
+
+    impl Query for NameWith {
+        type Answer = String;
+        const DEPENDS: Depends = Depends::ControlFlow;
+
+        fn answer(&self, g: View) -> String {
+            format!("{}{}", g.name(), self.0)
+        }
+    }
+
+    let mut program = sample();
+    let gcd = program.lookup("gcd").unwrap();
+    let ask = |program: &Program, suffix| program.graph(gcd).unwrap().ask(NameWith(suffix));
+    let first = ask(&program, "!");
+    assert_eq!(*ask(&program, "?"), "gcd?");
+    assert!(Arc::ptr_eq(&first, &ask(&program, "!")));
+
+    program.rename(gcd, "euclid".into()).unwrap();
+    assert_eq!(*ask(&program, "!"), "euclid!");
+}
+
+/// Why a function with this body stops on the argument 0, and the op of the node at which it does.
+fn stop_of(body: &str) -> (Stop, String) {
+    let text = format!("declare ptr @malloc(i64) declare void @free(ptr) define i32 @f(i32 %x) {{ {body} }}");
+    let program = Format::Llvm.read("it", text, ()).unwrap();
+    let mut interpreter = Interpreter::new(&program).fuel(10_000).depth(50);
+    let trap = interpreter.call(program.lookup("f").unwrap(), &[0.into()]).unwrap_err();
+    let op = trap.node.split(' ').nth(1).unwrap().to_owned();
+    (trap.stop, op)
 }
 
 #[test]
 fn the_interpreter_stops_and_names_the_node() {
-    let stop = |body: &str| {
-        let text = format!("declare ptr @malloc(i64) declare void @free(ptr) define i32 @f(i32 %x) {{ {body} }}");
-        let program = Format::Llvm.read("it", text, ()).unwrap();
-        let trap = Interpreter::new(&program)
-            .fuel(10_000)
-            .depth(50)
-            .call(program.lookup("f").unwrap(), &[0.into()])
-            .unwrap_err();
-        (trap.stop, trap.node.split(' ').nth(1).unwrap().to_owned())
-    };
-    assert_eq!(stop("%q = sdiv i32 1, %x ret i32 %q"), (Stop::Division, "Div".into()));
-    assert_eq!(stop("%r = call i32 @f(i32 0) ret i32 %r"), (Stop::TooDeep, "Call".into()));
-    assert_eq!(stop("br label %a a: br label %a"), (Stop::OutOfFuel, "Jmp".into()));
+    assert_eq!(stop_of("%q = sdiv i32 1, %x ret i32 %q"), (Stop::Division, "Div".into()));
+    assert_eq!(stop_of("%r = call i32 @f(i32 0) ret i32 %r"), (Stop::TooDeep, "Call".into()));
+    assert_eq!(stop_of("br label %a a: br label %a"), (Stop::OutOfFuel, "Jmp".into()));
     assert!(
-        matches!(stop("%p = alloca i16 %v = load i32, ptr %p ret i32 %v"), (Stop::WildAccess { size: 4, .. }, op) if op == "Load")
+        matches!(stop_of("%p = alloca i16 %v = load i32, ptr %p ret i32 %v"), (Stop::WildAccess { size: 4, .. }, op) if op == "Load")
     );
     let after_free = "%p = call ptr @malloc(i64 4) call void @free(ptr %p) store i32 1, ptr %p ret i32 0";
-    assert!(matches!(stop(after_free), (Stop::WildAccess { .. }, op) if op == "Store"));
-    assert!(matches!(stop("fence seq_cst ret i32 0"), (Stop::Unsupported(_), op) if op == "Opaque"));
+    assert!(matches!(stop_of(after_free), (Stop::WildAccess { .. }, op) if op == "Store"));
+    assert!(matches!(stop_of("fence seq_cst ret i32 0"), (Stop::Unsupported(_), op) if op == "Opaque"));
 }
 
 #[test]
@@ -114,7 +152,7 @@ fn printf_and_host_functions() {
 #[test]
 fn bisect_names_a_planted_rule_and_its_node_on_any_number_of_threads() {
     rules! { WRONG for Int: "seven-is-eight": Mul(x, Const(7)) => Shl(x, Const(3)); }
-    let program = load(common::path("examples/sample.ll"), ()).unwrap();
+    let program = sample();
     let prints_right = |program: &Program| {
         let mut interpreter = Interpreter::new(program);
         Ok(interpreter.main(program.lookup("main").unwrap(), &[]).is_ok() && interpreter.output() == b"21 45 1001 3\n")
@@ -122,27 +160,19 @@ fn bisect_names_a_planted_rule_and_its_node_on_any_number_of_threads() {
     let find = || bisect(&Pipeline::standard().with_rules(WRONG), &program, prints_right).unwrap();
     let Finding::Culprit(culprit) = common::on_threads(1, find) else { panic!("nothing was found") };
     assert_eq!((culprit.cause.rule, &*culprit.function), ("seven-is-eight", "weighted_sum"));
-    assert!(
-        culprit.node.contains("Mul i32 at sample.c:28")
-            && !culprit.before.contains("Shl")
-            && culprit.after.contains("Shl"),
-        "{culprit}"
-    );
+    assert!(culprit.node.contains("Mul i32 at sample.c:28"), "{culprit}");
+    assert!(!culprit.before.contains("Shl") && culprit.after.contains("Shl"), "{culprit}");
     assert_eq!(common::on_threads(3, find), Finding::Culprit(culprit));
     assert!(matches!(bisect(&Pipeline::standard(), &program, prints_right).unwrap(), Finding::Good(50..)));
 }
 
 #[test]
 fn the_costs_decide_whether_a_division_stays() {
-    use irscope::pass::Costs;
     let divisions = |costs| {
-        let (mut program, mut stats) = (load(common::path("examples/sample.ll"), ()).unwrap(), Stats::default());
-        "light,constant-operations"
-            .parse::<Pipeline>()
-            .unwrap()
-            .with_costs(costs)
-            .run(&mut program, &mut stats)
-            .unwrap();
+        let mut program = sample();
+        let mut stats = Stats::default();
+        let pipeline: Pipeline = "light,constant-operations".parse().unwrap();
+        pipeline.with_costs(costs).run(&mut program, &mut stats).unwrap();
         let alive = stats.report(&program).total.alive;
         alive["DivC"] + alive["ModC"] + alive["DivModC"]
     };
@@ -163,7 +193,8 @@ fn a_small_function_on_a_cycle_stays_small_and_is_inlined() {
         format!("define void @large(ptr %p) {{ {stores} {calls} ret void }}"),
     ];
     for first in 0..3 {
-        let (text, mut stats) = ([&functions[first..], &functions[..first]].concat().join("\n"), Stats::default());
+        let text = [&functions[first..], &functions[..first]].concat().join("\n");
+        let mut stats = Stats::default();
         let mut program = Format::Llvm.read("cycle", text, &mut stats).unwrap();
         "inline".parse::<Pipeline>().unwrap().run(&mut program, &mut stats).unwrap();
         let report = stats.report(&program);

@@ -22,7 +22,8 @@ pub fn results(program: &Program) -> Vec<Vec<Value>> {
 /// Runs passes on a text, and checks that it verifies and that `f` computes what it did.
 pub fn check(passes: &str, format: Format, text: &str, hooks: impl Hooks) -> (Program, Report) {
     let mut program = format.read("test", text, ()).unwrap();
-    let (before, mut stats) = (results(&program), Stats::default());
+    let before = results(&program);
+    let mut stats = Stats::default();
     passes.parse::<Pipeline>().unwrap().verifying(true).run(&mut program, (&mut stats, hooks)).unwrap();
     assert_eq!(results(&program), before);
     let report = stats.report(&program);
@@ -41,7 +42,8 @@ pub fn assert_books_balance(report: &Report) {
     }
     let net: i64 = report.passes.iter().map(|pass| pass.created.total() - pass.removed.total()).sum();
     let by_kind: i64 = report.optimisations.iter().map(|kind| kind.removed.total()).sum();
-    assert_eq!((net, by_kind), (report.total.alive.total(), report.total.removed.total()));
+    assert_eq!(net, report.total.alive.total());
+    assert_eq!(by_kind, report.total.removed.total());
     assert_eq!(report.inlining.attempted, report.inlining.inlined + report.inlining.refused.total());
 }
 
