@@ -1,10 +1,13 @@
 //! Removing the functions and variables that nothing visible from outside the module leads to.
+//!
+//! A graph names an entity only through an Address, also inside carried text. Whatever is needed in a way that we
+//! cannot see is not [discardable](crate::ir::Global::is_discardable).
 
 use rayon::prelude::*;
 use slotmap::SecondaryMap;
 
 use super::{Pass, Run};
-use crate::ir::{Definition, Entity, Map, Op, Text, View};
+use crate::ir::{Definition, Entity, Map, Op, Program, Text, View};
 use crate::{Result, rewrites};
 
 rewrites! { ALL:
@@ -16,33 +19,46 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(run: &mut Run<'_>) -> Result<()> {
-    let program = run.program();
-    let graphs: Vec<_> = program.graphs().collect();
-    let addressed =
-        |g: &View<'_>| (g.entity(), g.nodes_of(Op::Address).into_iter().filter_map(|n| g.addressed(n)).collect());
-    let addressed: SecondaryMap<Entity, Vec<Entity>> =
-        graphs.par_iter().map(addressed).collect::<Vec<_>>().into_iter().collect();
-    // The linker keeps or drops a comdat as a whole, and a function's blocks name their labels.
-    let (mut comdats, mut labels) = (Map::<Text, Vec<Entity>>::default(), Map::<Entity, Vec<Entity>>::default());
+    let unused = unused_entities(run.program());
+    run.remove(REMOVE, &unused)?;
+    Ok(())
+}
+
+fn unused_entities(program: &Program) -> Vec<Entity> {
+    let mut needs = needs_of_graphs(program);
+    // The linker keeps or drops a comdat as a whole.
+    let mut comdats = Map::<Text, Vec<Entity>>::default();
     let mut pending = Vec::new();
     for (entity, global) in program.globals() {
         if global.spelling.comdat != Text::EMPTY {
             comdats.entry(global.spelling.comdat).or_default().push(entity);
         }
-        match global.definition {
-            Definition::Label(function) => labels.entry(function).or_default().push(entity),
-            _ if !global.linkage.is_discardable() => pending.push(entity),
-            _ => {}
+        if let Definition::Label(function) = global.definition {
+            // A function's blocks name their labels.
+            if let Some(needed) = needs.get_mut(function) {
+                needed.push(entity);
+            }
+        } else if !global.is_discardable() {
+            pending.push(entity);
         }
     }
+
     let mut used = SecondaryMap::new();
     while let Some(entity) = pending.pop() {
-        if let Some(global) = program.get(entity).filter(|_| used.insert(entity, ()).is_none()) {
+        let Some(global) = program.get(entity) else { continue };
+        if used.insert(entity, ()).is_none() {
             pending.extend(global.references());
-            pending.extend(addressed.get(entity).into_iter().flatten());
-            pending.extend(comdats.remove(&global.spelling.comdat).into_iter().chain(labels.remove(&entity)).flatten());
+            pending.extend(needs.remove(entity).unwrap_or_default());
+            pending.extend(comdats.remove(&global.spelling.comdat).unwrap_or_default());
         }
     }
-    let unused: Vec<Entity> = program.globals().map(|row| row.0).filter(|&entity| !used.contains_key(entity)).collect();
-    run.remove(REMOVE, &unused).map(drop)
+    program.globals().map(|(entity, _)| entity).filter(|&entity| !used.contains_key(entity)).collect()
+}
+
+/// For each defined function, the entities whose addresses its graph takes.
+fn needs_of_graphs(program: &Program) -> SecondaryMap<Entity, Vec<Entity>> {
+    let graphs: Vec<View<'_>> = program.graphs().collect();
+    let addressed = |g: &View<'_>| g.nodes_of(Op::Address).into_iter().filter_map(|n| g.addressed(n)).collect();
+    let needs: Vec<Vec<Entity>> = graphs.par_iter().map(addressed).collect();
+    graphs.iter().map(|g| g.entity()).zip(needs).collect()
 }
