@@ -305,3 +305,32 @@ fn an_inlined_node_knows_the_calls_that_led_to_it() {
     let chains: Vec<_> = g.nodes_of(Op::Mul).into_iter().filter_map(lines).collect();
     assert!(chains.contains(&vec![8, 10, 35]), "{chains:?}");
 }
+
+#[test]
+fn the_body_of_a_call_that_is_off_the_chain_joins_it() {
+    let text = "fir 1
+        variable @v i32 = 7
+        function @g() -> i32 read_only {
+        start:
+          memory = Proj M 0 (Start)
+          address = Address P @v
+          load = Load T i32 (memory, address)
+          after = Proj M 0 (load)
+          value = Proj i32 1 (load)
+          done = Return X (after, value)
+        end: (done)
+        }
+        function @f() -> i32 {
+        start:
+          memory = Proj M 0 (Start)
+          callee = Address P @g
+          call = Call T () -> i32 (memory, callee)
+          results = Proj T 1 (call)
+          value = Proj i32 0 (results)
+          done = Return X (memory, value)
+        end: (done)
+        }";
+    let mut program = irscope::format::text::parse(text).unwrap();
+    assert_eq!(outcomes(&run(inliner(), &mut program)), ["inlined"]);
+    assert_eq!(Interpreter::new(&program).call(program.lookup("f").unwrap(), &[]).unwrap(), [7.into()]);
+}

@@ -7,8 +7,8 @@ use super::exits::Values;
 pub(super) use super::exits::{Exit, join};
 use super::unwinding::Pad;
 use crate::analysis::Analyses;
-use crate::ir::{Edit, Graph, Make, Mode, Node, Op, proj};
-use crate::transform::{fill_slot, landing_pad, redirect, slot_for, split_start_block, take_label};
+use crate::ir::{Edit, Graph, Make, Mode, Node, Op, ops, proj};
+use crate::transform::{Toolkit, fill_slot, landing_pad, redirect, slot_for, split_start_block, take_label};
 
 /// Inlines `callee` at `call`, to which there must be no [`obstacle`](super::obstacle). It returns the copies of the
 /// callee's indirect calls, which an argument may have made direct.
@@ -16,10 +16,10 @@ pub fn splice(g: &mut Edit<'_>, call: Node, callee: &Graph) -> Vec<Node> {
     let position = g.position(call);
     g.set_position(position);
     let landing = g.proj(call, proj::UNWIND).and_then(|edge| landing_pad(g, g.target(edge)?.0));
-    if landing.is_some() {
-        // The body's effects need a place on the chain, even if nothing waited for the call's.
-        g.project(call, proj::MEMORY, Mode::M);
-    }
+    // libFirm takes a call that only reads off the chain of memory, but the effects of its body must be on it.
+    let ops::Call { memory, .. } = g.unpack(call);
+    let is_off_chain = g.op(memory) == Op::NoMem || g.memory_output(call).is_none();
+    g.project(call, proj::MEMORY, Mode::M);
     let pad = Pad::of(g, call);
     let is_straight = pad.is_none() && callee.cfg().body().count() == 1;
 
@@ -35,6 +35,9 @@ pub fn splice(g: &mut Edit<'_>, call: Node, callee: &Graph) -> Vec<Node> {
         substitute(g, call, callee, &body, &values);
         if let Some(landing) = landing.filter(|_| body.unwinds_to_pad) {
             body.frame.leave_at_pad(g, landing);
+        }
+        if is_off_chain {
+            g.repair_memory();
         }
     });
     body.indirect
