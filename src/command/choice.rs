@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cpp_demangle::{DemangleOptions, Symbol};
 use wildmatch::WildMatch;
 
 use crate::ir::Name;
@@ -15,19 +16,23 @@ struct Glob {
 }
 
 impl Glob {
-    /// A C++ function is also known by its name without its parameters.
+    /// A C++ function is also known by its name without its parameters and its result.
     fn matches(&self, name: &str) -> bool {
         if self.matches_as_spelt(name) {
             return true;
         }
         let Some(demangled) = demangle(name) else { return false };
-        let bare = demangled.split_once('(').map(|(bare, _parameters)| bare);
-        self.matches_as_spelt(&demangled) || bare.is_some_and(|bare| self.matches_as_spelt(bare))
+        self.matches_as_spelt(&demangled) || bare_cpp_name(name).is_some_and(|bare| self.matches_as_spelt(&bare))
     }
 
     fn matches_as_spelt(&self, name: &str) -> bool {
         self.text == name || self.pattern.matches(name)
     }
+}
+
+fn bare_cpp_name(symbol: &str) -> Option<String> {
+    let parsed = Symbol::new(symbol.trim_start_matches('\u{1}')).ok()?;
+    parsed.demangle_with_options(&DemangleOptions::new().no_params().no_return_type()).ok()
 }
 
 /// The names that the globs of an option such as `--function` choose.

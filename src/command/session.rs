@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::arguments::{Common, Optimising};
+use super::arguments::{Common, Execution, Optimising};
 use super::choice::Choice;
 use super::extensions::{Extensions, SharedDumper};
 use super::input::{Inputs, Request};
@@ -29,7 +29,7 @@ pub struct Session<'e> {
     /// The analyses of `--facts`.
     pub analyses: Vec<FactSource>,
     /// The function that will be called from outside, besides `main`.
-    pub entry: Option<String>,
+    entry: Option<String>,
     claims: Claims,
 }
 
@@ -70,6 +70,27 @@ impl<'e> Session<'e> {
         claims.write_if_given("--timeline", self.options.watching.timeline.as_deref())?;
         self.claims = claims;
         Ok(())
+    }
+
+    /// Gathers the inputs of a program that is to be run, and checks that `-o` and `--stats` destroy nothing.
+    pub fn prepare_to_run(
+        &mut self,
+        execution: &Execution,
+        output: Option<&Path>,
+        stats: Option<&Path>,
+    ) -> Result<Inputs> {
+        self.entry = Some(execution.entry.clone());
+        let inputs = self.gather(&execution.inputs)?;
+        let mut claims = inputs.claims()?;
+        // The program may read standard input, and the files that its arguments name.
+        claims.read(Path::new("-"))?;
+        for file in execution.arguments.iter().map(Path::new).filter(|path| path.is_file()) {
+            claims.read(file)?;
+        }
+        claims.write("-o", output)?;
+        claims.write_if_given("--stats", stats)?;
+        self.protect(claims)?;
+        Ok(inputs)
     }
 
     /// The dumper of a format for graphs, which shows the analyses of `--facts`.

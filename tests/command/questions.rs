@@ -136,6 +136,16 @@ fn and_over_a_whole_build() {
 }
 
 #[test]
+fn cpp_functions_answer_to_their_bare_names() {
+    let f = Folder::new();
+    let template = "define i32 @_ZN1n5twiceIiEET_S1_(i32 %x) { ret i32 %x }";
+    let anonymous = "define void @_ZN12_GLOBAL__N_11gEv() { ret void }";
+    f.write("a.ll", &format!("{template}\n{anonymous}"));
+    has(&f.run("dump a.ll -f 'n::twice<int>'"), &["int n::twice<int>(int)"]);
+    has(&f.run("dump a.ll -f '*::g'"), &["(anonymous namespace)::g()"]);
+}
+
+#[test]
 fn names_stay_text_in_tables() {
     let f = Folder::new();
     f.write("names.ll", NAMES);

@@ -17,11 +17,7 @@ pub fn bisect(arguments: BisectArguments, extensions: &Extensions) -> Result<Exi
     let execution = &arguments.execution;
     let path = arguments.output.as_deref();
     let mut session = Session::new(arguments.common, extensions)?;
-    session.entry = Some(execution.entry.clone());
-    let inputs = session.gather(&execution.inputs)?;
-    let mut claims = inputs.claims_of_run(&execution.arguments)?;
-    claims.write("-o", path)?;
-    session.protect(claims)?;
+    let inputs = session.prepare_to_run(execution, path, None)?;
 
     let program = session.open(&inputs, ())?.finish(())?;
     // The observers see one whole run. If that fails, the search will say why.

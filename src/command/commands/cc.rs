@@ -177,7 +177,7 @@ impl Call<'_> {
         flags
     }
 
-    /// Clang names a dependency file and its target after the output, which is a pipe here. So we name them as it would.
+    /// Clang names a dependency file and its target after the output, which is a pipe here, so we must do that.
     fn dependency_flags(&self, source: &SourceFile<'_>) -> Vec<OsString> {
         let mut flags = Vec::new();
         let names_file = self.line.has(&["-MF"]) || self.line.has_prefix(&["-Wp,-MD,", "-Wp,-MMD,"]);

@@ -17,12 +17,7 @@ use crate::{Error, Result};
 pub fn run(arguments: RunArguments, extensions: &Extensions) -> Result<ExitCode> {
     let execution = &arguments.execution;
     let mut session = Session::new(arguments.common, extensions)?;
-    session.entry = Some(execution.entry.clone());
-    let inputs = session.gather(&execution.inputs)?;
-    let mut claims = inputs.claims_of_run(&execution.arguments)?;
-    claims.write("standard output", None)?;
-    claims.write_if_given("--stats", arguments.stats.as_deref())?;
-    session.protect(claims)?;
+    let inputs = session.prepare_to_run(execution, None, arguments.stats.as_deref())?;
 
     let mut stats = arguments.stats.is_some().then(|| Stats::default().follow_calls());
     let engine = Engine { execution, flags: &inputs.back_end_flags, counts: stats.is_some() };

@@ -116,16 +116,6 @@ impl Inputs {
         Ok(claims)
     }
 
-    /// The same for a program that is run. It may read standard input, and the files that its arguments name.
-    pub fn claims_of_run(&self, arguments: &[OsString]) -> Result<Claims> {
-        let mut claims = self.claims()?;
-        claims.read(Path::new("-"))?;
-        for file in arguments.iter().map(Path::new).filter(|path| path.is_file()) {
-            claims.read(file)?;
-        }
-        Ok(claims)
-    }
-
     /// The name of the linked program in messages and reports.
     pub fn name(&self) -> String {
         if let [unit] = &self.units[..] {
