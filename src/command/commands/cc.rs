@@ -34,6 +34,10 @@ pub fn cc(driver: Language, words: &[OsString], extensions: &Extensions) -> Resu
     let input_count = line.words.iter().filter(|word| matches!(word, Word::Input { .. })).count();
     let links = !line.has(&["-c", "-S"]);
     let has_source = line.words.iter().any(|word| SourceFile::of(word).is_some());
+    if !has_source && line.words.iter().any(is_header) {
+        // A precompiled header must be made at the level at which our front end will use it.
+        return status_of(driver.tool().command()?.arg("-O1").args(words.iter().filter(|word| *word != "-O0")));
+    }
     // Clang has the right words for one output of several inputs.
     let is_wrong = !links && input_count > 1 && line.has(&["-o"]);
     if !has_source || is_wrong || line.has(&WITHOUT_CODE) || line.has_prefix(&["-print-", "--print-"]) {
@@ -50,6 +54,16 @@ pub fn cc(driver: Language, words: &[OsString], extensions: &Extensions) -> Resu
 
     let call = Call { driver, line, session: build_unit::session(extensions)? };
     if links { call.compile_and_link() } else { call.compile_only() }
+}
+
+fn is_header(word: &Word) -> bool {
+    match word {
+        Word::Input { language: Some(language), .. } => language.as_encoded_bytes().ends_with(b"-header"),
+        Word::Input { path, .. } => {
+            path.extension().is_some_and(|extension| extension.as_encoded_bytes().starts_with(b"h"))
+        }
+        Word::Flag { .. } => false,
+    }
 }
 
 /// An input that is C or C++.
@@ -80,6 +94,7 @@ impl<'a> SourceFile<'a> {
         let product = std::path::absolute(product).unwrap_or_default();
         let is_probe_folder = |folder: &str| PROBE_FOLDERS.iter().any(|name| folder.starts_with(name));
         self.path.file_stem().is_some_and(|stem| stem == "conftest")
+            || [self.path, &product].contains(&Path::new("/dev/null"))
             || product.iter().any(|folder| is_probe_folder(&folder.to_string_lossy()))
     }
 }

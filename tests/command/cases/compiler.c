@@ -20,6 +20,7 @@ int main(int argc, char **argv) {
 // RUN: irscope c++ -std=c++17 -O3 -Werror -x c++ objects.c -o a; prints 49 ./a
 // RUN: irscope cc -E objects.c -o pre.i; IRSCOPE_REPORTS=reports irscope cc -fno-integrated-as pre.i -o a; prints 49 ./a; ls reports/pre.i*
 // RUN: exits 0 irscope cc -save-temps -c $F; says ignores
+// RUN: echo '#include <stdio.h>' >all.h; irscope cc -x c-header all.h -o all.pch; irscope cc -include-pch all.pch -c objects.c
 // RUN: CLANG=clang-14 irscope cc -O0 -g objects.c -o a; prints 49 ./a
 
 // Instrumentation that LLVM inserts is not lost.
