@@ -307,19 +307,22 @@ impl<'t> Scanner<'t> {
         let unclosed = || self.fault(format!("this `{}` is never closed", char::from(open)));
         let mut at = 1;
         let mut depth = 1usize;
+        let mut hit = 0;
         while depth > 0 {
-            let ahead = rest.get(at..).ok_or_else(unclosed)?;
-            let length = memchr::memchr3(open, close, b'"', ahead).ok_or_else(unclosed)?;
-            if let Some(comment) = comment_that_may_hide_the_end(&ahead[..length]) {
-                let after = Scanner::within(rest, at + comment).at;
-                if after == at + comment {
+            if hit < at {
+                let ahead = rest.get(at..).ok_or_else(unclosed)?;
+                hit = at + memchr::memchr3(open, close, b'"', ahead).ok_or_else(unclosed)?;
+            }
+            if let Some(offset) = comment_that_may_hide_the_end(&rest[at..hit]) {
+                let comment = at + offset;
+                at = Scanner::within(rest, comment).at;
+                if at == comment {
                     return Err(unclosed());
                 }
-                at = after;
                 continue;
             }
-            at += length + 1;
-            match ahead[length] {
+            at = hit + 1;
+            match rest[hit] {
                 b'"' => at += memchr::memchr(b'"', &rest[at..]).ok_or_else(unclosed)? + 1,
                 byte if byte == open => depth += 1,
                 _ => depth -= 1,

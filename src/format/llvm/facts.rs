@@ -40,20 +40,12 @@ const RESERVED_PREFIXES: &[&str] = &["llvm.", "__llvm_", "__profn_", "__profc_",
 pub(in crate::format) fn derive(program: &mut Program, defined: &[Entity]) -> Result<()> {
     let cx = program.shared_context();
     let defined: Set<Entity> = defined.iter().copied().collect();
-    let allows_interposition =
-        memmem::find(&cx[program.preamble.metadata], b"\"SemanticInterposition\", i32 1").is_some();
+    let allows_interposition = allows_interposition(&cx[program.preamble.metadata]);
     let mut known: Map<FunctionTexts, FunctionFacts> = Map::default();
     let mut changes = Vec::new();
     for (entity, global) in program.globals() {
-        let mut flags = global.flags | flags_in_words(&cx, global);
-        let is_defined = match &global.definition {
-            Definition::Function(_) => defined.contains(&entity),
-            Definition::Variable(variable) => variable.init.is_some(),
-            _ => true,
-        };
-        if is_defined && is_needed_unseen(&cx, global) || has_respected_metadata(&cx[global.spelling.metadata.text]) {
-            flags |= GlobalFlags::KEPT;
-        }
+        let is_defined = is_definition(global, defined.contains(&entity));
+        let mut flags = global.flags | implied_flags(&cx, global, defined.contains(&entity));
         if allows_interposition && is_defined && is_preemptible(&cx, global) {
             flags |= GlobalFlags::PREEMPTIBLE;
         }
@@ -89,6 +81,23 @@ pub(in crate::format) fn derive(program: &mut Program, defined: &[Entity]) -> Re
     Ok(())
 }
 
+fn is_definition(global: &Global, has_body: bool) -> bool {
+    match &global.definition {
+        Definition::Function(_) => has_body,
+        Definition::Variable(variable) => variable.init.is_some(),
+        _ => true,
+    }
+}
+
+/// Does a module flag say that the loader may replace definitions?
+fn allows_interposition(metadata: &[u8]) -> bool {
+    const KEY: &[u8] = b"!\"SemanticInterposition\"";
+    memmem::find_iter(metadata, KEY).any(|at| {
+        let mut value = Scanner::within(metadata, at + KEY.len());
+        !(value.eat(b',') && value.eat_word("i32") && value.eat_word("0"))
+    })
+}
+
 /// Does `word` stand in the text, outside of strings and brackets?
 pub(super) fn has_word(text: &[u8], word: &str) -> bool {
     find_word(text, word).is_some()
@@ -106,9 +115,11 @@ fn find_word<'t>(text: &'t [u8], word: &str) -> Option<Scanner<'t>> {
     None
 }
 
-/// The flags that an entity's name and the words before its definition spell out.
-pub(in crate::format) fn flags_in_words(cx: &Context, global: &Global) -> GlobalFlags {
+/// The flags that follow from an entity's name and its own text. A `.fir` file need not state them.
+pub(in crate::format) fn implied_flags(cx: &Context, global: &Global, has_body: bool) -> GlobalFlags {
     let mut flags = GlobalFlags::empty();
+    let is_needed = is_definition(global, has_body) && is_needed_unseen(cx, global);
+    flags.set(GlobalFlags::KEPT, is_needed || has_respected_metadata(&cx[global.spelling.metadata.text]));
     if global.variable().is_some() || matches!(global.definition, Definition::Alias(_)) {
         let before = &cx[global.spelling.before];
         flags.set(GlobalFlags::THREAD_LOCAL, has_word(before, "thread_local"));
@@ -121,13 +132,10 @@ pub(in crate::format) fn flags_in_words(cx: &Context, global: &Global) -> Global
 
 /// May a later step, or the linker, find this definition although nothing in the module names it?
 fn is_needed_unseen(cx: &Context, global: &Global) -> bool {
-    if !global.linkage.is_discardable() {
-        return false;
-    }
     let name = global.name.as_bytes();
-    // A program can walk over a section. Clang puts its own initialisers and notes into those that begin so.
-    let is_in_section = section(&cx[global.spelling.after]).or(section(&cx[global.spelling.tail.text]));
-    is_in_section.is_some_and(|section| !section.starts_with(b".text") && section != b"llvm.metadata")
+    // A program can walk over a section. That is not so for code, or for the notes that only LLVM reads.
+    let section = section(&cx[global.spelling.after]).or(section(&cx[global.spelling.tail.text]));
+    section.is_some_and(|section| !section.starts_with(b".text") && section != b"llvm.metadata")
         || RESERVED_PREFIXES.iter().any(|prefix| name.starts_with(prefix.as_bytes()))
         || RUNTIME_NAMES.iter().any(|runtime| name == runtime.as_bytes())
 }

@@ -6,7 +6,7 @@ use super::printer::Printer;
 use super::words::{ANCHORS, OWN_MARKS, VA_LISTS, VERSION, name};
 use crate::Result;
 use crate::analysis::{Analyses, Search};
-use crate::format::llvm::facts::flags_in_words;
+use crate::format::llvm::facts::implied_flags;
 use crate::ir::{
     CallFlags, Definition, Entity, Graph, Linkage, Node, NodeMap, NodeSet, Op, Position, Preamble, Program, Signature,
     Snippet, Spelling, Target, Text, View,
@@ -113,7 +113,7 @@ fn global(p: &mut Printer<'_>, entity: Entity) {
     p.entity(entity);
     definition(p, &global.definition);
     p.word_if(global.linkage != Linkage::External, global.linkage.name());
-    p.flags(global.flags - flags_in_words(p.cx, global));
+    p.flags(global.flags - implied_flags(p.cx, global, p.program.graph(entity).is_some()));
     spelling(p, &global.spelling);
 }
 

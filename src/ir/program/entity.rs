@@ -211,7 +211,7 @@ bitflags::bitflags! {
     /// What is known about an entity beyond its linkage.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct GlobalFlags: u16 {
-        /// The loader may replace the definition by any other, whatever the linkage says.
+        /// The loader may replace the definition by any other, unless it is local.
         const PREEMPTIBLE = 1;
         /// Something that we cannot see needs the entity, so it stays as it is even if nothing names it.
         const KEPT = 1 << 1;
@@ -257,7 +257,7 @@ impl Global {
 
     /// May the linker or loader pick a definition that behaves differently?
     pub fn is_interposable(&self) -> bool {
-        self.linkage.is_interposable() || self.flags.contains(GlobalFlags::PREEMPTIBLE)
+        self.linkage.is_interposable() || self.flags.contains(GlobalFlags::PREEMPTIBLE) && !self.linkage.is_local()
     }
 
     /// May the definition be left out if this module does not name it?

@@ -7,6 +7,7 @@
 use memchr::memmem;
 
 use crate::Result;
+use crate::format::llvm::attributes::Attribute;
 use crate::format::llvm::facts::note_default_marks;
 use crate::ir::{CallFlags, Definition, Entity, Program, Signature};
 
@@ -46,28 +47,28 @@ fn signature(program: &Program, function: Entity) -> Option<&Signature> {
 fn is_unoptimised(program: &Program, defined: &[Entity], evidence: &Evidence<'_>) -> bool {
     let cx = program.context();
     let mut keeps_frame_pointers = false;
-    let mut is_sanitized = false;
+    let mut needs_lifetimes = false;
     let mut is_by_clang = false;
     for &function in defined {
         let Some(signature) = signature(program, function) else { continue };
-        let attributes = &cx[signature.attributes];
+        let attributes: Vec<Attribute<'_>> = Attribute::all_in(&cx[signature.attributes]).collect();
+        let value_of = |name: &[u8]| attributes.iter().find(|it| it.name == name).map(|it| it.value);
         // Clang gives this to every function that it compiles.
-        if !says(attributes, "\"stack-protector-buffer-size\"") {
+        if value_of(b"stack-protector-buffer-size").is_none() {
             continue;
         }
         let is_marked = signature.flags.intersects(CallFlags::NO_INLINE | CallFlags::ALWAYS_INLINE);
-        if !is_marked && !says(attributes, " minsize") && !is_generated(program, function) {
+        if !is_marked && value_of(b"minsize").is_none() && !is_generated(program, function) {
             return false;
         }
         is_by_clang = true;
-        is_sanitized |= says(attributes, " sanitize_") || says(attributes, "coroutine");
-        keeps_frame_pointers |=
-            says(attributes, "\"frame-pointer\"") && !says(attributes, "\"frame-pointer\"=\"none\"");
+        keeps_frame_pointers |= value_of(b"frame-pointer").is_some_and(|value| value != b"none");
+        needs_lifetimes |= attributes.iter().any(|it| it.name.starts_with(b"sanitize_") || says(it.name, "coroutine"));
     }
     let has_lifetimes = program.globals().any(|(_, global)| global.name.as_bytes().starts_with(b"llvm.lifetime."));
     let speaks_of_optimising = says(evidence.metadata, " TBAA\"")
         || evidence.units.iter().any(|unit| says(unit, "isOptimized: true"))
-        || has_lifetimes && !is_sanitized;
+        || has_lifetimes && !needs_lifetimes;
     // Without debug information, the last sign of `-O0` is that frame pointers are kept.
     is_by_clang && !speaks_of_optimising && (keeps_frame_pointers || !evidence.units.is_empty())
 }

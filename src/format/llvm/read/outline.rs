@@ -13,7 +13,7 @@ use crate::format::llvm::attachments::LINE_COVERAGE;
 use crate::format::llvm::attributes::Attribute;
 use crate::format::llvm::facts;
 use crate::format::llvm::target::{self, AddressSpaces};
-use crate::format::scan::{Fault, Parsed, Scanner};
+use crate::format::scan::{Fault, Parsed, Scanner, is_word};
 use crate::ir::{Definition, Entity, Global, GlobalFlags, Linkage, Name, Program, Set, Snippet, Target, Unmodelled};
 
 pub(super) struct Outline<'t> {
@@ -246,10 +246,14 @@ fn block_address(mut s: Scanner<'_>) -> Parsed<(Ident<'_>, Ident<'_>)> {
 
 /// The text of all assembly, in the module and in its functions.
 fn assembly_in(text: &[u8]) -> Vec<&[u8]> {
-    const KEYWORD: &[u8] = b" asm ";
+    const KEYWORD: &[u8] = b"asm";
     let mut found = Vec::new();
     for at in memmem::find_iter(text, KEYWORD) {
-        let mut s = Scanner::within(text, at + KEYWORD.len());
+        let mut s = Scanner::within(text, at);
+        let begins_a_word = text[..at].last().is_none_or(|&before| !is_word(before));
+        if !begins_a_word || s.word() != KEYWORD {
+            continue;
+        }
         while matches!(s.peek_word(), b"sideeffect" | b"alignstack" | b"inteldialect" | b"unwind") {
             s.word();
         }

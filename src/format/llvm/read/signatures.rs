@@ -9,6 +9,13 @@ use crate::format::llvm::target::UnstableTypes;
 use crate::format::scan::{Fault, Parsed, show};
 use crate::ir::{CallFlags, Context, Layout, Mode, Param, Signature, Text, Type};
 
+/// The most attributes in one list. Adding one copies the text of the others.
+const MOST_ATTRIBUTES: usize = 1000;
+
+fn too_many_attributes(at: usize) -> Fault {
+    Fault::unsupported(at, &format!("more than {MOST_ATTRIBUTES} attributes in one list"))
+}
+
 /// The attributes of a parameter or result.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ParamAttributes {
@@ -203,7 +210,7 @@ impl Parser<'_, '_> {
     #[inline]
     pub(super) fn function_attributes(&mut self) -> Parsed<AttributeSet> {
         let mut all = AttributeSet::default();
-        loop {
+        for _ in 0..=MOST_ATTRIBUTES {
             let more = match self.s.peek() {
                 b'#' if self.s.peek_at(1).is_ascii_digit() => self.attribute_group()?,
                 b'"' | b'a'..=b'z' if self.is_at_attribute() => self.function_attribute()?,
@@ -211,6 +218,7 @@ impl Parser<'_, '_> {
             };
             all.add(self.cx, &more);
         }
+        Err(too_many_attributes(self.s.at))
     }
 
     /// Does an attribute come, rather than a label or the next instruction?
@@ -258,7 +266,6 @@ impl Parser<'_, '_> {
 
     /// Parses `#12 = { .. }`. Here every word is an attribute, also one that we do not know.
     pub(super) fn attribute_group_definition(&mut self) -> Parsed<(u32, AttributeSet)> {
-        const MOST: usize = 1000;
         let at = self.s.at;
         self.s.expect(b'#')?;
         let number = self.s.number()?;
@@ -266,13 +273,13 @@ impl Parser<'_, '_> {
         self.s.expect(b'{')?;
         // LLVM joins the groups that have the same number.
         let mut all = self.module.attribute_groups.get(&number).copied().unwrap_or_default();
-        for _ in 0..=MOST {
+        for _ in 0..=MOST_ATTRIBUTES {
             if self.s.eat(b'}') {
                 return Ok((number, all));
             }
             let more = self.function_attribute()?;
             all.add(self.cx, &more);
         }
-        Err(Fault::unsupported(at, &format!("more than {MOST} attributes in one group")))
+        Err(too_many_attributes(at))
     }
 }

@@ -161,10 +161,7 @@ impl FunctionWriter<'_, '_> {
             self.phi(phi, block, cfg);
         }
         // A landing pad must come first.
-        let mut pad = None;
-        if g.inputs(block).first().is_some_and(|&edge| g.proj_number(edge) == Some(proj::UNWIND)) {
-            pad = others.iter().copied().find(|&n| g.op(n) == Op::LandingPad);
-        }
+        let pad = self.pad_of(block, others)?;
         for n in pad.into_iter().chain(others.iter().copied().filter(|&n| Some(n) != pad)) {
             self.locate(n);
             self.node(n)?;
@@ -178,6 +175,21 @@ impl FunctionWriter<'_, '_> {
             put!(self.p, "  br label ", BlockName(g, way.block), "\n");
         }
         Ok(())
+    }
+
+    /// The LandingPad among the `nodes` of a block, if a Call unwinds to it.
+    fn pad_of(&self, block: Node, nodes: &[Node]) -> Result<Option<Node>> {
+        let g = self.g;
+        let is_unwinding = |edge: Node| g.proj_number(edge) == Some(proj::UNWIND);
+        let mut sources =
+            g.inputs(block).iter().filter(|&&edge| is_unwinding(edge)).map(|&edge| g.op(g.producer(edge)));
+        // A Switch and opaque nodes have Projs of that number too.
+        let Some(source) = sources.find(|&op| op != Op::Switch) else { return Ok(None) };
+        let pad = nodes.iter().copied().find(|&n| g.op(n) == Op::LandingPad);
+        if pad.is_none() && source == Op::Call {
+            return Err(self.unwritable(block, "an exception arrives there without a LandingPad"));
+        }
+        Ok(pad)
     }
 
     /// Lets the next instructions have the position of `n`.
