@@ -1,5 +1,6 @@
 //! Dumping functions between passes.
 
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -7,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::dumper::Dumper;
 use crate::Result;
-use crate::ir::{Fork, Hooks, Name, Phase};
-use crate::stats::{FunctionFilter, PassBoundaries};
+use crate::ir::{Attr, Cause, Entity, Fork, Hooks, Name, Node, Phase, Program, RewriteId, View};
+use crate::stats::{EditedFunctions, FunctionFilter, PassBoundaries};
 
 /// One function after a pass that changed it.
 #[derive(Clone, Debug)]
@@ -30,6 +31,19 @@ struct Wanted {
     dumper: Arc<dyn Dumper + Send + Sync>,
 }
 
+impl Wanted {
+    /// The snapshot of a function after a pass, if it is wanted.
+    fn snapshot(&self, g: View<'_>, pass: &'static str) -> Option<Result<Snapshot>> {
+        let is_pass_wanted = self.passes.iter().any(|wanted| wanted == pass || wanted == "all");
+        if !is_pass_wanted || !(self.functions)(g.name()) {
+            return None;
+        }
+        let mut text = Vec::new();
+        let dumped = self.dumper.dump((&g).into(), &mut text);
+        Some(dumped.map(|()| Snapshot { function: g.name().clone(), pass, text }))
+    }
+}
+
 /// The part of [`AfterPasses`] that can go to another thread.
 struct Taker {
     wanted: Wanted,
@@ -43,15 +57,10 @@ impl Taker {
     }
 
     fn take(&mut self, phase: Phase<'_>, changed_by: Option<&'static str>) {
-        let Wanted { passes, functions, dumper } = &self.wanted;
         if let Some(pass) = changed_by
             && let Some(g) = phase.graph
-            && passes.iter().any(|wanted| wanted == pass || wanted == "all")
-            && functions(g.name())
         {
-            let mut text = Vec::new();
-            let dumped = dumper.dump((&g).into(), &mut text);
-            self.taken.push(dumped.map(|()| Snapshot { function: g.name().clone(), pass, text }));
+            self.taken.extend(self.wanted.snapshot(g, pass));
         }
     }
 }
@@ -71,6 +80,9 @@ impl Hooks for Taker {
 /// The observer that dumps a function after each of some passes, unless the pass has changed nothing.
 pub struct AfterPasses<'s> {
     taker: Taker,
+    edited: EditedFunctions,
+    /// The last snapshot of each function that rewrites of the whole program have changed since the last phase.
+    rewritten: BTreeMap<Entity, Result<Snapshot>>,
     sink: Box<dyn FnMut(Snapshot) -> Result<()> + 's>,
     result: Result<()>,
 }
@@ -84,7 +96,13 @@ impl<'s> AfterPasses<'s> {
         sink: impl FnMut(Snapshot) -> Result<()> + 's,
     ) -> AfterPasses<'s> {
         let passes = passes.iter().map(|pass| pass.as_ref().to_owned()).collect();
-        AfterPasses { taker: Taker::new(Wanted { passes, functions, dumper }), sink: Box::new(sink), result: Ok(()) }
+        AfterPasses {
+            taker: Taker::new(Wanted { passes, functions, dumper }),
+            edited: EditedFunctions::default(),
+            rewritten: BTreeMap::new(),
+            sink: Box::new(sink),
+            result: Ok(()),
+        }
     }
 
     /// The first error of the dumper or the sink.
@@ -93,7 +111,8 @@ impl<'s> AfterPasses<'s> {
     }
 
     fn deliver(&mut self) {
-        for snapshot in self.taker.taken.drain(..) {
+        let rewritten = std::mem::take(&mut self.rewritten).into_values();
+        for snapshot in rewritten.chain(self.taker.taken.drain(..)) {
             if self.result.is_ok() {
                 self.result = snapshot.and_then(&mut self.sink);
             }
@@ -102,6 +121,44 @@ impl<'s> AfterPasses<'s> {
 }
 
 impl Hooks for AfterPasses<'_> {
+    fn program_rewrite_begun(&mut self, _: &Program, _: Entity, _: RewriteId, cause: Cause) {
+        self.edited.begun(cause);
+    }
+
+    fn program_rewrite_ended(&mut self, program: &Program, cause: Cause) {
+        for function in self.edited.ended() {
+            if let Some(g) = program.graph(function)
+                && let Some(snapshot) = self.taker.wanted.snapshot(g, cause.pass)
+            {
+                self.rewritten.insert(function, snapshot);
+            }
+        }
+    }
+
+    fn node_created(&mut self, g: View<'_>, _: Node, _: Cause) {
+        self.edited.changed(g.entity());
+    }
+
+    fn node_moved(&mut self, g: View<'_>, _: Node, _: Node, _: Cause) {
+        self.edited.changed(g.entity());
+    }
+
+    fn input_changed(&mut self, g: View<'_>, _: Node, _: usize, _: Option<Node>, _: Cause) {
+        self.edited.changed(g.entity());
+    }
+
+    fn attr_changed(&mut self, g: View<'_>, _: Node, _: Attr, _: Cause) {
+        self.edited.changed(g.entity());
+    }
+
+    fn node_replaced(&mut self, g: View<'_>, _: Node, _: Node, _: Cause) {
+        self.edited.changed(g.entity());
+    }
+
+    fn node_dropped(&mut self, g: View<'_>, _: Node, _: Cause) {
+        self.edited.changed(g.entity());
+    }
+
     fn phase_begun(&mut self, phase: Phase<'_>) {
         self.taker.phase_begun(phase);
     }

@@ -1,6 +1,6 @@
 //! Telling which pass has changed a function.
 
-use crate::ir::Phase;
+use crate::ir::{Cause, Entity, Phase, Set};
 
 /// Follows the phase events of an observer, and says at each whether a pass has changed the function since the last
 /// time that it said so. What a pass did before an inner one began counts for the outer one.
@@ -38,5 +38,34 @@ impl PassBoundaries {
         let has_changed = self.epoch != epoch;
         self.epoch = epoch;
         has_changed
+    }
+}
+
+/// Notes which functions a rewrite of the whole program changes. No phase on those functions surrounds its edits.
+#[derive(Clone, Debug, Default)]
+pub struct EditedFunctions {
+    rewrite: Option<Cause>,
+    edited: Set<Entity>,
+}
+
+impl EditedFunctions {
+    /// Call this from [`Hooks::program_rewrite_begun`](crate::ir::Hooks::program_rewrite_begun).
+    pub fn begun(&mut self, cause: Cause) {
+        self.rewrite = Some(cause);
+    }
+
+    /// Call this at each change of a graph. If that is the rewrite's first change there, it gives the rewrite's cause.
+    pub fn changed(&mut self, function: Entity) -> Option<Cause> {
+        let cause = self.rewrite?;
+        if self.edited.insert(function) { Some(cause) } else { None }
+    }
+
+    /// Call this from [`Hooks::program_rewrite_ended`](crate::ir::Hooks::program_rewrite_ended). It gives the functions
+    /// that were changed, in order.
+    pub fn ended(&mut self) -> Vec<Entity> {
+        self.rewrite = None;
+        let mut functions: Vec<Entity> = self.edited.drain().collect();
+        functions.sort_unstable();
+        functions
     }
 }

@@ -2,7 +2,7 @@
 
 use super::report::EntityChange;
 use crate::analysis::{AddressMarks, Mark};
-use crate::ir::{Analysis, Cause, Entity, Mode, Name, Node, Op, Position, View};
+use crate::ir::{Analysis, Cause, Entity, Mode, Name, Node, Op, Position, Set, View};
 
 /// The place of a node in [`Chronicle::nodes`]. Unlike a [`Node`], it outlasts compaction.
 pub type LifeId = u32;
@@ -12,6 +12,8 @@ pub type LifeId = u32;
 pub struct Step {
     /// Its pass and rule.
     pub cause: Cause,
+    /// It is a rewrite, of this function or of the whole program.
+    pub is_rewrite: bool,
     /// The node that the rewrite was about.
     pub subject: Option<LifeId>,
 }
@@ -146,7 +148,7 @@ pub struct Frame {
     pub pass: &'static str,
     /// The number of steps so far. The nodes that those removed are gone.
     pub steps: u32,
-    /// The nodes that are new or have changed.
+    /// The nodes that are new or have changed. Of two shapes of one node, the later holds.
     pub nodes: Vec<Shape>,
     /// The nodes whose address mark has changed, each with the one that it has now.
     pub marks: Vec<(LifeId, Option<Mark>)>,
@@ -211,13 +213,14 @@ impl Chronicle {
     fn step_for(&mut self, cause: Cause) -> u32 {
         let is_framed = self.frames.last().is_some_and(|frame| frame.steps as usize == self.steps.len());
         if is_framed || self.steps.last().is_none_or(|last| last.cause != cause) {
-            self.steps.push(Step { cause, subject: None });
+            self.steps.push(Step { cause, is_rewrite: false, subject: None });
         }
         self.steps.len() as u32 - 1
     }
 
-    pub(super) fn begin_rewrite(&mut self, subject: Node, cause: Cause) {
-        self.steps.push(Step { cause, subject: self.life_of(subject.index()) });
+    pub(super) fn begin_rewrite(&mut self, subject: Option<Node>, cause: Cause) {
+        let subject = subject.and_then(|n| self.life_of(n.index()));
+        self.steps.push(Step { cause, is_rewrite: true, subject });
     }
 
     /// Begins the life of a node, unless it is known.
@@ -318,5 +321,16 @@ impl Chronicle {
             }
         }
         self.frames.push(frame);
+    }
+
+    /// Makes one frame of the last two.
+    pub(super) fn join_last_frames(&mut self) {
+        let [.., earlier, later] = &mut self.frames[..] else { return };
+        let marked_again: Set<LifeId> = later.marks.iter().map(|&(life, _)| life).collect();
+        earlier.marks.retain(|(life, _)| !marked_again.contains(life));
+        earlier.marks.append(&mut later.marks);
+        earlier.nodes.append(&mut later.nodes);
+        earlier.steps = later.steps;
+        self.frames.pop();
     }
 }

@@ -1,14 +1,14 @@
 //! Telling what a pass has done to a function or variable.
 
 use super::report::EntityChange;
-use crate::ir::{Cause, Definition, Global, Name};
+use crate::ir::{Cause, Context, Definition, Global, Name};
 
 #[derive(Clone, Copy)]
 pub(super) enum Change<'a> {
     Added,
     /// It had this name before.
     Renamed(&'a Name),
-    /// A function got another signature, or a variable another type.
+    /// A function got other parameters or results, or a variable another type.
     Retyped,
     /// Anything else: its linkage, flags or content.
     Other,
@@ -17,13 +17,16 @@ pub(super) enum Change<'a> {
 
 impl Change<'_> {
     /// What tells two states of an entity apart. The list is never empty.
-    pub fn between<'a>(old: &'a Global, new: &Global) -> Vec<Change<'a>> {
+    pub fn between<'a>(old: &'a Global, new: &Global, cx: &Context) -> Vec<Change<'a>> {
         let mut changes = Vec::new();
         if old.name != new.name {
             changes.push(Change::Renamed(&old.name));
         }
-        let type_of = |global: &Global| global.variable().map(|variable| variable.ty);
-        let is_retyped = old.signature() != new.signature() || type_of(old) != type_of(new);
+        let is_retyped = match (&old.definition, &new.definition) {
+            (Definition::Function(old), Definition::Function(new)) => !cx[*new].accepts(&cx[*old]),
+            (Definition::Variable(old), Definition::Variable(new)) => old.ty != new.ty,
+            _ => false,
+        };
         if is_retyped {
             changes.push(Change::Retyped);
         }

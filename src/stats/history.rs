@@ -5,12 +5,12 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::boundaries::PassBoundaries;
+use super::boundaries::{EditedFunctions, PassBoundaries};
 use super::chronicle::{Chronicle, Copied, LifeId, Note, Origin, Survivor};
 use super::entities::{self, Change};
 use super::names::FunctionFilter;
 use crate::ir::{
-    Attr, Cause, Entity, Fork, Global, Hooks, Map, Node, NodeMap, Original, Phase, Program, RewriteId, View,
+    Attr, Cause, Entity, Fork, Global, Hooks, Map, Node, NodeMap, Original, Phase, Program, RewriteId, Set, View,
 };
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -54,6 +54,9 @@ pub struct History {
     /// The cause of the last graph that was freed.
     freed_by: Cause,
     boundaries: PassBoundaries,
+    edited: EditedFunctions,
+    /// The functions that have a frame of the running pass over the whole program.
+    framed: Set<Entity>,
 }
 
 impl History {
@@ -67,6 +70,8 @@ impl History {
             followed: None,
             freed_by: Cause::default(),
             boundaries: PassBoundaries::default(),
+            edited: EditedFunctions::default(),
+            framed: Set::default(),
         }
     }
 
@@ -110,8 +115,13 @@ impl History {
     }
 
     fn record(&mut self, g: View<'_>, event: impl FnOnce(&mut Chronicle)) {
+        let begins_rewrite = self.edited.changed(g.entity());
         if let Some(followed) = self.follow(g) {
-            event(&mut lock(&followed.chronicle));
+            let mut chronicle = lock(&followed.chronicle);
+            if let Some(cause) = begins_rewrite {
+                chronicle.begin_rewrite(None, cause);
+            }
+            event(&mut chronicle);
         }
     }
 
@@ -143,14 +153,16 @@ impl History {
         lock(&followed.chronicle).life_of(original.node.index())
     }
 
-    fn take_frame(&mut self, phase: Phase<'_>, changed_by: Option<&'static str>) {
-        let Some(g) = phase.graph else { return };
+    /// Asking this also begins the chronicle of a function, which must happen before its first change.
+    fn wants_frames(&mut self, g: View<'_>) -> Option<Followed> {
         let has_frames = self.has_frames;
-        // This also begins the chronicle of a function before its first change.
-        let Some(followed) = self.follow(g) else { return };
-        if let Some(pass) = changed_by
-            && has_frames
-            && followed.is_chosen
+        self.follow(g).filter(|followed| has_frames && followed.is_chosen).cloned()
+    }
+
+    fn take_frame(&mut self, phase: Phase<'_>, changed_by: Option<&'static str>) {
+        if let Some(g) = phase.graph
+            && let Some(followed) = self.wants_frames(g)
+            && let Some(pass) = changed_by
         {
             lock(&followed.chronicle).take_frame(g, pass);
         }
@@ -211,7 +223,7 @@ impl Hooks for History {
         let new = &program[entity];
         self.record_entity(program, entity, |chronicle| {
             chronicle.name = new.name.clone();
-            for change in Change::between(old, new) {
+            for change in Change::between(old, new, program.context()) {
                 chronicle.entity_changes.push(entities::describe(new, change, cause));
             }
         });
@@ -224,6 +236,24 @@ impl Hooks for History {
 
     fn entity_declined(&mut self, program: &Program, entity: Entity, reason: &'static str, cause: Cause) {
         self.record_entity(program, entity, |chronicle| chronicle.notes.push(Note::Declined { cause, reason }));
+    }
+
+    fn program_rewrite_begun(&mut self, _: &Program, _: Entity, _: RewriteId, cause: Cause) {
+        self.edited.begun(cause);
+    }
+
+    fn program_rewrite_ended(&mut self, program: &Program, cause: Cause) {
+        for function in self.edited.ended() {
+            if let Some(g) = program.graph(function)
+                && let Some(followed) = self.wants_frames(g)
+            {
+                let mut chronicle = lock(&followed.chronicle);
+                chronicle.take_frame(g, cause.pass);
+                if !self.framed.insert(function) {
+                    chronicle.join_last_frames();
+                }
+            }
+        }
     }
 
     fn graph_created(&mut self, g: View<'_>) {
@@ -296,7 +326,7 @@ impl Hooks for History {
     }
 
     fn rewrite_begun(&mut self, g: View<'_>, subject: Node, _: RewriteId, cause: Cause) {
-        self.record(g, |chronicle| chronicle.begin_rewrite(subject, cause));
+        self.record(g, |chronicle| chronicle.begin_rewrite(Some(subject), cause));
     }
 
     fn declined(&mut self, g: View<'_>, n: Node, reason: &'static str, cause: Cause) {
@@ -313,6 +343,7 @@ impl Hooks for History {
     }
 
     fn phase_ended(&mut self, phase: Phase<'_>) {
+        self.framed.clear();
         let changed_by = self.boundaries.ended(phase);
         self.take_frame(phase, changed_by);
     }
@@ -324,5 +355,6 @@ impl Hooks for History {
     fn merge(&mut self, _: Fork) {
         // The fork may have begun to follow the function of our last event.
         self.function = Entity::default();
+        self.framed.clear();
     }
 }

@@ -19,13 +19,13 @@ mod timeline;
 mod timers;
 mod trace;
 
-pub use boundaries::PassBoundaries;
+pub use boundaries::{EditedFunctions, PassBoundaries};
 pub use call_counts::CallCounts;
 pub use chronicle::{Chronicle, Copied, Ending, Frame, Life, LifeId, Note, Origin, Shape, Step, Survivor};
 pub use counting::Stats;
 pub use history::History;
 pub use hotness::{Hotness, Within};
-pub use names::{FunctionFilter, demangle, title};
+pub use names::{FunctionFilter, bare_name, demangle, title};
 pub use opcode::opcode_name;
 pub use report::{
     Attempts, BlockReport, CallReport, Changes, Counts, Dags, EntityChange, FunctionReport, FunctionTime, Inlining,

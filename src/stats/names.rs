@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use cpp_demangle::{DemangleOptions, Symbol};
+
 use crate::ir::Name;
 
 /// Chooses functions by name.
@@ -9,8 +11,7 @@ pub type FunctionFilter = Arc<dyn Fn(&Name) -> bool + Send + Sync>;
 
 /// The name that the author wrote, if `symbol` is a mangled one.
 pub fn demangle(symbol: &str) -> Option<String> {
-    // LLVM puts the byte 1 before a symbol to which the back end must add no prefix.
-    let symbol = symbol.strip_prefix('\u{1}').unwrap_or(symbol);
+    let symbol = without_mark(symbol);
     if !symbol.starts_with("_Z") && !symbol.starts_with("_R") && !symbol.starts_with("__Z") {
         return None;
     }
@@ -20,8 +21,24 @@ pub fn demangle(symbol: &str) -> Option<String> {
     if is_rust && let Ok(name) = rustc_demangle::try_demangle(symbol) {
         return Some(format!("{name:#}"));
     }
-    let parsed = cpp_demangle::Symbol::new(symbol).ok()?;
-    parsed.demangle().ok()
+    cpp_symbol(symbol)?.demangle().ok()
+}
+
+/// The name of a C++ function as its author types it: without its result and its parameters.
+pub fn bare_name(symbol: &str) -> Option<String> {
+    let options = DemangleOptions::new().no_params().no_return_type();
+    cpp_symbol(symbol)?.demangle_with_options(&options).ok()
+}
+
+fn cpp_symbol(symbol: &str) -> Option<Symbol<&str>> {
+    let symbol = without_mark(symbol);
+    // Anything else would be taken for the name of a type.
+    if symbol.starts_with("_Z") || symbol.starts_with("__Z") { Symbol::new(symbol).ok() } else { None }
+}
+
+/// LLVM puts the byte 1 before a symbol to which the back end must add no prefix.
+fn without_mark(symbol: &str) -> &str {
+    symbol.strip_prefix('\u{1}').unwrap_or(symbol)
 }
 
 /// The name for people to read: the author's, or else the symbol itself.

@@ -39,8 +39,7 @@ impl Report {
     pub fn add_profile(&mut self, program: &Program, run: &Report) -> Result<()> {
         run.check_is_run()?;
         let mut recorded: Map<&str, &FunctionReport> = Map::default();
-        // A function that is carried whole has no blocks.
-        for row in run.live_functions().filter(|row| !row.blocks.is_empty()) {
+        for row in run.live_functions() {
             if recorded.insert(&row.name, row).is_some() {
                 return Err(other_program(row, "is in it twice"));
             }
@@ -167,7 +166,10 @@ impl<'g> Ran<'g> {
     fn lines(&self) -> Counts {
         let mut lines = Map::<(Text, u32), i64>::default();
         for (n, times) in self.nodes() {
-            if let Some(position) = self.g.position(n) {
+            // A Block is no code of any line, though it may have the position of what was read before it.
+            if let Some(position) = self.g.position(n)
+                && self.g.op(n) != Op::Block
+            {
                 lines.entry((position.file, position.line)).or_default().combine(&times, 1);
             }
         }

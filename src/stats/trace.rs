@@ -286,7 +286,8 @@ traced! {
     }
 
     fn entity_changed(&mut self, program: &Program, entity: Entity, old: &Global, cause: Cause) {
-        let changes: Vec<&str> = Change::between(old, &program[entity]).into_iter().map(Change::name).collect();
+        let changes = Change::between(old, &program[entity], program.context());
+        let changes: Vec<&str> = changes.into_iter().map(Change::name).collect();
         self.about(program, entity, cause).with("changes", changes).with("old_name", old.name.to_string());
     }
 
@@ -414,10 +415,6 @@ traced! {
         if let Some(reason) = skipped {
             line.with("reason", reason);
         }
-    }
-
-    fn function_skipped(&mut self, program: &Program, function: Entity, reason: &str) {
-        self.about(program, function, Cause::default()).with("reason", reason);
     }
 
     fn function_finished(&mut self, g: View<'_>) {

@@ -53,11 +53,10 @@ export class Panel {
     /** @type {Map<string, {cause: string, subjects: number[]}>} */
     const rules = new Map();
     for (let step = chronicle.firstStepOf(frame); step < chronicle.frames[frame].steps; step++) {
-      const subject = chronicle.steps.subject[step];
-      if (subject === NONE) continue;
+      if (!chronicle.steps.isRewrite[step]) continue;
       const cause = chronicle.cause(step);
       const rule = rules.get(cause) ?? { cause, subjects: [] };
-      rule.subjects.push(subject);
+      rule.subjects.push(chronicle.steps.subject[step]);
       rules.set(cause, rule);
     }
     const ranked = [...rules.values()].sort((a, b) => b.subjects.length - a.subjects.length);

@@ -7,7 +7,7 @@
  * @typedef {object} Packed
  * @property {string[]} texts
  * @property {{sort: string} & Record<"label" | "source" | "index" | "born" | "ended" | "heir" | "original" | "copiedFrom", number[]>} nodes
- * @property {{cause: number[], subject: number[]}} steps
+ * @property {{cause: number[], isRewrite: number[], subject: number[]}} steps
  * @property {[number, Details][]} details
  * @property {PackedFrame[]} frames
  * @property {string[]} notes

@@ -62,8 +62,11 @@ struct Nodes {
 }
 
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Steps {
     cause: Vec<i64>,
+    /// 1 or 0.
+    is_rewrite: Vec<u8>,
     subject: Vec<i64>,
 }
 
@@ -137,6 +140,7 @@ impl Packed {
         }
         for step in &chronicle.steps {
             packed.steps.cause.push(packed.texts.place_of(&step.cause.to_string()));
+            packed.steps.is_rewrite.push(step.is_rewrite.into());
             packed.steps.subject.push(or_none(step.subject));
         }
         packed.frames = chronicle.frames.iter().map(Frame::of).collect();

@@ -162,7 +162,7 @@ impl Answer<'_> {
     fn write_heading(&self, out: &mut dyn Write) -> io::Result<()> {
         let row = self.row;
         let fate = match &row.skipped {
-            _ if row.deleted => "removed as unused".to_owned(),
+            _ if row.deleted => "removed".to_owned(),
             Some(reason) => format!("skipped ({})", plain(reason)),
             None => "optimised".to_owned(),
         };

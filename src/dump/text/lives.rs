@@ -31,7 +31,7 @@ impl Explanation<'_> {
     /// Writes how often each rewrite was made in the function, and what was declined.
     pub fn summary(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut rewrites = Counts::default();
-        for step in self.chronicle.steps.iter().filter(|step| step.subject.is_some()) {
+        for step in self.chronicle.steps.iter().filter(|step| step.is_rewrite) {
             rewrites.add(step.cause.to_string(), 1);
         }
         let mut declined = Counts::default();
@@ -120,7 +120,7 @@ impl Explanation<'_> {
         for (id, life) in (0..).zip(&self.chronicle.nodes) {
             let is_first_here = match &life.copy_of {
                 Some(origin) => origin.function != self.chronicle.function,
-                None => self.chronicle.step(life.born).subject.is_none(),
+                None => !self.chronicle.step(life.born).is_rewrite,
             };
             let is_plumbing = matches!(life.op, Op::Block | Op::Proj | Op::Jmp) || life.mode == Mode::M;
             if is_first_here && !is_plumbing && life.position.is_some_and(|position| position.line == line) {
@@ -183,7 +183,7 @@ impl Explanation<'_> {
             None if lives_on => "its function is gone".to_owned(),
             None => "removed with its function".to_owned(),
             Some(end) if lives_on => format!("gave way to its copies after {}", self.cause(end.step)),
-            Some(end) if self.chronicle.step(end.step).subject.is_some() => {
+            Some(end) if self.chronicle.step(end.step).is_rewrite => {
                 format!("removed by {}", self.cause(end.step))
             }
             Some(end) => format!("dropped as dead after {}", self.cause(end.step)),

@@ -2,7 +2,7 @@
 
 use crate::analysis::{AddressMarks, Base, CallProfile, Mark, Pointer};
 use crate::ir::ops::MemoryAccess;
-use crate::ir::{Analysis, Entity, Graph, Node, NodeMap, Op};
+use crate::ir::{Analysis, Entity, Graph, Node, Op};
 use crate::stats::opcode::{ByOpcode, Opcode};
 use crate::stats::report::{BlockReport, Counts, FunctionReport};
 
@@ -36,53 +36,12 @@ impl ByBase {
     }
 }
 
-/// The nodes and edges of each block, while they are being counted.
-struct Blocks {
-    rows: Vec<BlockReport>,
-    /// For each Block, its place in `rows`.
-    places: NodeMap<u32>,
-}
-
-impl Blocks {
-    fn new(g: &Graph) -> Blocks {
-        let blocks = g.nodes_of(Op::Block);
-        let mut places = NodeMap::new(g);
-        let mut rows = Vec::with_capacity(blocks.len());
-        for block in blocks {
-            places[block] = rows.len() as u32;
-            rows.push(BlockReport { id: block.index() as u32, ..BlockReport::default() });
-        }
-        Blocks { rows, places }
-    }
-
-    fn row(&mut self, block: Node) -> &mut BlockReport {
-        &mut self.rows[self.places[block] as usize]
-    }
-
-    fn add(&mut self, g: &Graph, n: Node, operands: &[Node]) {
-        let block = g.block(n);
-        let is_member = n != block;
-        let mut internal = 0;
-        let mut incoming = 0;
-        for &operand in operands {
-            let home = g.block(operand);
-            if home == operand {
-                // The edge to a Block that End keeps alive is of neither kind.
-                continue;
-            }
-            // A Block's predecessor comes from outside even if it lies in that block.
-            if home == block && is_member {
-                internal += 1;
-            } else {
-                incoming += 1;
-                self.row(home).outgoing += 1;
-            }
-        }
-        let row = self.row(block);
-        row.nodes += u32::from(is_member);
-        row.internal += internal;
-        row.incoming += incoming;
-    }
+/// What is gathered on the way through the blocks.
+struct Sweep {
+    with_pseudo: bool,
+    /// By the index of a Block, the edges that leave it.
+    outgoing: Vec<u32>,
+    calls: Vec<Node>,
 }
 
 #[derive(Default)]
@@ -101,26 +60,56 @@ impl Census {
     /// Counts the nodes of a graph. One that nobody is editing holds just those that End reaches.
     pub fn take(g: &Graph, with_pseudo: bool) -> Census {
         let mut census = Census::default();
-        let mut blocks = Blocks::new(g);
-        let mut calls = Vec::new();
-        for n in g.nodes() {
-            *census.alive.entry(Opcode::of(g, n, with_pseudo)) += 1;
-            let operands = g.inputs(n);
-            census.edges += operands.len();
-            blocks.add(g, n, operands);
-            match g.op(n) {
-                Op::Load => census.loads.add(g, n),
-                Op::Store => census.stores.add(g, n),
-                Op::Call => calls.push(n),
-                _ => {}
-            }
+        let mut sweep = Sweep { with_pseudo, outgoing: vec![0; g.id_bound()], calls: Vec::new() };
+        let blocks = g.nodes_of(Op::Block);
+        census.blocks.reserve_exact(blocks.len());
+        for block in blocks {
+            let row = census.add_block(g, block, &mut sweep);
+            census.blocks.push(row);
+        }
+        for block in &mut census.blocks {
+            block.outgoing = sweep.outgoing[block.id as usize];
         }
         let marks = AddressMarks::compute(g);
         census.address_nodes = marks.count(Mark::Address);
         census.address_only_nodes = marks.count(Mark::AddressOnly);
-        census.calls = CallProfile::of(g, &calls);
-        census.blocks = blocks.rows;
+        census.calls = CallProfile::of(g, &sweep.calls);
         census
+    }
+
+    /// Counts a Block and its members, and gives its row without the outgoing edges.
+    fn add_block(&mut self, g: &Graph, block: Node, sweep: &mut Sweep) -> BlockReport {
+        let mut row = BlockReport { id: block.index() as u32, ..BlockReport::default() };
+        *self.alive.entry(Opcode::of(g, block, false)) += 1;
+        self.edges += g.inputs(block).len();
+        // A predecessor comes from outside even if it lies in this block.
+        for &predecessor in g.inputs(block) {
+            row.incoming += 1;
+            sweep.outgoing[g.block(predecessor).index()] += 1;
+        }
+        for n in g.members(block) {
+            row.nodes += 1;
+            *self.alive.entry(Opcode::of(g, n, sweep.with_pseudo)) += 1;
+            match g.op(n) {
+                Op::Load => self.loads.add(g, n),
+                Op::Store => self.stores.add(g, n),
+                Op::Call => sweep.calls.push(n),
+                _ => {}
+            }
+            let operands = g.inputs(n);
+            self.edges += operands.len();
+            for &operand in operands {
+                let home = g.block(operand);
+                if home == block {
+                    row.internal += 1;
+                } else if home != operand {
+                    // The edge to a Block that End keeps alive is of neither kind.
+                    row.incoming += 1;
+                    sweep.outgoing[home.index()] += 1;
+                }
+            }
+        }
+        row
     }
 
     /// Fills in all but the opcodes.

@@ -6,11 +6,11 @@ use super::calls::CallLedger;
 use super::rows::{Decision, FunctionRow, Statement, Tally};
 use crate::Result;
 use crate::analysis::CallGraph;
-use crate::ir::{Entity, Map, Node, Op, Position, Program, View};
+use crate::ir::{Entity, Map, Name, Node, Op, Position, Program, View};
 use crate::parallel::map_in_order;
 use crate::stats::names::demangle;
 use crate::stats::opcode::{ByOpcode, OpcodeNames};
-use crate::stats::report::{CallReport, Combine, FunctionReport, Numbers, PassRemark, Remark, Report};
+use crate::stats::report::{CallReport, Combine, FunctionReport, Key, Numbers, PassRemark, Remark, Report};
 
 /// The functions that are described together. Their rows stay in the cache until they are passed on.
 const PART: usize = 32;
@@ -42,11 +42,11 @@ struct Sum {
 
 pub(super) struct Describer<'d> {
     program: &'d Program,
+    last_names: &'d Map<Entity, Name>,
     names: &'d OpcodeNames,
     ledger: Option<&'d CallLedger>,
     /// In the order of their functions.
     rows: Vec<&'d FunctionRow>,
-    row_of: Map<Entity, &'d FunctionRow>,
     times_inlined: Map<Entity, i64>,
     refused: Tally,
     call_graph: CallGraph,
@@ -57,6 +57,7 @@ impl<'d> Describer<'d> {
     pub fn new(
         rows: &'d [FunctionRow],
         program: &'d Program,
+        last_names: &'d Map<Entity, Name>,
         names: &'d OpcodeNames,
         ledger: Option<&'d CallLedger>,
     ) -> Describer<'d> {
@@ -80,9 +81,8 @@ impl<'d> Describer<'d> {
                 callees.push((row.function, census.calls.direct.clone()));
             }
         }
-        let row_of = rows.iter().map(|&row| (row.function, row)).collect();
         let call_graph = CallGraph::from_calls(callees);
-        Describer { program, names, ledger, rows, row_of, times_inlined, refused, call_graph }
+        Describer { program, last_names, names, ledger, rows, times_inlined, refused, call_graph }
     }
 
     /// A report with the total and the outcomes of inlining. For `prepare` and `take`, see
@@ -113,12 +113,17 @@ impl<'d> Describer<'d> {
     }
 
     /// The name that an entity has, or had last.
-    pub fn name_of(&self, entity: Entity) -> String {
-        if let Some(global) = self.program.get(entity) {
-            return global.name.to_string();
+    fn name_of(&self, entity: Entity) -> String {
+        let name = self.program.get(entity).map(|global| &global.name);
+        name.or_else(|| self.last_names.get(&entity)).map(Name::to_string).unwrap_or_default()
+    }
+
+    /// Does a function have a body? One that was removed counts if it ever had one.
+    fn is_defined(&self, function: Entity) -> bool {
+        if self.program.get(function).is_some() {
+            return self.program.is_defined(function);
         }
-        let last_name = self.row_of.get(&entity).and_then(|row| row.last_name.as_ref());
-        last_name.map(ToString::to_string).unwrap_or_default()
+        self.rows.binary_search_by_key(&function, |row| row.function).is_ok()
     }
 
     fn name_of_callee(&self, callee: Option<Entity>) -> String {
@@ -141,12 +146,10 @@ impl<'d> Describer<'d> {
     fn describe(&self, row: &FunctionRow, sum: &mut Sum) -> FunctionReport {
         let mut report = self.describe_events(row);
         let graph = self.program.graph(row.function);
-        // A function that is carried whole never had a graph, and is there for as long as its entity is.
-        let is_carried = row.census.is_none() && self.program.get(row.function).is_some();
-        report.deleted = graph.is_none() && !is_carried;
+        report.deleted = graph.is_none();
         report.mutually_recursive = self.call_graph.is_mutually_recursive(row.function);
         if let Some(census) = &row.census {
-            census.fill(&mut report, |callee| self.row_of.contains_key(&callee));
+            census.fill(&mut report, |callee| self.is_defined(callee));
         }
         if let Some(g) = graph
             && let Some(ledger) = self.ledger
@@ -160,7 +163,7 @@ impl<'d> Describer<'d> {
         books.add_with(&row.nodes, |book, events| {
             book.created = events.created.into();
             book.replaced = events.replaced.into();
-            book.removed = book.replaced + i64::from(events.dropped);
+            book.removed = events.removed();
         });
         books.add_with(&row.freed, |book, freed| book.removed += freed);
         let no_nodes = ByOpcode::default();
@@ -201,7 +204,7 @@ impl<'d> Describer<'d> {
         FunctionReport {
             demangled: demangle(&name),
             name,
-            skipped: row.skipped.clone(),
+            skipped: row.skipped.map(Key::Borrowed),
             numbers,
             remarks: decisions.into_iter().map(|decision| self.describe_decision(decision)).collect(),
             pass_remarks: row.statements.iter().map(|statement| self.describe_statement(statement)).collect(),

@@ -1,21 +1,22 @@
 //! The observer that counts everything.
 //!
-//! Events come in long runs of one function, pass and kind. The observer remembers the rows of the last event, so that
-//! the next one only bumps a few counters.
+//! A node event only bumps a counter in one small table. That table is booked to the function and to the pass when
+//! either changes, so the cost of an event does not grow with the number of things that are kept. The three node events
+//! are most of the cost of counting, which is why their path is inlined.
 
 use rayon::prelude::*;
 
 use super::calls::{CallLedger, Refusal};
 use super::describe::Describer;
-use super::rows::{Decision, FunctionRow, KindRow, PassRow, Statement, Tally};
+use super::rows::{Decision, FunctionRow, KindRow, NodeEvents, PassRow, Statement, Tally};
 use crate::Result;
 use crate::ir::{
-    CallSite, Cause, Entity, Fork, Global, Hooks, Kind, Map, Node, NodeMap, Op, Original, Phase, Program, RewriteId,
-    View, Walk,
+    CallSite, Cause, Entity, Fork, Global, Hooks, Kind, Map, Name, Node, NodeMap, Op, Original, Phase, Program,
+    RewriteId, View, Walk,
 };
 use crate::stats::entities::{self, Change};
 use crate::stats::names::{FunctionFilter, place_among};
-use crate::stats::opcode::{Opcode, OpcodeNames};
+use crate::stats::opcode::{ByOpcode, Opcode, OpcodeNames};
 use crate::stats::report::{Attempts, Combine, EntityChange, FunctionReport, PassReport, Report, Shapes};
 use crate::stats::timers::Timers;
 
@@ -46,6 +47,8 @@ pub struct Stats {
     /// What passes have counted outside of any function.
     counters: Tally,
     entities: Vec<EntityChange>,
+    /// The names of removed entities, which rows and remarks still refer to.
+    last_names: Map<Entity, Name>,
     timers: Timers,
 
     /// The function of the last event, and its place in `functions`.
@@ -56,8 +59,11 @@ pub struct Stats {
     outer_passes: Vec<usize>,
     /// The place in `kinds` of the last kind.
     kind_place: usize,
-    /// The first nodes of a new graph. They are booked to the pass that fills it, which has not begun yet.
-    first_nodes: Option<Vec<Opcode>>,
+    /// The node events that are not booked yet, and whether there are any.
+    pending: ByOpcode<NodeEvents>,
+    has_pending: bool,
+    /// They are those of a new graph, and belong to the pass that fills it, which has not begun yet.
+    is_newborn: bool,
 }
 
 impl Default for Stats {
@@ -78,13 +84,16 @@ impl Stats {
             calls_considered: 0,
             counters: Tally::default(),
             entities: Vec::new(),
+            last_names: Map::default(),
             timers,
             function: Entity::default(),
             function_place: 0,
             pass_place: 0,
             outer_passes: Vec::new(),
             kind_place: 0,
-            first_nodes: None,
+            pending: ByOpcode::default(),
+            has_pending: false,
+            is_newborn: false,
         }
     }
 
@@ -139,10 +148,11 @@ impl Stats {
         prepare: impl Fn(Vec<FunctionReport>) -> T + Sync,
         take: impl FnMut(T) -> Result<()>,
     ) -> Result<Report> {
-        self.book_first_nodes();
+        self.book();
         self.take_census(program);
         let names = OpcodeNames::of(program.context());
-        let describer = Describer::new(&self.functions, program, &names, self.options.ledger.as_ref());
+        let describer =
+            Describer::new(&self.functions, program, &self.last_names, &names, self.options.ledger.as_ref());
         let mut report = describer.report(prepare, take)?;
         report.total.counters.combine(&self.counters.counts(), 1);
         report.passes = self.report_passes(&names);
@@ -182,7 +192,6 @@ impl Stats {
         passes
     }
 
-    #[inline(always)]
     fn row_of(&mut self, function: Entity) -> &mut FunctionRow {
         if function != self.function {
             self.turn_to(function);
@@ -192,7 +201,7 @@ impl Stats {
 
     #[inline(never)]
     fn turn_to(&mut self, function: Entity) {
-        self.book_first_nodes();
+        self.book();
         self.function = function;
         self.function_place = *self.places.entry(function).or_insert(self.functions.len());
         if self.function_place == self.functions.len() {
@@ -228,48 +237,36 @@ impl Stats {
         }
     }
 
+    /// The opcode of a node, whose function becomes the current one.
     #[inline(always)]
-    fn opcode(&self, g: View<'_>, n: Node) -> Opcode {
+    fn note_event(&mut self, g: View<'_>, n: Node) -> Opcode {
+        if g.entity() != self.function {
+            self.turn_to(g.entity());
+        }
+        self.has_pending = true;
         Opcode::of(&g, n, !self.options.without_pseudo)
     }
 
-    /// Books a new node of the current function to the running pass.
-    #[inline(always)]
-    fn book_creation(&mut self, opcode: Opcode) {
+    /// Books the pending events to their function and to the running pass.
+    fn book(&mut self) {
+        self.is_newborn = false;
+        if !self.has_pending {
+            return;
+        }
+        let function = &mut self.functions[self.function_place];
         let pass = &mut self.passes[self.pass_place];
-        pass.flow.entry(opcode).created += 1;
+        function.nodes.add(&self.pending);
+        pass.flow.add(&self.pending);
         if self.options.per_pass {
-            self.functions[self.function_place].flow_of(pass.name).entry(opcode).created += 1;
+            function.flow_of(pass.name).add(&self.pending);
         }
-    }
-
-    /// Books a removed node of the current function to the running pass, and to the kind.
-    #[inline(always)]
-    fn book_removal(&mut self, opcode: Opcode, kind: Kind) {
-        let pass = &mut self.passes[self.pass_place];
-        pass.flow.entry(opcode).removed += 1;
-        if self.options.per_pass {
-            self.functions[self.function_place].flow_of(pass.name).entry(opcode).removed += 1;
-        }
-        *self.kind_row(kind).removed.entry(opcode) += 1;
-    }
-
-    fn book_first_nodes(&mut self) {
-        if let Some(opcodes) = self.first_nodes.take() {
-            for opcode in opcodes {
-                self.book_creation(opcode);
-            }
-        }
+        self.pending.clear();
+        self.has_pending = false;
     }
 
     fn count_rewrite(&mut self, cause: Cause) {
         self.kind_row(cause.kind).rewrites += 1;
         self.pass_row().rules.add(cause.rule, 1);
-    }
-
-    fn count_skipped(&mut self, function: Entity, reason: &str) {
-        self.attempts.skipped.add(reason.to_owned(), 1);
-        self.row_of(function).skipped = Some(reason.to_owned().into());
     }
 }
 
@@ -279,7 +276,7 @@ impl Hooks for Stats {
     }
 
     fn entity_changed(&mut self, program: &Program, entity: Entity, old: &Global, cause: Cause) {
-        for change in Change::between(old, &program[entity]) {
+        for change in Change::between(old, &program[entity], program.context()) {
             self.entities.push(entities::describe(&program[entity], change, cause));
         }
         self.timers.entity_changed(program, entity, old, cause);
@@ -287,9 +284,7 @@ impl Hooks for Stats {
 
     fn entity_removed(&mut self, program: &Program, entity: Entity, cause: Cause) {
         self.entities.push(entities::describe(&program[entity], Change::Removed, cause));
-        if self.places.contains_key(&entity) {
-            self.row_of(entity).last_name = Some(program[entity].name.clone());
-        }
+        self.last_names.insert(entity, program[entity].name.clone());
     }
 
     fn program_rewrite_begun(&mut self, _: &Program, _: Entity, _: RewriteId, cause: Cause) {
@@ -302,25 +297,24 @@ impl Hooks for Stats {
 
     fn graph_created(&mut self, g: View<'_>) {
         self.turn_to(g.entity());
-        self.first_nodes = Some(Vec::new());
+        self.is_newborn = true;
         if let Some(ledger) = &self.options.ledger {
             ledger.forget(g.entity());
         }
     }
 
     fn graph_freed(&mut self, g: View<'_>, cause: Cause) {
-        self.book_first_nodes();
+        self.book();
         g.prefetch();
         let Options { without_pseudo, per_pass, .. } = self.options;
         let pass = if cause.pass.is_empty() { NO_PASS } else { cause.pass };
         let row = self.row_of(g.entity());
-        row.last_name = Some(g.name().clone());
         let freed = row.free(&g, !without_pseudo);
         if per_pass {
-            row.flow_of(pass).add_with(&freed, |flow, freed| flow.removed += freed);
+            row.flow_of(pass).add_with(&freed, |flow, freed| flow.dropped += freed as u32);
         }
         let place = self.place_of_pass(pass);
-        self.passes[place].flow.add_with(&freed, |flow, freed| flow.removed += freed);
+        self.passes[place].flow.add_with(&freed, |flow, freed| flow.dropped += freed as u32);
         self.kind_row(Kind::Dead).removed.add(&freed);
     }
 
@@ -330,15 +324,13 @@ impl Hooks for Stats {
         }
     }
 
+    #[inline]
     fn node_created(&mut self, g: View<'_>, n: Node, _: Cause) {
-        let opcode = self.opcode(g, n);
-        self.row_of(g.entity()).nodes.entry(opcode).created += 1;
-        match &mut self.first_nodes {
-            Some(first_nodes) => first_nodes.push(opcode),
-            None => self.book_creation(opcode),
-        }
+        let opcode = self.note_event(g, n);
+        self.pending.entry(opcode).created += 1;
     }
 
+    #[inline]
     fn node_copied(&mut self, g: View<'_>, copy: Node, original: Original, _: Cause) {
         if let Some(ledger) = &self.options.ledger
             && g.op(copy) == Op::Call
@@ -347,10 +339,11 @@ impl Hooks for Stats {
         }
     }
 
+    #[inline]
     fn node_replaced(&mut self, g: View<'_>, old: Node, new: Node, cause: Cause) {
-        let opcode = self.opcode(g, old);
-        self.row_of(g.entity()).nodes.entry(opcode).replaced += 1;
-        self.book_removal(opcode, cause.kind);
+        let opcode = self.note_event(g, old);
+        self.pending.entry(opcode).replaced += 1;
+        *self.kind_row(cause.kind).removed.entry(opcode) += 1;
         if let Some(ledger) = &self.options.ledger
             && g.op(old) == Op::Call
             && g.op(new) == Op::Call
@@ -359,10 +352,11 @@ impl Hooks for Stats {
         }
     }
 
+    #[inline]
     fn node_dropped(&mut self, g: View<'_>, n: Node, cause: Cause) {
-        let opcode = self.opcode(g, n);
-        self.row_of(g.entity()).nodes.entry(opcode).dropped += 1;
-        self.book_removal(opcode, cause.kind);
+        let opcode = self.note_event(g, n);
+        self.pending.entry(opcode).dropped += 1;
+        *self.kind_row(cause.kind).removed.entry(opcode) += 1;
     }
 
     fn walked(&mut self, g: View<'_>, walk: Walk, _: Cause) {
@@ -428,14 +422,12 @@ impl Hooks for Stats {
     fn function_attempted(&mut self, g: View<'_>, skipped: Option<&'static str>) {
         self.attempts.attempted += 1;
         match skipped {
-            Some(reason) => self.count_skipped(g.entity(), reason),
+            Some(reason) => {
+                self.attempts.skipped.add(reason, 1);
+                self.row_of(g.entity()).skipped = Some(reason);
+            }
             None => self.attempts.optimised += 1,
         }
-    }
-
-    fn function_skipped(&mut self, _: &Program, function: Entity, reason: &str) {
-        self.attempts.attempted += 1;
-        self.count_skipped(function, reason);
     }
 
     fn function_finished(&mut self, g: View<'_>) {
@@ -445,12 +437,15 @@ impl Hooks for Stats {
 
     fn phase_begun(&mut self, phase: Phase<'_>) {
         if phase.is_pass {
+            if !self.is_newborn {
+                self.book();
+            }
+            self.is_newborn = false;
             self.outer_passes.push(self.pass_place);
             self.pass_place = self.place_of_pass(phase.name);
             if phase.graph.is_some() {
                 self.pass_row().runs += 1;
             }
-            self.book_first_nodes();
         }
         self.timers.phase_begun(phase);
     }
@@ -458,7 +453,7 @@ impl Hooks for Stats {
     fn phase_ended(&mut self, phase: Phase<'_>) {
         self.timers.phase_ended(phase);
         if phase.is_pass {
-            self.book_first_nodes();
+            self.book();
             self.pass_place = self.outer_passes.pop().unwrap_or(0);
         }
     }
@@ -472,8 +467,8 @@ impl Hooks for Stats {
 
     fn merge(&mut self, fork: Fork) {
         let mut other: Stats = fork.into_inner();
-        self.book_first_nodes();
-        other.book_first_nodes();
+        self.book();
+        other.book();
         for row in other.functions {
             self.row_of(row.function).merge(row);
         }
@@ -490,6 +485,7 @@ impl Hooks for Stats {
         self.calls_considered += other.calls_considered;
         self.counters.merge(&other.counters);
         self.entities.extend(other.entities);
+        self.last_names.extend(other.last_names);
         self.timers.absorb(other.timers);
     }
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use super::census::Census;
-use crate::ir::{CallSite, Entity, Graph, Kind, Name, Node, Position};
+use crate::ir::{CallSite, Entity, Graph, Kind, Node, Position};
 use crate::stats::names::place_among;
 use crate::stats::opcode::{ByOpcode, OpcodeNames};
 use crate::stats::report::{Changes, Counts, Key, KindReport, PassReport};
 
-/// What happened to the nodes of one opcode in one function.
-#[derive(Clone, Copy, Default)]
+/// What happened to the nodes of one opcode.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct NodeEvents {
     pub created: u32,
     pub replaced: u32,
@@ -25,30 +25,26 @@ impl AddAssign for NodeEvents {
     }
 }
 
-/// What one pass did to the nodes of one opcode.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Flow {
-    pub created: i64,
-    pub removed: i64,
-}
-
-impl AddAssign for Flow {
-    fn add_assign(&mut self, other: Flow) {
-        self.created += other.created;
-        self.removed += other.removed;
+impl NodeEvents {
+    pub fn removed(&self) -> i64 {
+        i64::from(self.replaced) + i64::from(self.dropped)
     }
 }
 
 /// What one pass did to one function.
 pub(super) struct PassFlow {
     pass: &'static str,
-    flow: ByOpcode<Flow>,
+    flow: ByOpcode<NodeEvents>,
 }
 
 impl PassFlow {
     pub fn report(&self, names: &OpcodeNames) -> Changes {
         let used = names.used(&self.flow);
-        Changes { name: self.pass.into(), created: used.counts(|it| it.created), removed: used.counts(|it| it.removed) }
+        Changes {
+            name: self.pass.into(),
+            created: used.counts(|it| it.created.into()),
+            removed: used.counts(NodeEvents::removed),
+        }
     }
 }
 
@@ -94,8 +90,6 @@ pub(super) struct Statement {
 #[derive(Default)]
 pub(super) struct FunctionRow {
     pub function: Entity,
-    /// The name that it had when its graph was freed.
-    pub last_name: Option<Name>,
     /// The last census.
     pub census: Option<Box<Census>>,
     /// The epoch of the graph at that census; `None` once that graph is freed.
@@ -104,7 +98,7 @@ pub(super) struct FunctionRow {
     /// The nodes that went with a graph of this function. A function can get another graph after that.
     pub freed: ByOpcode<i64>,
     pub occurrences: Occurrences,
-    pub skipped: Option<Key>,
+    pub skipped: Option<&'static str>,
     pub counters: Tally,
     pub decisions: Vec<Decision>,
     pub statements: Vec<Statement>,
@@ -134,7 +128,7 @@ impl FunctionRow {
     }
 
     /// What a pass did to the function. A new pass goes to the end of the list.
-    pub fn flow_of(&mut self, pass: &'static str) -> &mut ByOpcode<Flow> {
+    pub fn flow_of(&mut self, pass: &'static str) -> &mut ByOpcode<NodeEvents> {
         let place = place_among(self.passes.iter().map(|it| it.pass), pass).unwrap_or(self.passes.len());
         if place == self.passes.len() {
             self.passes.push(PassFlow { pass, flow: ByOpcode::default() });
@@ -153,8 +147,7 @@ impl FunctionRow {
             self.census = later.census;
             self.census_epoch = later.census_epoch;
         }
-        self.last_name = later.last_name.or(self.last_name.take());
-        self.skipped = later.skipped.or(self.skipped.take());
+        self.skipped = later.skipped.or(self.skipped);
         self.freed.add(&later.freed);
         self.occurrences += later.occurrences;
         self.counters.merge(&later.counters);
@@ -171,7 +164,7 @@ impl FunctionRow {
 pub(super) struct PassRow {
     pub name: &'static str,
     pub runs: i64,
-    pub flow: ByOpcode<Flow>,
+    pub flow: ByOpcode<NodeEvents>,
     pub rules: Tally,
     pub declined: Tally,
     pub counters: Tally,
@@ -201,8 +194,8 @@ impl PassRow {
             declined: self.declined.counts(),
             counters: self.counters.counts(),
             remarks: self.remarks.counts(),
-            created: flow.counts(|it| it.created),
-            removed: flow.counts(|it| it.removed),
+            created: flow.counts(|it| it.created.into()),
+            removed: flow.counts(NodeEvents::removed),
         }
     }
 }

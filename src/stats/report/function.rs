@@ -203,7 +203,7 @@ pub struct FunctionReport {
     /// Its loops that a run of the program entered.
     #[serde(skip_serializing_if = "is_default")]
     pub loops: Vec<LoopReport>,
-    /// The nodes that the run executed, by `file:line`. Nodes without a source position are left out.
+    /// The nodes that the run executed, by `file:line`. Blocks, and nodes without a position, are left out.
     #[serde(skip_serializing_if = "is_default")]
     pub lines: Counts,
     /// In the report of a run, a hash of the graph that the counts belong to.
