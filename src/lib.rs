@@ -77,6 +77,7 @@ mod manual {
         interpreter "interpreter.md"
         native "native.md"
         formats "formats.md"
+        llvm "llvm.md"
         libfirm "libfirm.md"
     }
 }

@@ -29,11 +29,3 @@ pub type Set<K> = hashbrown::HashSet<K, rustc_hash::FxBuildHasher>;
 pub(crate) fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
-
-/// Appends an item if it is wanted. Taking it back needs no branch, which a processor would often guess wrongly.
-#[inline(always)]
-pub(crate) fn push_if<T: Copy>(list: &mut Vec<T>, item: T, is_wanted: bool) {
-    let length = list.len() + usize::from(is_wanted);
-    list.push(item);
-    list.truncate(length);
-}

@@ -63,8 +63,12 @@ fn check_block(g: View<'_>, block: Node) -> Checked {
 
 fn check_landing_pad(g: &Graph, pad: Node) -> Checked {
     let unwinds = |&edge: &Node| g.proj_number(edge) == Some(proj::UNWIND) || g.op(edge) == Op::Bad;
-    let edges = g.inputs(g.block(pad));
-    require(!edges.is_empty() && edges.iter().all(unwinds), pad, "only unwind edges enter the block of a LandingPad")
+    let block = g.block(pad);
+    require(
+        block != g.start_block() && g.inputs(block).iter().all(unwinds),
+        pad,
+        "only unwind edges enter the block of a LandingPad",
+    )
 }
 
 /// Is this a node through which control leaves its block?

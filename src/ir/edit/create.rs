@@ -27,14 +27,6 @@ impl Edit<'_> {
         }
     }
 
-    /// Creates a node like `n` of the graph `source`, which belongs to the same program, with other operands.
-    #[inline]
-    pub fn create_like(&mut self, source: &Graph, n: Node, inputs: &[Node]) -> Node {
-        let data = source.data(n);
-        self.cursor.position = data.position;
-        self.create_packed(data.op, data.mode, inputs, data.attr)
-    }
-
     /// Creates a copy of `n` of the graph `source`, which belongs to the same program, with other operands. It gets
     /// the source position of `n`, and observers hear where it comes from.
     pub fn copy_of(&mut self, source: &Graph, n: Node, inputs: &[Node]) -> Node {

@@ -37,6 +37,8 @@ pub struct CallSite {
     pub caller_size: usize,
     /// The callee's nodes; 0 if it has no body.
     pub callee_size: usize,
+    /// The bytes that the caller's frame would have with this callee in it; 0 if that was not asked.
+    pub frame_bytes: u64,
     /// The most nodes that the policy allows a callee at this call.
     pub budget: usize,
     /// Where the call stands in the source code.
@@ -46,7 +48,7 @@ pub struct CallSite {
 impl CallSite {
     /// A call of which nothing more is known yet.
     pub fn new(call: Node, position: Option<Position>) -> CallSite {
-        CallSite { call, callee: None, caller_size: 0, callee_size: 0, budget: 0, position }
+        CallSite { call, callee: None, caller_size: 0, callee_size: 0, frame_bytes: 0, budget: 0, position }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Renumbering the nodes of a graph without gaps.
 
+use super::select::OpSet;
 use super::storage::{NO_USE, NodeData, Siblings};
 use super::{Graph, Node, NodeMap, ValueNumbers};
 
@@ -13,6 +14,7 @@ impl Graph {
             siblings: Vec::new(),
             inputs: Vec::new(),
             uses: Vec::new(),
+            ops_made: OpSet::default(),
             frame: std::mem::take(&mut self.frame),
             leaves: ValueNumbers::with_capacity(self.live / 8),
             repeats_leaves: false,
@@ -26,6 +28,7 @@ impl Graph {
         let mut new_handles = NodeMap::new(self);
         for &n in &live {
             new_handles[n] = Some(to.handle(to.nodes.len()));
+            to.ops_made.insert(self.op(n));
             to.nodes.push(NodeData { first_use: NO_USE, ..*self.data(n) });
         }
 

@@ -10,6 +10,7 @@ mod numbering;
 mod query;
 mod reach;
 mod read;
+mod select;
 pub(super) mod storage;
 mod view;
 mod visit;

@@ -40,7 +40,7 @@ impl Graph {
     }
 
     /// The attribute of `n`, if its op is `op`. Unlike a view, this does not look at the operands.
-    #[inline]
+    #[inline(always)]
     fn attribute<A: Attribute>(&self, n: Node, op: Op) -> Option<A> {
         if self.op(n) == op { A::of(self, n) } else { None }
     }

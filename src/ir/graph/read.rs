@@ -6,10 +6,11 @@ use slotmap::Key;
 
 use super::cache::Cache;
 use super::node::{INDEX_BITS, Tag, stale_handle};
+use super::select::OpSet;
 use super::storage::{NO_USE, NewNode, NodeData, Siblings, Use};
 use crate::ir::{
-    Attr, AttrKind, CallFlags, Context, Entity, Mode, Node, Op, OpFlags, OpInfo, Position, Sig, Signature, Text, Type,
-    ValueNumbers, push_if,
+    Attr, AttrKind, CallFlags, Context, Entity, Mode, Node, Op, OpInfo, Position, Sig, Signature, Text, Type,
+    ValueNumbers,
 };
 
 /// A slot in the frame of one function.
@@ -56,6 +57,8 @@ pub struct Graph {
     pub(in crate::ir) uses: Vec<Use>,
     /// The number of nodes that were not deleted.
     pub(in crate::ir) live: usize,
+    /// The ops of the nodes, those that were deleted since the last compaction included.
+    pub(in crate::ir) ops_made: OpSet,
     pub(in crate::ir) frame: Vec<Local>,
     /// Finds the existing node for a constant.
     pub(in crate::ir) leaves: ValueNumbers,
@@ -82,6 +85,7 @@ impl Graph {
             inputs: Vec::new(),
             uses: Vec::new(),
             live: 0,
+            ops_made: OpSet::default(),
             frame: Vec::new(),
             leaves: ValueNumbers::default(),
             repeats_leaves: false,
@@ -201,37 +205,6 @@ impl Graph {
     #[inline]
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node> + '_ {
         (0..self.id_bound()).map(|index| self.handle(index)).filter(|&n| self.is_live(n))
-    }
-
-    /// The nodes of one op, by index. They are collected, so the graph may be edited on the way.
-    pub fn nodes_of(&self, op: Op) -> Vec<Node> {
-        self.nodes_where(|other, _| other == op)
-    }
-
-    /// The nodes whose op has one of these flags, by index.
-    pub fn nodes_of_class(&self, class: OpFlags) -> Vec<Node> {
-        self.nodes_where(|op, _| self.cx.op_info(op).flags.intersects(class))
-    }
-
-    /// The live nodes whose op and mode are wanted, by index. This is several times as fast as filtering
-    /// [`nodes`](Self::nodes), since no branch depends on a single node.
-    #[inline]
-    pub fn nodes_where(&self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
-        let mut found = Vec::with_capacity(self.live / 6);
-        for (number, run) in self.nodes.chunks(64).enumerate() {
-            // Bit k says whether node k of this run is wanted.
-            let mut bits = 0u64;
-            for data in run.iter().rev() {
-                let is_wanted = (data.op != Op::Deleted) & wanted(data.op, data.mode);
-                bits = bits * 2 + u64::from(is_wanted);
-            }
-            found.extend((0..bits.count_ones()).map(|_| {
-                let lowest = bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                self.handle(number * 64 + lowest)
-            }));
-        }
-        found
     }
 
     /// Is this a current handle of a node that was not replaced or dropped?
@@ -373,23 +346,6 @@ impl Graph {
     #[inline]
     pub fn members_backwards(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
         self.ring(block, |siblings| siblings.previous)
-    }
-
-    /// The members of these blocks whose op has one of these flags, block by block.
-    pub fn members_of_class(&self, blocks: &[Node], class: OpFlags) -> Vec<Node> {
-        self.members_where(blocks, |op| self.cx.op_info(op).flags.intersects(class))
-    }
-
-    /// The members of these blocks whose op is wanted, block by block.
-    #[inline]
-    pub fn members_where(&self, blocks: &[Node], wanted: impl Fn(Op) -> bool) -> Vec<Node> {
-        let mut found = Vec::with_capacity(self.live / 2);
-        for &block in blocks {
-            for n in self.members(block) {
-                push_if(&mut found, n, wanted(self.op(n)));
-            }
-        }
-        found
     }
 
     /// Goes once round the ring that a block forms with its members. Any other node has no members.

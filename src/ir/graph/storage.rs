@@ -141,6 +141,7 @@ impl Graph {
             self.push_use(n, input);
         }
         self.live += 1;
+        self.ops_made.insert(op);
         n
     }
 

@@ -1,0 +1,107 @@
+//! Picking out the nodes of some ops.
+//!
+//! Passes do this all the time, and whether one node is wanted is hard for a processor to guess. So these loops have no
+//! branch that depends on a single node, which makes them several times as fast as filtering [`Graph::nodes`].
+
+use super::{Graph, Node};
+use crate::ir::{Mode, Op, OpFlags};
+
+/// A set of ops, in which all registered ops count as one.
+#[derive(Clone, Copy, Default)]
+pub(in crate::ir) struct OpSet(u64);
+
+const _: () = assert!(Op::BUILT_IN <= OpSet::REGISTERED);
+
+impl OpSet {
+    /// The bit of the registered ops.
+    const REGISTERED: usize = 63;
+
+    #[inline]
+    pub fn insert(&mut self, op: Op) {
+        self.0 |= 1 << op.index().min(OpSet::REGISTERED);
+    }
+
+    #[inline]
+    fn contains(self, op: Op) -> bool {
+        self.0 >> op.index().min(OpSet::REGISTERED) & 1 != 0
+    }
+
+    /// The ops of this set that have one of these flags; `None` if it has registered ops, which it cannot tell apart.
+    fn of_class(self, class: OpFlags) -> Option<OpSet> {
+        let mut found = OpSet::default();
+        let mut rest = self.0;
+        while rest != 0 {
+            let op = Op(rest.trailing_zeros() as u16);
+            rest &= rest - 1;
+            if op.built_in()?.flags.intersects(class) {
+                found.insert(op);
+            }
+        }
+        Some(found)
+    }
+}
+
+impl Graph {
+    /// The nodes of one op, by index. They are collected, so the graph may be edited on the way.
+    pub fn nodes_of(&self, op: Op) -> Vec<Node> {
+        if self.ops_made.contains(op) { self.select(|other, _| other == op) } else { Vec::new() }
+    }
+
+    /// The nodes whose op has one of these flags, by index.
+    pub fn nodes_of_class(&self, class: OpFlags) -> Vec<Node> {
+        match self.ops_made.of_class(class) {
+            Some(OpSet(0)) => Vec::new(),
+            Some(wanted) => self.select(|op, _| wanted.contains(op)),
+            None => self.nodes_where(|op, _| self.context().op_info(op).flags.intersects(class)),
+        }
+    }
+
+    /// The live nodes whose op and mode are wanted, by index.
+    #[inline]
+    pub fn nodes_where(&self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
+        self.select(|op, mode| (op != Op::Deleted) & wanted(op, mode))
+    }
+
+    /// The same, where `wanted` is also asked about deleted nodes.
+    #[inline]
+    fn select(&self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
+        let mut found = Vec::with_capacity(self.node_count() / 6);
+        for (number, run) in self.nodes.chunks(64).enumerate() {
+            // Bit k says whether node k of this run is wanted.
+            let mut bits = 0u64;
+            for data in run.iter().rev() {
+                bits = bits * 2 + u64::from(wanted(data.op, data.mode));
+            }
+            found.extend((0..bits.count_ones()).map(|_| {
+                let lowest = bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                self.handle(number * 64 + lowest)
+            }));
+        }
+        found
+    }
+
+    /// The members of these blocks whose op has one of these flags, block by block.
+    pub fn members_of_class(&self, blocks: &[Node], class: OpFlags) -> Vec<Node> {
+        match self.ops_made.of_class(class) {
+            Some(OpSet(0)) => Vec::new(),
+            Some(wanted) => self.members_where(blocks, |op| wanted.contains(op)),
+            None => self.members_where(blocks, |op| self.context().op_info(op).flags.intersects(class)),
+        }
+    }
+
+    /// The members of these blocks whose op is wanted, block by block.
+    #[inline]
+    pub fn members_where(&self, blocks: &[Node], wanted: impl Fn(Op) -> bool) -> Vec<Node> {
+        let mut found = Vec::with_capacity(self.node_count() / 2);
+        for &block in blocks {
+            for n in self.members(block) {
+                // Each is appended, and taken back if it is not wanted.
+                let length = found.len() + usize::from(wanted(self.op(n)));
+                found.push(n);
+                found.truncate(length);
+            }
+        }
+        found
+    }
+}
