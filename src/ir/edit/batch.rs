@@ -5,8 +5,8 @@ use crate::Result;
 use crate::ir::{Cause, Entity, Fork, Graph, Hooks, Program};
 use crate::parallel::map_in_order;
 
-/// Neighbouring functions share a fork. Their sizes differ widely, so each thread needs many such runs to even out.
-const RUNS_PER_THREAD: usize = 32;
+/// Functions differ widely in size, so each thread needs many shares of them to even out.
+const SHARES_PER_THREAD: usize = 32;
 
 /// A graph on its way through an edit.
 struct Job {
@@ -16,7 +16,7 @@ struct Job {
 }
 
 /// Neighbouring jobs, and the observer of them all.
-struct Run<'j> {
+struct Share<'j> {
     jobs: &'j mut [Job],
     /// The index of the first among all jobs.
     first: usize,
@@ -122,7 +122,7 @@ impl Program {
     /// Like [`try_edit`](Self::try_edit) for each of several different functions, on the threads of the current rayon
     /// pool if the observer can [fork](Hooks::fork). `work` gets the function's index in `functions`, and `shared`.
     ///
-    /// None of these functions has a graph in the program while this runs, so the outcome does not depend on the
+    /// None of these functions has a graph in the program while this shares, so the outcome does not depend on the
     /// number of threads. The error is that of the first function that fails.
     pub fn edit_each<S: Sync + ?Sized>(
         &mut self,
@@ -165,27 +165,27 @@ fn run_each(
         }
         Ok(())
     };
-    let Some(runs) = split_into_runs(jobs, hooks) else { return run_in_turn(jobs, 0, hooks) };
-    let run = |mut run: Run<'_>| {
-        let outcome = run_in_turn(run.jobs, run.first, &mut run.fork);
-        (run.fork, outcome)
+    let Some(shares) = split_into_shares(jobs, hooks) else { return run_in_turn(jobs, 0, hooks) };
+    let run = |mut share: Share<'_>| {
+        let outcome = run_in_turn(share.jobs, share.first, &mut share.fork);
+        (share.fork, outcome)
     };
-    map_in_order(runs, run, |(fork, outcome)| {
+    map_in_order(shares, run, |(fork, outcome)| {
         hooks.merge(fork);
         outcome
     })
 }
 
 /// `None` if there is one job or one thread, or if the observer cannot fork.
-fn split_into_runs<'j>(jobs: &'j mut [Job], hooks: &dyn Hooks) -> Option<Vec<Run<'j>>> {
+fn split_into_shares<'j>(jobs: &'j mut [Job], hooks: &dyn Hooks) -> Option<Vec<Share<'j>>> {
     let threads = rayon::current_num_threads();
     if jobs.len() < 2 || threads < 2 {
         return None;
     }
-    let length = jobs.len().div_ceil(threads * RUNS_PER_THREAD);
-    let mut runs = Vec::new();
+    let length = jobs.len().div_ceil(threads * SHARES_PER_THREAD);
+    let mut shares = Vec::new();
     for (number, jobs) in jobs.chunks_mut(length).enumerate() {
-        runs.push(Run { jobs, first: number * length, fork: hooks.fork()? });
+        shares.push(Share { jobs, first: number * length, fork: hooks.fork()? });
     }
-    Some(runs)
+    Some(shares)
 }

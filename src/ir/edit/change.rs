@@ -89,7 +89,8 @@ impl Edit<'_> {
         if self.is_leaf(n) {
             self.graph.remember_leaf(n);
         }
-        self.graph.cache.note_edit(false);
+        // The number of a control Proj and the table of a Switch decide which edge is taken.
+        self.graph.cache.note_edit(self.mode(n) == Mode::X || self.op(n) == Op::Switch);
         self.check(n);
         self.tell(|hooks, g, cause| hooks.attr_changed(g, n, old, cause));
     }

@@ -27,8 +27,8 @@ impl Edit<'_> {
         }
     }
 
-    /// Creates a copy of `n` of the graph `source`, which belongs to the same program, with other operands. It gets
-    /// the source position of `n`, and observers hear where it comes from.
+    /// Creates a copy of `n` of the graph `source`, which belongs to the same program, with other operands. It and
+    /// the next new nodes get the source position of `n`. Observers hear where it comes from.
     pub fn copy_of(&mut self, source: &Graph, n: Node, inputs: &[Node]) -> Node {
         self.cursor.position = source.data(n).position;
         self.copy_with_current_position(source, n, inputs)

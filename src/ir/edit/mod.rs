@@ -1,7 +1,7 @@
 //! The one way to change a graph, and the way for a pass to change a program.
 //!
-//! [`Edit`] is defined in `state`. `create` and `change` have its primitives, each of which checks, changes and
-//! reports. All else is made of those.
+//! [`Edit`] is defined in `state`, and each other file adds the methods for one job. `create` and `change` have the
+//! primitives, each of which checks, changes and reports. All else is made of those.
 
 mod batch;
 mod change;

@@ -24,7 +24,9 @@ impl Rewrite {
 
     /// The cause of the events of this rewrite in a pass.
     pub fn cause_in(self, pass: &'static str) -> Cause {
-        Cause { pass, rule: self.name, kind: self.kind }
+        // An empty name in a cause means that no rewrite runs.
+        let rule = if self.name.is_empty() { "unnamed" } else { self.name };
+        Cause { pass, rule, kind: self.kind }
     }
 }
 
@@ -139,7 +141,7 @@ impl<'a> Edit<'a> {
         }
         self.end_stray_rewrite();
         let is_outermost = !self.is_in_rewrite();
-        let position = self.cursor.position;
+        let outer_cursor = self.cursor;
         if is_outermost {
             let rewrite = rewrite.into();
             if !self.gate_allows(rewrite) {
@@ -151,7 +153,9 @@ impl<'a> Edit<'a> {
         if is_outermost {
             self.end_rewrite();
             self.cursor.before = None;
-            self.cursor.position = position;
+            self.cursor.position = outer_cursor.position;
+        } else {
+            self.cursor = outer_cursor;
         }
         true
     }

@@ -163,7 +163,8 @@ impl<'a> Edit<'a> {
         is_live
     }
 
-    /// Promises that the graph keeps every rule of the IR after this edit, so that no pipeline needs to check that.
+    /// Promises that the graph keeps every rule of the IR after this edit, and that End keeps its loops. A pipeline
+    /// mends and verifies each graph without this promise before its first pass. A later edit ends the promise.
     pub fn vouch(&mut self) {
         self.vouches = true;
         self.graph.is_vouched_for = true;

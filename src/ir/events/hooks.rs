@@ -134,8 +134,6 @@ events! {
     fn constant_operation_replaced(g: View<'_>, n: Node, cause: Cause);
     /// A pipeline takes a function up, or skips it for a reason.
     fn function_attempted(g: View<'_>, skipped: Option<&'static str>);
-    /// A pipeline skips a function that is defined but has no graph, since its reader could only carry it.
-    fn function_skipped(program: &Program, function: Entity, reason: &str);
     /// A pipeline is done with a function. Its graph is still in the cache, so this is the cheapest time to look at it.
     fn function_finished(g: View<'_>);
     /// A phase begins.
