@@ -26,13 +26,13 @@ pub use write::{write, write_graph};
 
 use self::outline::Start;
 use super::scan::Parsed;
-use super::{Format, Opened, Source};
+use super::source::{Opened, Source};
 use crate::Result;
 use crate::ir::{Hooks, OpInfo, Program};
 
 /// Reads a program from its text.
 pub fn parse(text: &str) -> Result<Program> {
-    Format::Text.read("<text>", text, ())
+    Source::open("<text>", text.as_bytes().into(), (), open)?.finish(())
 }
 
 /// The text of a program.
@@ -49,7 +49,7 @@ pub fn read_into(program: Program, file: &str, text: impl AsRef<[u8]>, mut hooks
     Source::new(file, text.as_ref().into(), |text| outline::open(text, start, &mut hooks))?.finish(hooks)
 }
 
-/// Like [`Format::open`], for a program in which `ops` are registered first. An op that the text declares under one of
+/// Like [`Format::open`](super::Format::open), for a program in which `ops` are registered first. An op that the text declares under one of
 /// their names keeps its [`eval`](OpInfo::eval).
 pub fn open_with_ops(file: &str, text: Vec<u8>, ops: &[OpInfo], hooks: impl Hooks) -> Result<Source<'static>> {
     Source::open(file, text.into(), hooks, |text, hooks| outline::open(text, Start { program: None, ops }, hooks))

@@ -3,9 +3,9 @@
 use super::graph;
 use super::parser::{Named, Parser, named_mode};
 use super::words::{OWN_MARKS, VA_LISTS, VERSION, meaning};
-use crate::format::Opened;
 use crate::format::llvm::facts;
 use crate::format::scan::{Fault, Parsed, Scanner, show};
+use crate::format::source::Opened;
 use crate::ir::{
     CallFlags, Definition, Edit, Entity, Global, Hooks, Linkage, OpInfo, Preamble, Program, Snippet, Spelling, Target,
     Variable,

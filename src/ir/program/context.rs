@@ -6,14 +6,14 @@
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 use std::ops::Index;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::position::{Position, Scope, ScopeInfo};
-use super::signature::Signature;
+use super::signature::{CallFlags, Signature};
 use super::target::Target;
 use super::text::Text;
 use super::types::{Field, Layout, Packing, Type, TypeKind};
@@ -85,6 +85,8 @@ pub struct Context {
     opaque_modes: Interner<Type>,
     texts: Interner<Box<[u8]>>,
     signatures: Interner<Signature>,
+    /// The bits of all flags that some signature has.
+    signature_flags: AtomicU32,
     tables: Interner<SwitchTable>,
     scopes: Interner<ScopeInfo>,
     ops: boxcar::Vec<Registered>,
@@ -100,6 +102,7 @@ impl Context {
             opaque_modes: Interner::new(),
             texts: Interner::new(),
             signatures: Interner::new(),
+            signature_flags: AtomicU32::new(0),
             tables: Interner::new(),
             scopes: Interner::new(),
             ops: boxcar::Vec::new(),
@@ -128,7 +131,16 @@ impl Context {
 
     /// Interns a signature.
     pub fn signature(&self, signature: &Signature) -> Sig {
-        Sig(self.signatures.intern_with(signature, Signature::clone))
+        let own = |new: &Signature| {
+            self.signature_flags.fetch_or(new.flags.bits(), Ordering::Relaxed);
+            new.clone()
+        };
+        Sig(self.signatures.intern_with(signature, own))
+    }
+
+    /// Has any signature so far one of these flags? If not, no function or call has, and nobody needs to look for one.
+    pub fn has_signature_with(&self, flags: CallFlags) -> bool {
+        self.signature_flags.load(Ordering::Relaxed) & flags.bits() != 0
     }
 
     /// Interns the table of a Switch.
@@ -156,9 +168,11 @@ impl Context {
     /// The mode of values of a type. `None` for [`Type::VOID`], and past 65,000 opaque modes.
     #[inline]
     pub fn mode_of(&self, ty: Type) -> Option<Mode> {
-        if let Some(mode) = ty.scalar() {
-            return Some(mode);
-        }
+        ty.scalar().or_else(|| self.opaque_mode_of(ty))
+    }
+
+    #[inline(never)]
+    fn opaque_mode_of(&self, ty: Type) -> Option<Mode> {
         if ty == Type::VOID {
             return None;
         }

@@ -133,6 +133,10 @@ impl Copier<'_, '_> {
         let mut ahead = self.p.s;
         let name = Ident::parse(&mut ahead, b'%')?;
         match self.p.module.abbreviations.get(&name) {
+            // In a body that is carried whole, we could not tell the uses of the two apart.
+            Some(_) if ahead.peek() == b'=' => {
+                Err(Fault::unsupported(self.p.s.at, "a value with the name of a type here"))
+            }
             Some(definition) => {
                 self.push(definition);
                 self.p.s = ahead;

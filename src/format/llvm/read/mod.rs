@@ -33,8 +33,8 @@ use self::module::{FunctionText, Module};
 pub(in crate::format) use self::names::Ident;
 use self::outline::Outline;
 use self::parser::Parser;
-use crate::format::Opened;
 use crate::format::scan::Parsed;
+use crate::format::source::Opened;
 use crate::ir::Edit;
 
 pub(in crate::format) fn open(text: &[u8]) -> Parsed<Opened<'_>> {
