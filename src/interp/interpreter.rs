@@ -228,9 +228,7 @@ impl<'p> Interpreter<'p> {
 fn listed(program: &Program, kind: GlobalFlags) -> Vec<Entity> {
     let mut functions = Vec::new();
     for (_, global) in program.globals() {
-        let name: &[u8] =
-            if kind == GlobalFlags::LISTS_CONSTRUCTORS { b"llvm.global_ctors" } else { b"llvm.global_dtors" };
-        if !global.flags.contains(kind) && global.name.as_bytes() != name {
+        if !global.flags.contains(kind) {
             continue;
         }
         let Some(Init::Elements(entries)) = global.variable().and_then(|list| list.init.as_ref()) else { continue };
