@@ -24,6 +24,7 @@ mod behaviour;
 mod building;
 mod changes;
 mod checker;
+mod domain;
 mod flow;
 mod generate;
 mod recipe;
@@ -32,5 +33,6 @@ mod shrink;
 
 pub use behaviour::Behaviour;
 pub use checker::{Checker, Counterexample, Failure, check_pass, find_counterexample};
+pub use domain::{Refutation, check_domain, check_domain_on, find_wrong_fact};
 pub use flow::{Flow, flows};
 pub use sample::{Sample, programs};
