@@ -123,6 +123,17 @@ fn a_call_that_arrived_by_inlining_keeps_its_reason() {
 }
 
 #[test]
+fn a_refusal_for_the_frame_shows_its_bytes() {
+    let text = "
+        declare void @use(ptr)
+        define internal void @roomy() { %buffer = alloca [2000 x i8] call void @use(ptr %buffer) ret void }
+        define void @f() { call void @roomy() ret void }";
+    let report = report_after(text, "default");
+    let line = report.function("f").unwrap().remarks[0].line("f");
+    assert!(line.starts_with("outcome=frame-budget") && line.contains(" frame_bytes=2000 "), "{line}");
+}
+
+#[test]
 fn skipped_functions_have_their_reason() {
     let text = "
         define i32 @plain() { ret i32 1 }

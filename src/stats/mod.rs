@@ -28,8 +28,9 @@ pub use hotness::{Hotness, Within};
 pub use names::{FunctionFilter, bare_name, demangle, title};
 pub use opcode::opcode_name;
 pub use report::{
-    Attempts, BlockReport, CallReport, Changes, Counts, Dags, EntityChange, FunctionReport, FunctionTime, Inlining,
-    Key, KindReport, LoopReport, Numbers, Pair, PassRemark, PassReport, Remark, Report, Shapes, Timer, TimerReport,
+    Attempts, BlockReport, CallReport, Changes, Counts, Dags, EntityChange, FunctionReport, FunctionTime,
+    FunctionTimes, Inlining, Key, KindReport, LoopReport, Numbers, Pair, PassRemark, PassReport, Remark, Report,
+    Shapes, Timer, TimerReport,
 };
 pub use timeline::Timeline;
 pub use timers::Timers;

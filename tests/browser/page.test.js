@@ -139,7 +139,7 @@ test("an inlined node names the function that it came from, and its original the
   await find(page, "Mul");
   assert.match(await textOf(page, "#details"), /lives on in \d copies: .* in main/);
   await page.click("#home");
-  await page.getByRole("link", { name: "nearest" }).click();
+  await page.getByRole("link", { name: "distance2" }).click();
   await page.locator("#passes a", { hasText: "inline" }).first().click();
   await page.locator("#details", { hasText: "After inline" }).waitFor();
   await find(page, "Mul");
@@ -158,7 +158,7 @@ test("a profile puts the hottest function and call first", async () => {
   const { page, faults } = await open(SAMPLE, "-p", "scalars", "--profile", profile);
   assert.equal((await names(page))[0], work[0].name);
   const [callee, reason] = await firstRow(page, "Hottest calls that were not inlined");
-  assert.deepEqual([callee, reason], ["gcd", "not-considered"]);
+  assert.deepEqual([callee, reason], ["square", "not-considered"]);
   assert.match((await firstRow(page, "Hottest lines"))[0], /sample\.c:\d+$/);
   assert.deepEqual(faults, []);
 });

@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use crate::dump::words::callee;
-use crate::ir::Map;
 use crate::stats::{
     Counts, EntityChange, FunctionReport, Hotness, Inlining, KindReport, Numbers, PassReport, Report, Timer, Within,
     title,
@@ -71,15 +70,11 @@ pub(super) struct Overview<'r> {
 impl<'r> Overview<'r> {
     /// `history_of` gives the number of a function's history, if the page has one.
     pub fn of(report: &'r Report, history_of: impl Fn(&FunctionReport) -> Option<usize>) -> Overview<'r> {
-        let mut times = Map::<(&str, &str), i64>::default();
-        for time in &report.timers.functions {
-            times.insert((&time.name, &time.file), time.total_ns);
-        }
+        let times = report.timers.by_function();
         let mut functions = Vec::new();
         for function in &report.functions {
-            // Times have a file only in a merged report.
-            let time = times.get(&(&*function.name, &*function.file)).or_else(|| times.get(&(&*function.name, "")));
-            functions.push(Row::of(function, history_of(function), time.copied().unwrap_or(0)));
+            let ns = times.of(function).map_or(0, |time| time.total_ns);
+            functions.push(Row::of(function, history_of(function), ns));
         }
         let hot = Hotness::of(&report.functions);
         let hottest_lines = hot.lines.largest().into_iter().take(HOT_ROWS);

@@ -69,8 +69,12 @@ impl<'a> Simple<'a> {
             side_by_side(out, &[times::tree(&report.timers.tree), times::flat(&report.timers)])?;
         }
         if let Some(is_chosen) = &self.chosen {
+            let times = report.timers.by_function();
             for function in report.functions.iter().filter(|function| is_chosen(function)) {
                 self.write_function(report, function, out)?;
+                if let Some(time) = times.of(function) {
+                    times::tree(&time.tree).write(out)?;
+                }
             }
         }
         if self.has_remarks {
@@ -124,11 +128,7 @@ impl<'a> Simple<'a> {
         hot::write_parts(&Hotness::of([function]), report.total.executed.total(), self.limit(8), out)?;
         side_by_side(out, &[opcodes(function, ALL), scalars(function)])?;
         blocks(function, self.limit(20)).write(out)?;
-        changes(function).write(out)?;
-        match report.timers.functions.iter().find(|time| time.is_of(&function.name, &function.file)) {
-            Some(time) => times::tree(&time.tree).write(out),
-            None => Ok(()),
-        }
+        changes(function).write(out)
     }
 }
 
@@ -172,13 +172,15 @@ fn entities(report: &Report) -> Table {
     table
 }
 
-/// The function's names and flags, and its input if another function has the same name.
+/// The function's names and flags, and its input if the report has several.
 fn heading(report: &Report, function: &FunctionReport) -> String {
     let mut heading = function.title().to_owned();
     if function.demangled.is_some() {
         heading += &format!(" ({})", function.name);
     }
-    if report.functions.iter().any(|other| other.name == function.name && other.file != function.file) {
+    // The functions of one input stand together.
+    let file_of = |row: Option<&FunctionReport>| row.map(|row| row.file.clone());
+    if file_of(report.functions.first()) != file_of(report.functions.last()) {
         heading += &format!(" of {}", function.file);
     }
     for flag in function.flags() {

@@ -162,8 +162,7 @@ impl Stats {
         // An own kind may have the name of a built-in one, and is then counted with it.
         report.optimisations.combine(&kinds.iter().map(|row| row.report(&names)).collect(), 1);
         report.attempts = self.attempts.clone();
-        report.inlining.attempted =
-            self.calls_considered.max(report.inlining.inlined + report.inlining.refused.total());
+        report.inlining.attempted = self.calls_considered;
         report.entities = self.entities.clone();
         report.shapes = self.options.pattern_depth.map(|depth| Shapes::of(program, depth));
         report.timers = self.timers.report();

@@ -49,6 +49,9 @@ pub struct Remark {
     /// The most nodes that the policy allowed the callee; 0 if it was not asked.
     #[serde(skip_serializing_if = "is_default")]
     pub budget: u64,
+    /// If the policy refused the call, the bytes that the caller's frame would have had with the callee's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub frame_bytes: u64,
     /// `file:line:column`, if the input had debug information.
     #[serde(skip_serializing_if = "is_default")]
     pub position: String,
@@ -64,9 +67,10 @@ impl Remark {
         let caller = quoted(caller);
         let callee = quoted(&self.callee);
         let at = quoted(&self.position);
+        let frame = if self.frame_bytes > 0 { format!(" frame_bytes={}", self.frame_bytes) } else { String::new() };
         format!(
             "outcome={outcome} caller={caller} callee={callee} node=n{node} caller_size={caller_size} \
-             callee_size={callee_size} budget={budget} at={at}"
+             callee_size={callee_size} budget={budget}{frame} at={at}"
         )
     }
 }

@@ -14,5 +14,5 @@ pub use combine::Key;
 pub use counts::Counts;
 pub use function::{BlockReport, CallReport, FunctionReport, LoopReport, PassRemark, Remark};
 pub use parts::{Attempts, Changes, Dags, EntityChange, Inlining, KindReport, Numbers, PassReport, Shapes};
-pub use times::{FunctionTime, Timer, TimerReport};
+pub use times::{FunctionTime, FunctionTimes, Timer, TimerReport};
 pub use whole::{Pair, Report};

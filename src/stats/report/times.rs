@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::combine::{Combine, Key, Named, combined};
 use super::counts::Counts;
+use super::function::FunctionReport;
+use crate::ir::Map;
 
 combined! {
     /// The time of a phase, in all its runs inside the same other phases.
@@ -64,11 +66,25 @@ impl TimerReport {
     pub fn total_ns(&self) -> i64 {
         self.flat().total()
     }
+
+    /// The times of the functions, to be looked up by their rows.
+    pub fn by_function(&self) -> FunctionTimes<'_> {
+        let keyed = self.functions.iter().map(|time| ((time.name.as_str(), time.file.as_str()), time));
+        FunctionTimes { by_name_and_file: keyed.collect() }
+    }
 }
 
-impl FunctionTime {
-    /// Is this the time of the function of this name from this input?
-    pub fn is_of(&self, name: &str, file: &str) -> bool {
-        self.name == name && (self.file.is_empty() || self.file == file)
+/// See [`TimerReport::by_function`].
+#[derive(Clone, Debug)]
+pub struct FunctionTimes<'r> {
+    by_name_and_file: Map<(&'r str, &'r str), &'r FunctionTime>,
+}
+
+impl<'r> FunctionTimes<'r> {
+    /// The time of a function, if a phase ran on it.
+    pub fn of(&self, function: &'r FunctionReport) -> Option<&'r FunctionTime> {
+        let with_file = |file: &'r str| self.by_name_and_file.get(&(function.name.as_str(), file)).copied();
+        // Times have a file only in a merged report.
+        with_file(&function.file).or_else(|| with_file(""))
     }
 }
