@@ -102,7 +102,7 @@ fn misused_blocks_are_errors() {
 
 #[test]
 fn what_only_the_verifier_finds_leaves_no_body_either() {
-    let error = error_of(|b| {
+    let body = |b: &mut Builder| {
         let x = b.param(0);
         let side = b.new_block();
         let join = b.new_block();
@@ -113,8 +113,14 @@ fn what_only_the_verifier_finds_leaves_no_body_either() {
         b.jump(join);
         b.switch_to(join);
         b.ret(&[square]);
-    });
-    assert_mentions(&error, &["dominates"]);
+    };
+    assert_mentions(&error_of(body), &["dominates"]);
+
+    let mut program = Program::default();
+    let f = declare_f(&mut program);
+    let error = program.edit(f, (), |g| drop(Builder::build_in(g, body))).unwrap_err();
+    assert_mentions(&error.to_string(), &["dominates"]);
+    assert!(program.graph(f).is_none());
 }
 
 #[test]

@@ -97,7 +97,11 @@ impl<'g, 'a> Builder<'g, 'a> {
         }
         self.check()?;
         self.g.drop_unreachable();
-        Ok(verify_structure(self.g.view())?)
+        if let Err(violation) = verify_structure(self.g.view()) {
+            // As a fault, it also fails the edit around `build_in`, which then frees the graph.
+            self.g.fail_with(violation);
+        }
+        self.check()
     }
 
     /// Fails if a rule has been broken.
@@ -395,7 +399,8 @@ impl<'g, 'a> Builder<'g, 'a> {
         }
     }
 
-    /// Sets the source position again if the graph was edited since `epoch`: a rewrite leaves that of its subject.
+    /// Sets the source position again if the graph was edited since `epoch`. A rewrite inside another, as in a pass
+    /// that builds a function, leaves the position of its subject.
     fn restore_position(&mut self, epoch: u64) {
         if self.g.epoch() != epoch {
             self.g.set_position(self.position);
