@@ -32,7 +32,6 @@ pub struct Builder<'g, 'a> {
     /// That block has its last node.
     has_ended: bool,
     blocks: Vec<Node>,
-    position: Option<Position>,
 }
 
 impl<'g, 'a> Builder<'g, 'a> {
@@ -65,7 +64,6 @@ impl<'g, 'a> Builder<'g, 'a> {
             block: start,
             has_ended: false,
             blocks: vec![start],
-            position: None,
         };
         builder.seal(start);
         let result = body(&mut builder);
@@ -128,7 +126,6 @@ impl<'g, 'a> Builder<'g, 'a> {
 
     /// From now on, new nodes get this source position, and errors name it.
     pub fn set_position(&mut self, position: Option<Position>) {
-        self.position = position;
         self.g.set_position(position);
     }
 
@@ -150,9 +147,7 @@ impl<'g, 'a> Builder<'g, 'a> {
     /// Promises that no more edges will enter `block`. Sealing early saves Phis; at the end all blocks are sealed.
     pub fn seal(&mut self, block: Node) {
         if self.check_block(block) {
-            let epoch = self.g.epoch();
             self.ssa.seal(self.g, block);
-            self.restore_position(epoch);
         }
     }
 
@@ -165,10 +160,7 @@ impl<'g, 'a> Builder<'g, 'a> {
 
     /// The value that a variable has here.
     pub fn get(&mut self, var: Var) -> Node {
-        let epoch = self.g.epoch();
-        let value = self.ssa.get(self.g, self.block, var);
-        self.restore_position(epoch);
-        value
+        self.ssa.get(self.g, self.block, var)
     }
 
     /// Gives a variable a value from here on.
@@ -396,14 +388,6 @@ impl<'g, 'a> Builder<'g, 'a> {
                 self.cse.merge_in_block(self.g, n);
             }
             index += 1;
-        }
-    }
-
-    /// Sets the source position again if the graph was edited since `epoch`. A rewrite inside another, as in a pass
-    /// that builds a function, leaves the position of its subject.
-    fn restore_position(&mut self, epoch: u64) {
-        if self.g.epoch() != epoch {
-            self.g.set_position(self.position);
         }
     }
 }
