@@ -7,7 +7,7 @@ mod stress;
 use irscope::format::llvm;
 use irscope::ir::Original;
 use irscope::prelude::*;
-use irscope::random::{check_pass, flows, programs};
+use irscope::random::{Checker, flows, programs};
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
@@ -51,7 +51,9 @@ const COMPUTED_GOTO: &str = include_str!("computed_goto.ll");
 #[test]
 fn each_tool_keeps_what_random_programs_do() {
     for pass in stress::all() {
-        check_pass(pass);
+        if let Err(failure) = Checker::default().cases(40).check(pass) {
+            panic!("{failure}");
+        }
     }
 }
 

@@ -201,10 +201,11 @@ impl Inliner<'_> {
         })
     }
 
-    /// Asks the policy and the limits, and notes the budget in `site`.
+    /// Asks the policy and the limits, and notes the budget and the frame in `site`.
     fn judge(&self, candidate: &Candidate<'_>, site: &mut CallSite) -> Result<(), Refusal> {
         let verdict = self.settings.inlining.judge(candidate);
         site.budget = verdict.budget;
+        site.frame_bytes = candidate.caller_frame.saturating_add(candidate.callee_frame);
         if let Some(refusal) = verdict.refusal {
             return Err(refusal);
         }

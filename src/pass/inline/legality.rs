@@ -2,6 +2,7 @@
 
 use crate::analysis::Analyses;
 use crate::ir::{CallFlags, Entity, Graph, Mode, Node, Op, OpaqueFlags, Signature, View, ops, proj};
+use crate::transform::landing_pad;
 
 macro_rules! refusals {
     ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
@@ -241,5 +242,5 @@ pub fn obstacle(
 }
 
 fn leads_to_pad(g: View<'_>, edge: Node) -> bool {
-    g.target(edge).is_some_and(|(block, _)| g.members(block).any(|n| g.op(n) == Op::LandingPad))
+    g.target(edge).is_some_and(|(block, _)| landing_pad(&g, block).is_some())
 }

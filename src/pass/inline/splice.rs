@@ -3,24 +3,23 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::copier::{Body, Site, copy_body};
-use super::exits::Values;
-pub(super) use super::exits::{Exit, join};
+use super::exits::{Values, join};
 use super::unwinding::Pad;
 use crate::analysis::Analyses;
 use crate::ir::{Edit, Graph, Make, Mode, Node, Op, ops, proj};
-use crate::transform::{Toolkit, fill_slot, landing_pad, redirect, slot_for, split_start_block, take_label};
+use crate::transform::{Toolkit, fill_slot, redirect, slot_for, split_start_block, take_label};
 
 /// Inlines `callee` at `call`, to which there must be no [`obstacle`](super::obstacle). It returns the copies of the
 /// callee's indirect calls, which an argument may have made direct.
 pub fn splice(g: &mut Edit<'_>, call: Node, callee: &Graph) -> Vec<Node> {
     let position = g.position(call);
     g.set_position(position);
-    let landing = g.proj(call, proj::UNWIND).and_then(|edge| landing_pad(g, g.target(edge)?.0));
     // libFirm takes a call that only reads off the chain of memory, but the effects of its body must be on it.
     let ops::Call { memory, .. } = g.unpack(call);
     let is_off_chain = g.op(memory) == Op::NoMem || g.memory_output(call).is_none();
     g.project(call, proj::MEMORY, Mode::M);
     let pad = Pad::of(g, call);
+    let landing = pad.as_ref().map(|pad| pad.node);
     let is_straight = pad.is_none() && callee.cfg().body().count() == 1;
 
     // A call with a pad ends its block already.

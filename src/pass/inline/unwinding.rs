@@ -5,14 +5,14 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::splice::{Exit, join};
+use super::exits::{Exit, join};
 use crate::ir::{Attr, Edit, Make, Mode, Node, Op, ops, proj};
-use crate::transform::{add_predecessor, redirect};
+use crate::transform::{add_predecessor, landing_pad, redirect};
 
 /// The landing pad of the call that is being inlined.
 pub(super) struct Pad {
     /// The LandingPad node.
-    node: Node,
+    pub node: Node,
     /// The call's unwind edge, and memory on it.
     edge: Node,
     memory: Node,
@@ -31,7 +31,7 @@ impl Pad {
     pub fn of(g: &Edit<'_>, call: Node) -> Option<Pad> {
         let edge = g.proj(call, proj::UNWIND)?;
         let (block, _) = g.target(edge)?;
-        let node = g.members(block).find(|&n| g.op(n) == Op::LandingPad)?;
+        let node = landing_pad(g, block)?;
         Some(Pad { node, edge, memory: g.memory_output(call)?, caught: Vec::new(), resumes: Vec::new() })
     }
 
