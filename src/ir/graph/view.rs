@@ -134,6 +134,10 @@ impl<'a> View<'a> {
     /// Does the function call one that may return twice, as `setjmp` does? Control then takes ways that the graph does
     /// not show, and each activation needs its own frame.
     pub fn calls_returns_twice(self) -> bool {
+        // Most programs have no such function at all.
+        if !self.context().has_signature_with(CallFlags::RETURNS_TWICE) {
+            return false;
+        }
         self.nodes_of(Op::Call).into_iter().any(|call| self.call_flags(call).contains(CallFlags::RETURNS_TWICE))
     }
 
