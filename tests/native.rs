@@ -121,6 +121,13 @@ fn functions_that_are_not_optimised_are_counted() {
     assert_counts_are_exact(&counting_loop("noinline optnone", ""), "f", &[9.into()]);
 }
 
+#[test]
+fn the_resolver_of_an_ifunc_is_left_alone() {
+    let text = "@f = ifunc void (), ptr @choose  declare void @fast()  define ptr @choose() { ret ptr @fast }";
+    let mut program = Format::Llvm.read("ifunc.ll", text, ()).unwrap();
+    assert_eq!(BlockCounters::instrument(&mut program, ()).unwrap().count(), 0);
+}
+
 fn compile(file: &str) -> Program {
     let file = common::path(file);
     let language = Language::of_path(&file).unwrap();

@@ -7,7 +7,7 @@ use super::instrument::{Counter, Runtime, count_blocks};
 use crate::Result;
 use crate::interp::Profile;
 use crate::ir::{
-    CallFlags, Definition, Entity, Global, GlobalFlags, Hooks, Init, Linkage, Program, Signature, Type, Variable,
+    CallFlags, Definition, Entity, Global, GlobalFlags, Hooks, Init, Linkage, Program, Set, Signature, Type, Variable,
 };
 
 /// The name of the pass.
@@ -38,12 +38,14 @@ impl BlockCounters {
     /// to [`count`](Self::count) zeroed integers of 64 bits.
     pub const ATTACH: &str = "__irscope_attach";
 
-    /// Makes every function count its blocks, except those that are naked or only carried as text.
+    /// Makes every function count its blocks, except those that are naked, only carried as text, or resolve an ifunc.
     pub fn instrument(program: &mut Program, mut hooks: impl Hooks) -> Result<BlockCounters> {
         let mut functions = Vec::new();
         let mut count = 0;
+        let resolvers = resolvers(program);
         for g in program.graphs() {
-            if g.unmodelled().is_none() && !g.signature().flags.contains(CallFlags::NAKED) {
+            let can_be_edited = g.unmodelled().is_none() && !g.signature().flags.contains(CallFlags::NAKED);
+            if can_be_edited && !resolvers.contains(&g.entity()) {
                 let flow = Flow::of(&g);
                 let places = count..count + flow.counted().len();
                 count = places.end;
@@ -89,6 +91,17 @@ impl BlockCounters {
         }
         profile
     }
+}
+
+/// The functions that ifuncs name. The loader may call them before the C library, and so our runtime, can work.
+fn resolvers(program: &Program) -> Set<Entity> {
+    let mut resolvers = Set::default();
+    for (_, global) in program.globals() {
+        if let Definition::Foreign(ifunc) = &global.definition {
+            resolvers.extend(&ifunc.entities);
+        }
+    }
+    resolvers
 }
 
 fn declare_runtime(program: &mut Program) -> Result<Runtime> {
