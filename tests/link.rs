@@ -96,7 +96,7 @@ fn the_strongest_definition_wins_and_else_the_first() {
 
 #[test]
 fn a_declaration_is_weak_only_if_all_are() {
-    let weak = "declare extern_weak i32 @f()";
+    let weak = "declare !dbg !0 extern_weak i32 @f()\n!0 = !{}";
     assert_eq!(linkage(&linked(&[weak, weak]), "f"), Linkage::ExternWeak);
     assert_eq!(linkage(&linked(&[weak, CALLS_F]), "f"), Linkage::External);
 }

@@ -199,9 +199,7 @@ fn skip_token(s: &mut Scanner<'_>) -> Parsed<()> {
 fn skip_attachments(s: &mut Scanner<'_>) -> Parsed<()> {
     while s.peek() == b'!' {
         skip_token(s)?;
-        if s.peek() == b'(' {
-            s.skip()?;
-        }
+        s.skip_metadata()?;
     }
     Ok(())
 }
