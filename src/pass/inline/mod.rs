@@ -3,6 +3,15 @@
 //! Callees come before their callers, so a callee has had its own calls inlined, and has been optimised, by the time
 //! it is measured. Every call that is considered ends as inlined or with a [`Refusal`]. Whether a call *can* be inlined
 //! is decided by [`obstacle`], whether it *should* by a [`Policy`], and [`splice`] does it.
+//!
+//! What the splice relies on, and what makes it so:
+//!
+//! - The body is the one that the call would run, and does the same in another frame. [`obstacle`] asks the entity,
+//!   the signatures and the nodes.
+//! - The callee has a path to a Return, and an unwind edge of the call leads to a LandingPad. [`obstacle`] checks both.
+//! - End keeps the callee's loops, and its effects are on the chain of memory. The verifier checks both.
+//! - The call is on the chain of memory. If it is not, the splice repairs the chain.
+//! - No other thread edits the callee. No function calls another of its group.
 
 mod caller;
 mod copier;
