@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use cpp_demangle::{DemangleOptions, Symbol};
 use wildmatch::WildMatch;
 
 use crate::ir::Name;
-use crate::stats::{FunctionFilter, demangle};
+use crate::stats::{FunctionFilter, bare_name, demangle};
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -22,17 +21,12 @@ impl Glob {
             return true;
         }
         let Some(demangled) = demangle(name) else { return false };
-        self.matches_as_spelt(&demangled) || bare_cpp_name(name).is_some_and(|bare| self.matches_as_spelt(&bare))
+        self.matches_as_spelt(&demangled) || bare_name(name).is_some_and(|bare| self.matches_as_spelt(&bare))
     }
 
     fn matches_as_spelt(&self, name: &str) -> bool {
         self.text == name || self.pattern.matches(name)
     }
-}
-
-fn bare_cpp_name(symbol: &str) -> Option<String> {
-    let parsed = Symbol::new(symbol.trim_start_matches('\u{1}')).ok()?;
-    parsed.demangle_with_options(&DemangleOptions::new().no_params().no_return_type()).ok()
 }
 
 /// The names that the globs of an option such as `--function` choose.
