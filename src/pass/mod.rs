@@ -1,6 +1,6 @@
 //! The pipeline driver, and the built-in passes.
 //!
-//! A pass is a function of an [`Edit`](crate::ir::Edit). The driver times it, counts what it does, drops what it
+//! A pass is a function of an [`Edit`](crate::ir::Edit)(crate::ir::Edit). The driver times it, counts what it does, drops what it
 //! leaves unreachable, and verifies the result on request. The built-in passes use nothing that yours cannot.
 
 mod cheap;

@@ -51,6 +51,8 @@ macro_rules! events {
             fn merge(&mut self, fork: Fork) {}
         }
 
+        /// Writes every event method of a type that holds observers. In `$send`, `$this` is that holder, and `$each`
+        /// tells one observer of the event.
         macro_rules! pass_on {
             (|$this:ident, $each:ident| $send:expr) => {$(
                 #[inline]
@@ -187,7 +189,10 @@ impl<H: Hooks> Hooks for Option<H> {
     });
 
     fn fork(&self) -> Option<Fork> {
-        self.as_ref().map_or_else(|| ().fork(), H::fork)
+        match self {
+            Some(observer) => observer.fork(),
+            None => ().fork(),
+        }
     }
 
     fn merge(&mut self, fork: Fork) {
@@ -198,14 +203,20 @@ impl<H: Hooks> Hooks for Option<H> {
 }
 
 impl<H: Hooks> Hooks for Vec<H> {
-    pass_on!(|this, send| this.iter_mut().for_each(|observer| send(observer)));
+    pass_on!(|this, send| for observer in this {
+        send(observer);
+    });
 
     fn fork(&self) -> Option<Fork> {
-        self.iter().map(H::fork).collect::<Option<Vec<_>>>().map(Fork::new)
+        let forks: Vec<Fork> = self.iter().map(H::fork).collect::<Option<_>>()?;
+        Some(Fork::new(forks))
     }
 
     fn merge(&mut self, fork: Fork) {
-        self.iter_mut().zip(fork.into_inner::<Vec<Fork>>()).for_each(|(observer, fork)| observer.merge(fork));
+        let forks: Vec<Fork> = fork.into_inner();
+        for (observer, fork) in self.iter_mut().zip(forks) {
+            observer.merge(fork);
+        }
     }
 }
 
@@ -220,7 +231,9 @@ macro_rules! tuples {
 
             fn merge(&mut self, fork: Fork) {
                 let mut forks = fork.into_inner::<Vec<Fork>>().into_iter();
-                $(forks.next().into_iter().for_each(|fork| self.$index.merge(fork));)*
+                $(if let Some(fork) = forks.next() {
+                    self.$index.merge(fork);
+                })*
             }
         }
     )*};
