@@ -76,7 +76,7 @@ fn comes_first_in_block(g: &Graph, equal: Node, n: Node) -> bool {
 
 /// May `n` be replaced by an equal node that is computed before it?
 #[inline]
-pub fn is_mergeable(g: &Graph, n: Node) -> bool {
+fn is_mergeable(g: &Graph, n: Node) -> bool {
     match g.op(n) {
         Op::Phi => g.mode(n) != Mode::M,
         // If the first of two divisions does not trap, neither does the second.

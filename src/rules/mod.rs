@@ -20,11 +20,11 @@ mod term;
 pub use algebra::{ARITHMETIC, BITWISE, COMPARISONS, CONVERSIONS, FLOATS, SELECTIONS, SHIFTS};
 pub use bindings::{Bindings, Operand};
 pub use check::{RuleFailure, check_rule, check_rules};
-pub use cse::{CSE, Cse, is_mergeable, merge_equal};
+pub use cse::{CSE, Cse, merge_equal};
 #[doc(hidden)]
 pub use form::operations;
 pub use form::{Family, Form, Operation};
-pub use phis::{PHI_OF_ONE_VALUE, remove_trivial_phis, remove_trivial_phis_of, sole_operand};
+pub use phis::{PHI_OF_ONE_VALUE, remove_trivial_phis, remove_trivial_phis_of};
 pub use rule::{Pattern, Rule};
 pub use set::RuleSet;
 pub use term::Term;

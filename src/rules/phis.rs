@@ -12,7 +12,7 @@ pub const PHI_OF_ONE_VALUE: Rewrite = Rewrite::new(
 );
 
 /// The one value, other than itself, that a Phi has on every edge that is not Bad. `None` while it lacks operands.
-pub fn sole_operand(g: &Graph, phi: Node) -> Option<Node> {
+pub(super) fn sole_operand(g: &Graph, phi: Node) -> Option<Node> {
     let values = g.inputs(phi);
     let edges = g.inputs(g.block(phi));
     if values.len() != edges.len() {
