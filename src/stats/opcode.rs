@@ -88,10 +88,6 @@ impl<T: Copy + Default> ByOpcode<T> {
         &mut self.values[number]
     }
 
-    pub fn clear(&mut self) {
-        self.values.fill(T::default());
-    }
-
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }

@@ -88,15 +88,16 @@ impl Census {
             sweep.outgoing[g.block(predecessor).index()] += 1;
         }
         for n in g.members(block) {
-            row.nodes += 1;
+            let op = g.op(n);
+            let operands = g.inputs(n);
             *self.alive.entry(Opcode::of(g, n, sweep.with_pseudo)) += 1;
-            match g.op(n) {
+            row.nodes += 1;
+            match op {
                 Op::Load => self.loads.add(g, n),
                 Op::Store => self.stores.add(g, n),
                 Op::Call => sweep.calls.push(n),
                 _ => {}
             }
-            let operands = g.inputs(n);
             self.edges += operands.len();
             for &operand in operands {
                 let home = g.block(operand);

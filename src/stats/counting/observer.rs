@@ -59,9 +59,9 @@ pub struct Stats {
     outer_passes: Vec<usize>,
     /// The place in `kinds` of the last kind.
     kind_place: usize,
-    /// The node events that are not booked yet, and whether there are any.
+    /// The node events that are not booked yet, and the opcodes that have some.
     pending: ByOpcode<NodeEvents>,
-    has_pending: bool,
+    touched: Vec<Opcode>,
     /// They are those of a new graph, and belong to the pass that fills it, which has not begun yet.
     is_newborn: bool,
 }
@@ -92,7 +92,7 @@ impl Stats {
             outer_passes: Vec::new(),
             kind_place: 0,
             pending: ByOpcode::default(),
-            has_pending: false,
+            touched: Vec::new(),
             is_newborn: false,
         }
     }
@@ -236,31 +236,38 @@ impl Stats {
         }
     }
 
-    /// The opcode of a node, whose function becomes the current one.
+    /// Adds 1 to one of the pending counters of a node's opcode, and gives that opcode.
     #[inline(always)]
-    fn note_event(&mut self, g: View<'_>, n: Node) -> Opcode {
+    fn note_event(&mut self, g: View<'_>, n: Node, counter: impl Fn(&mut NodeEvents) -> &mut u32) -> Opcode {
         if g.entity() != self.function {
             self.turn_to(g.entity());
         }
-        self.has_pending = true;
-        Opcode::of(&g, n, !self.options.without_pseudo)
+        let opcode = Opcode::of(&g, n, !self.options.without_pseudo);
+        let count = counter(self.pending.entry(opcode));
+        *count += 1;
+        if *count == 1 {
+            self.touched.push(opcode);
+        }
+        opcode
     }
 
     /// Books the pending events to their function and to the running pass.
     fn book(&mut self) {
         self.is_newborn = false;
-        if !self.has_pending {
+        if self.touched.is_empty() {
             return;
         }
         let function = &mut self.functions[self.function_place];
         let pass = &mut self.passes[self.pass_place];
-        function.nodes.add(&self.pending);
-        pass.flow.add(&self.pending);
-        if self.options.per_pass {
-            function.flow_of(pass.name).add(&self.pending);
+        for &opcode in &self.touched {
+            let events = std::mem::take(self.pending.entry(opcode));
+            *function.nodes.entry(opcode) += events;
+            *pass.flow.entry(opcode) += events;
+            if self.options.per_pass {
+                *function.flow_of(pass.name).entry(opcode) += events;
+            }
         }
-        self.pending.clear();
-        self.has_pending = false;
+        self.touched.clear();
     }
 
     fn count_rewrite(&mut self, cause: Cause) {
@@ -325,8 +332,7 @@ impl Hooks for Stats {
 
     #[inline]
     fn node_created(&mut self, g: View<'_>, n: Node, _: Cause) {
-        let opcode = self.note_event(g, n);
-        self.pending.entry(opcode).created += 1;
+        self.note_event(g, n, |events| &mut events.created);
     }
 
     #[inline]
@@ -340,8 +346,7 @@ impl Hooks for Stats {
 
     #[inline]
     fn node_replaced(&mut self, g: View<'_>, old: Node, new: Node, cause: Cause) {
-        let opcode = self.note_event(g, old);
-        self.pending.entry(opcode).replaced += 1;
+        let opcode = self.note_event(g, old, |events| &mut events.replaced);
         *self.kind_row(cause.kind).removed.entry(opcode) += 1;
         if let Some(ledger) = &self.options.ledger
             && g.op(old) == Op::Call
@@ -353,8 +358,7 @@ impl Hooks for Stats {
 
     #[inline]
     fn node_dropped(&mut self, g: View<'_>, n: Node, cause: Cause) {
-        let opcode = self.note_event(g, n);
-        self.pending.entry(opcode).dropped += 1;
+        let opcode = self.note_event(g, n, |events| &mut events.dropped);
         *self.kind_row(cause.kind).removed.entry(opcode) += 1;
     }
 

@@ -231,9 +231,14 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn add(&mut self, name: &'static str, count: i64) {
-        match self.entries.iter_mut().find(|entry| std::ptr::eq(entry.name, name)) {
-            Some(entry) => entry.count = entry.count.wrapping_add(count),
-            None => self.entries.push(Tallied { name, count }),
+        let Some(place) = self.entries.iter().position(|entry| std::ptr::eq(entry.name, name)) else {
+            self.entries.push(Tallied { name, count });
+            return;
+        };
+        self.entries[place].count = self.entries[place].count.wrapping_add(count);
+        // Frequent names move to the front, where the search begins.
+        if place > 0 && self.entries[place].count > self.entries[place - 1].count {
+            self.entries.swap(place, place - 1);
         }
     }
 
