@@ -39,7 +39,6 @@ impl Fault {
     }
 
     /// Blames the text at `at` if the nodes made from it broke a rule of the IR, or are too many.
-    #[inline]
     pub fn check_graph(g: &Edit<'_>, at: usize) -> Parsed<()> {
         const MOST: usize = Graph::NODE_LIMIT / 4;
         match g.fault() {
@@ -77,7 +76,6 @@ static IS_WORD: [bool; 256] = {
     table
 };
 
-#[inline]
 pub(super) fn is_word(byte: u8) -> bool {
     IS_WORD[usize::from(byte)]
 }
@@ -129,7 +127,6 @@ impl<'t> Scanner<'t> {
         self.at = at;
     }
 
-    #[inline]
     pub fn rest(&self) -> &'t [u8] {
         self.text.get(self.at..).unwrap_or_default()
     }
@@ -139,12 +136,10 @@ impl<'t> Scanner<'t> {
     }
 
     /// The first byte of the next token; 0 at the end.
-    #[inline]
     pub fn peek(&self) -> u8 {
         self.peek_at(0)
     }
 
-    #[inline]
     pub fn peek_at(&self, ahead: usize) -> u8 {
         self.text.get(self.at + ahead).copied().unwrap_or(0)
     }
@@ -164,13 +159,11 @@ impl<'t> Scanner<'t> {
     }
 
     /// The next word, which is empty if something else comes.
-    #[inline]
     pub fn peek_word(&self) -> &'t [u8] {
         let rest = self.rest();
         &rest[..rest.iter().position(|&byte| !is_word(byte)).unwrap_or(rest.len())]
     }
 
-    #[inline]
     pub fn word(&mut self) -> &'t [u8] {
         let word = self.peek_word();
         self.advance(word.len());
@@ -192,7 +185,6 @@ impl<'t> Scanner<'t> {
     }
 
     /// Takes the next word if `meaning` knows it.
-    #[inline]
     pub fn known_word<T>(&mut self, what: &str, meaning: impl FnOnce(&'t [u8]) -> Option<T>) -> Parsed<T> {
         let word = self.peek_word();
         let value = meaning(word).ok_or_else(|| self.expected(what))?;
@@ -206,7 +198,6 @@ impl<'t> Scanner<'t> {
     }
 
     /// A decimal number without a sign that fits `T`.
-    #[inline]
     pub fn number<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
         self.known_word("a number in range", |word| T::try_from(decimal(word)?).ok())
     }
@@ -231,7 +222,6 @@ impl<'t> Scanner<'t> {
     }
 
     /// A power of two below 2^32.
-    #[inline]
     pub fn alignment(&mut self) -> Parsed<u32> {
         let before = *self;
         let align = self.small_number().filter(|align| align.is_power_of_two());
@@ -263,7 +253,6 @@ impl<'t> Scanner<'t> {
     }
 
     /// A word or a quoted string.
-    #[inline]
     pub fn name(&mut self) -> Parsed<Cow<'t, [u8]>> {
         if self.peek() == b'"' { self.string() } else { self.some_word("a name").map(Cow::Borrowed) }
     }
@@ -283,7 +272,6 @@ impl<'t> Scanner<'t> {
     }
 
     /// Does another item of a list come? It takes the comma before it, or else the `close`.
-    #[inline]
     pub fn next_item(&mut self, close: u8, is_first: &mut bool) -> Parsed<bool> {
         if self.eat(close) {
             return Ok(false);
@@ -346,7 +334,6 @@ impl<'t> Scanner<'t> {
     }
 
     /// Skips LLVM's `!12`, `!"text"`, `!{..}` or `!DIThing(..)`.
-    #[inline]
     pub fn skip_metadata(&mut self) -> Parsed<()> {
         self.eat_word("distinct");
         self.expect(b'!')?;
@@ -360,7 +347,6 @@ impl<'t> Scanner<'t> {
     }
 
     /// Goes one level deeper, until `leave`.
-    #[inline]
     pub fn enter(&mut self) -> Parsed<()> {
         self.depth += 1;
         if self.depth > NESTING_LIMIT {
@@ -370,7 +356,6 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    #[inline]
     pub fn leave(&mut self) {
         self.depth -= 1;
     }
@@ -410,7 +395,6 @@ fn comment_that_may_hide_the_end(text: &[u8]) -> Option<usize> {
 }
 
 /// A decimal number without a sign.
-#[inline]
 pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
     let mut number = 0u64;
     for &digit in digits {
@@ -420,7 +404,6 @@ pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
 }
 
 /// A decimal integer of either sign and any length, modulo 2^128.
-#[inline]
 pub(super) fn integer(word: &[u8]) -> Option<u128> {
     let digits = word.strip_prefix(b"-").unwrap_or(word);
     if digits.is_empty() {
@@ -460,7 +443,6 @@ pub(super) fn write_string(out: &mut Vec<u8>, bytes: &[u8]) {
 }
 
 /// Writes a name after its sigil, in quotes if it is not a word or begins like a number.
-#[inline]
 pub(super) fn write_name(out: &mut Vec<u8>, sigil: u8, name: &[u8]) {
     out.push(sigil);
     let begins_well = name.first().is_some_and(|first| !first.is_ascii_digit());

@@ -25,7 +25,6 @@ pub type Map<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
 pub type Set<K> = hashbrown::HashSet<K, rustc_hash::FxBuildHasher>;
 
 /// Widens a stored hash for a `HashTable`, which takes its buckets from the low bits and its tags from the high ones.
-#[inline]
 pub(crate) fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }

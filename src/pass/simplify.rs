@@ -98,7 +98,6 @@ fn only_yields_result(g: &Graph, n: Node) -> bool {
 }
 
 impl Simplifier<'_> {
-    #[inline]
     fn visit(&mut self, g: &mut Edit<'_>, n: Node) {
         let op = g.op(n);
         if op.is(OpFlags::INERT) || self.rewrites_left == 0 {
@@ -119,7 +118,6 @@ impl Simplifier<'_> {
     }
 
     /// Makes one rewrite of `n`, and says whether there was any.
-    #[inline]
     fn improve(&mut self, g: &mut Edit<'_>, n: Node) -> bool {
         if only_yields_result(g, n) {
             let is_needed = g.proj(n, proj::RESULT).is_some() || g.access(n).is_some_and(|access| access.volatile);

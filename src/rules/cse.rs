@@ -54,7 +54,6 @@ impl Cse {
     }
 
     /// Offers the known equal of `n` to `merge`. If there is none, or that declines, `n` is remembered.
-    #[inline]
     fn with_equal(&mut self, g: &mut Edit<'_>, n: Node, merge: impl FnOnce(&mut Edit<'_>, Node) -> bool) -> bool {
         if !is_mergeable(g, n) {
             return false;
@@ -75,7 +74,6 @@ fn comes_first_in_block(g: &Graph, equal: Node, n: Node) -> bool {
 }
 
 /// May `n` be replaced by an equal node that is computed before it?
-#[inline]
 fn is_mergeable(g: &Graph, n: Node) -> bool {
     match g.op(n) {
         Op::Phi => g.mode(n) != Mode::M,

@@ -159,7 +159,6 @@ impl Form {
     }
 
     /// Is `n` of this form, and does it compute on modes of `family`?
-    #[inline]
     pub(super) fn describes(self, g: &Graph, n: Node, family: Family) -> bool {
         if let Form::Own { name, .. } = self {
             return family.has(g.mode(n)) && is_own(g, n, name);

@@ -54,12 +54,10 @@ impl RuleSet {
 
     /// Makes the first rewrite that applies to `n`, and says whether there was one. `n` is then replaced, or changed
     /// in place. Control flow stays as it is.
-    #[inline]
     pub fn simplify(&self, g: &mut Edit<'_>, n: Node) -> bool {
         structural::simplify(g, n) || self.apply_rule(g, n)
     }
 
-    #[inline]
     fn apply_rule(&self, g: &mut Edit<'_>, n: Node) -> bool {
         let matchers = &self.by_op[g.op(n).index().min(OWN_OPS)];
         if matchers.is_empty() || g.mode(n).is_pointer() {

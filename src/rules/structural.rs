@@ -31,7 +31,6 @@ rewrites! { pub(super) ALL:
     BRANCH_ON_NOT "branch-on-not" Algebraic "A Cond on a Not swaps its ways.";
 }
 
-#[inline]
 pub(super) fn simplify(g: &mut Edit<'_>, n: Node) -> bool {
     match g.op(n) {
         Op::Const => false,
@@ -55,7 +54,6 @@ fn simplify_operation(g: &mut Edit<'_>, n: Node) -> bool {
     }
 }
 
-#[inline]
 fn fold_constants(g: &mut Edit<'_>, n: Node) -> bool {
     fold(g, n, |operand| g.value(operand)).is_some_and(|value| replace_by_constant(g, FOLD, n, value))
 }

@@ -95,7 +95,6 @@ impl Effects {
     const NONE: Effects = Effects::Ranges { reads: None, writes: None };
 
     /// The effects of a node that takes memory. Volatile accesses have [`Effects::Any`].
-    #[inline]
     pub fn of(g: View<'_>, n: Node) -> Effects {
         let Some(MemoryAccess { pointer, access, .. }) = g.parts(n) else { return Effects::of_other(g, n) };
         if access.volatile {

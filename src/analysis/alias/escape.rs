@@ -76,7 +76,6 @@ pub fn address_uses(g: &Graph, address: Node) -> impl Iterator<Item = AddressUse
 }
 
 /// What `user` does with the pointer that is its operand `index`.
-#[inline]
 fn kind_of_use(g: &Graph, user: Node, index: usize) -> UseKind {
     if let Some(MemoryAccess { access, .. }) = g.parts(user) {
         return if access.volatile {

@@ -80,7 +80,6 @@ impl Aliasing {
     }
 
     /// How the range `b` lies to `a`.
-    #[inline]
     pub fn overlap(&self, g: View<'_>, a: &Range, b: &Range) -> Overlap {
         if let Some(distance) = a.start.distance_to(&b.start) {
             return overlap_at(distance.into(), a.size, b.size);

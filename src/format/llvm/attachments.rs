@@ -13,7 +13,6 @@ pub(super) enum InstructionFate {
     Carried,
 }
 
-#[inline]
 #[rustfmt::skip]
 pub(super) fn on_instruction(kind: &[u8]) -> InstructionFate {
     match kind {

@@ -15,7 +15,6 @@ pub(super) enum ParamFate {
 }
 
 /// The fate of an attribute of a parameter or result; `None` if the word is none. A string is always carried.
-#[inline]
 #[rustfmt::skip]
 pub(super) fn param_fate(word: &[u8]) -> Option<ParamFate> {
     Some(match word {
@@ -76,7 +75,6 @@ pub(super) const FLAGS: [(&str, CallFlags); 10] = [
 ];
 
 /// The fate of a keyword among the attributes of a function or call.
-#[inline]
 #[rustfmt::skip]
 pub(super) fn keyword_fate(word: &[u8]) -> Fate {
     match word {

@@ -18,7 +18,6 @@ pub(super) enum Arithmetic {
     OtherCast,
 }
 
-#[inline]
 pub(super) fn arithmetic(word: &[u8]) -> Option<Arithmetic> {
     let int = |op, attr| Arithmetic::Binary { op, attr, is_float: false };
     let float = |op, attr| Arithmetic::Binary { op, attr, is_float: true };
@@ -52,7 +51,6 @@ pub(super) fn arithmetic(word: &[u8]) -> Option<Arithmetic> {
 }
 
 /// The comparison for a predicate of `icmp`.
-#[inline]
 pub(super) fn integer_predicate(word: &[u8]) -> Option<Comparison> {
     Some(match word {
         b"eq" => Comparison::EQ,

@@ -127,7 +127,6 @@ impl Edit<'_> {
     ///
     /// Unless a Phi lies between them, `new` must not be computed from `old`: it would then need its own value. To
     /// put a node between `old` and its users, see [`redirect`](crate::transform::redirect).
-    #[inline]
     pub fn replace(&mut self, old: Node, new: Node) {
         if !self.check_live(old) || !self.check_live(new) || old == new {
             return;
@@ -163,7 +162,6 @@ impl Edit<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn delete(&mut self, n: Node, replacement: Option<Node>) {
         self.graph.cache.note_edit(self.mode(n).shapes_control_flow());
         self.graph.delete(n, replacement, &mut self.litter.orphans);

@@ -50,7 +50,6 @@ impl Edit<'_> {
 
     /// Takes `n` off the memory chain: what used the memory after it uses the memory before it. It is dropped unless
     /// its other results are still needed.
-    #[inline]
     pub fn bypass(&mut self, n: Node) {
         if !self.check_live(n) {
             return;
@@ -69,7 +68,6 @@ impl Edit<'_> {
     }
 
     /// Replaces each Proj of this number by `value`.
-    #[inline]
     pub fn replace_proj(&mut self, tuple: Node, number: u32, value: Node) {
         while self.fault().is_none() {
             match self.proj(tuple, number) {
@@ -80,7 +78,6 @@ impl Edit<'_> {
     }
 
     /// Replaces the result of a Load, division or the like by `value`, and takes the node off the memory chain.
-    #[inline]
     pub fn replace_result(&mut self, n: Node, value: Node) {
         self.replace_proj(n, proj::RESULT, value);
         self.bypass(n);

@@ -18,7 +18,6 @@ impl Edit<'_> {
     }
 
     /// The leaf of this op, mode and attribute; it is created only if the graph has none.
-    #[inline]
     pub fn leaf(&mut self, op: Op, mode: Mode, attr: Attr) -> Node {
         let Some(word) = self.pack(op, mode, attr) else { return self.misfit(ATTRIBUTE_FITS) };
         match self.find_leaf(op, mode, word) {
@@ -40,7 +39,6 @@ impl Edit<'_> {
         self.copy_with_current_position(source, n, inputs)
     }
 
-    #[inline]
     fn copy_with_current_position(&mut self, source: &Graph, n: Node, inputs: &[Node]) -> Node {
         let data = source.data(n);
         let copy = self.create_packed(data.op, data.mode, inputs, data.attr);

@@ -34,7 +34,6 @@ pub trait Make {
     }
 
     /// A Const.
-    #[inline]
     fn constant(&mut self, value: impl Into<Value>) -> Node {
         let value = value.into();
         self.make(Op::Const, value.mode(), &[], Attr::Value(value))
@@ -141,7 +140,6 @@ pub trait Make {
     }
 
     /// A new Proj.
-    #[inline]
     fn new_proj(&mut self, tuple: Node, number: u32, mode: Mode) -> Node {
         self.make(Op::Proj, mode, &[tuple], Attr::Number(number))
     }
@@ -177,7 +175,6 @@ pub trait Make {
     }
 
     /// A Load: memory after it, and the value.
-    #[inline]
     fn load_from(&mut self, memory: Node, pointer: Node, access: Access) -> (Node, Node) {
         let load = self.make(Op::Load, Mode::T, &[memory, pointer], Attr::Access(access));
         let after = self.new_proj(load, proj::MEMORY, Mode::M);
@@ -186,7 +183,6 @@ pub trait Make {
     }
 
     /// A Store: memory after it.
-    #[inline]
     fn store_to(&mut self, memory: Node, pointer: Node, value: Node, access: Access) -> Node {
         let store = self.make(Op::Store, Mode::T, &[memory, pointer, value], Attr::Access(access));
         self.new_proj(store, proj::MEMORY, Mode::M)
@@ -230,7 +226,6 @@ pub trait Make {
 }
 
 impl Make for Edit<'_> {
-    #[inline]
     fn graph(&self) -> &Graph {
         self
     }

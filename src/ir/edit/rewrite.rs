@@ -134,7 +134,6 @@ impl<'a> Edit<'a> {
     /// `change` must leave a valid graph. Its events carry the rewrite as their cause, and new nodes go to the
     /// subject's block. A rewrite inside another is a part of that one, and is never skipped. After a change has broken
     /// a rule of the IR, no further rewrite is made.
-    #[inline]
     pub fn rewrite(&mut self, rewrite: impl Into<Rewrite>, subject: Node, change: impl FnOnce(&mut Edit<'a>)) -> bool {
         if !self.check_live(subject) || self.fault.is_some() {
             return false;
@@ -161,7 +160,6 @@ impl<'a> Edit<'a> {
     }
 
     /// The rewrite that replaces `old` by the existing node `new`.
-    #[inline]
     pub fn merge(&mut self, rewrite: impl Into<Rewrite>, old: Node, new: Node) -> bool {
         self.rewrite(rewrite, old, |g| g.replace(old, new))
     }
@@ -176,7 +174,6 @@ impl<'a> Edit<'a> {
         self.rewriting.next.index
     }
 
-    #[inline]
     pub(super) fn is_in_rewrite(&self) -> bool {
         !self.cause.rule.is_empty()
     }
@@ -211,7 +208,6 @@ impl<'a> Edit<'a> {
     }
 
     /// Notes for the running rewrite that `old` is about to be replaced.
-    #[inline]
     pub(super) fn note_replacement(&mut self, old: Node, new: Node) {
         if self.is_in_rewrite() {
             self.rewriting.replaced.push(old);

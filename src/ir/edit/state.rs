@@ -52,7 +52,6 @@ pub(super) enum Phases {
 impl Deref for Edit<'_> {
     type Target = Graph;
 
-    #[inline]
     fn deref(&self) -> &Graph {
         self.graph
     }
@@ -76,13 +75,11 @@ impl<'a> Edit<'a> {
     }
 
     /// The graph and its program, for reading.
-    #[inline]
     pub fn view(&self) -> View<'_> {
         View::new(self.program, self.graph)
     }
 
     /// The program. The graphs that are being edited, this one among them, are absent from it.
-    #[inline]
     pub fn program(&self) -> &'a Program {
         self.program
     }
@@ -103,7 +100,6 @@ impl<'a> Edit<'a> {
     }
 
     /// Reports an event to the observer.
-    #[inline]
     pub(super) fn tell(&mut self, event: impl FnOnce(&mut dyn Hooks, View<'_>, Cause)) {
         if !self.strays.are_undone() {
             event(self.hooks, View::new(self.program, self.graph), self.cause);
@@ -139,7 +135,6 @@ impl<'a> Edit<'a> {
     }
 
     /// The first rule that a change has broken.
-    #[inline]
     pub fn fault(&self) -> Option<&Violation> {
         self.fault.as_deref()
     }
@@ -154,7 +149,6 @@ impl<'a> Edit<'a> {
     }
 
     /// Is `n` live? If not, that is a fault.
-    #[inline]
     pub(super) fn check_live(&mut self, n: Node) -> bool {
         let is_live = self.is_live(n);
         if !is_live {
@@ -171,7 +165,6 @@ impl<'a> Edit<'a> {
     }
 
     /// From now on, new nodes go to the block of `n` and get its source position.
-    #[inline]
     pub fn at(&mut self, n: Node) -> &mut Self {
         if self.check_live(n) {
             let before = if self.op(n) == Op::Phi { None } else { Some(n) };
@@ -181,7 +174,6 @@ impl<'a> Edit<'a> {
     }
 
     /// From now on, new nodes go to `block`. Their source position stays.
-    #[inline]
     pub fn in_block(&mut self, block: Node) -> &mut Self {
         self.cursor.block = block;
         self

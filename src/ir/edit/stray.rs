@@ -33,7 +33,6 @@ pub(super) struct Checkpoint {
 
 impl Strays {
     /// Will all that happens now be undone?
-    #[inline]
     pub fn are_undone(&self) -> bool {
         matches!(self, Strays::Undone(_))
     }
@@ -41,7 +40,6 @@ impl Strays {
 
 impl Edit<'_> {
     /// Each primitive calls this before it changes `subject`.
-    #[inline]
     pub(super) fn note_change(&mut self, subject: Node) {
         if !self.is_in_rewrite() && !matches!(self.strays, Strays::Ignored) {
             self.begin_stray_rewrite(subject);
@@ -68,7 +66,6 @@ impl Edit<'_> {
     }
 
     /// Ends the running stretch of such changes, if there is one.
-    #[inline]
     pub(super) fn end_stray_rewrite(&mut self) {
         if matches!(self.strays, Strays::Running) {
             self.strays = Strays::Allowed;

@@ -21,7 +21,6 @@ impl Litter {
 }
 
 impl Edit<'_> {
-    #[inline]
     pub(super) fn note_if_unused(&mut self, n: Node) {
         if !self.is_used(n) {
             self.litter.orphans.push(n);

@@ -55,7 +55,6 @@ macro_rules! events {
         /// tells one observer of the event.
         macro_rules! pass_on {
             (|$this:ident, $each:ident| $send:expr) => {$(
-                #[inline]
                 fn $event(&mut self, $($arg: $ty),*) {
                     let $this = self;
                     let $each = |observer: &mut dyn Hooks| observer.$event($($arg),*);

@@ -87,7 +87,6 @@ pub(in crate::ir) struct Cache {
 }
 
 impl Cache {
-    #[inline]
     pub fn note_edit(&mut self, of_control_flow: bool) {
         self.edits += 1;
         self.control_edits += u64::from(of_control_flow);

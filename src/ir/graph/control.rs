@@ -4,13 +4,11 @@ use crate::ir::{Graph, Mode, Node, Op, OpFlags};
 
 impl Graph {
     /// The Phis of a block.
-    #[inline]
     pub fn phis(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
         self.members(block).take_while(|&n| self.op(n) == Op::Phi)
     }
 
     /// The node that ends a block: a Jmp, Cond, Switch, Return and so on, or a Call with control Projs.
-    #[inline]
     pub fn terminator(&self, block: Node) -> Option<Node> {
         let edge = self.members_backwards(block).find(|&n| self.mode(n) == Mode::X && self.op(n) != Op::Bad)?;
         Some(self.producer(edge))
@@ -23,7 +21,6 @@ impl Graph {
 
     /// Is `value` a result of the node that ends its block, such as a Call that may unwind? Then no node of that block
     /// can use it, although it lies there.
-    #[inline]
     pub fn arrives_after_block(&self, value: Node) -> bool {
         self.op(value) == Op::Proj && {
             let source = self.producer(value);
@@ -37,20 +34,17 @@ impl Graph {
     }
 
     /// The block that a control edge enters, and the index of the edge among its predecessors.
-    #[inline]
     pub fn target(&self, edge: Node) -> Option<(Node, usize)> {
         self.uses(edge).find(|&(user, _)| self.op(user) == Op::Block)
     }
 
     /// The block that predecessor `index` of `block` comes from; `None` if it is Bad.
-    #[inline]
     pub fn predecessor(&self, block: Node, index: usize) -> Option<Node> {
         let edge = self.input(block, index);
         (self.op(edge) != Op::Bad).then(|| self.block(edge))
     }
 
     /// The block at whose end, or in which, operand `index` of `user` is needed. `None` on a Bad edge.
-    #[inline]
     pub fn use_block(&self, user: Node, index: usize) -> Option<Node> {
         match self.op(user) {
             Op::Phi => self.predecessor(self.block(user), index),

@@ -31,14 +31,12 @@ struct Key<'g> {
 }
 
 /// Folds one more word into a hash.
-#[inline]
 fn mix(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
     product as u64 ^ (product >> 64) as u64
 }
 
 impl<'g> Key<'g> {
-    #[inline]
     fn of(g: &'g Graph, n: Node) -> Key<'g> {
         let data = g.data(n);
         let first = if data.op.is_division() { Division::DIVIDEND } else { 0 };
@@ -46,7 +44,6 @@ impl<'g> Key<'g> {
         Key { op: data.op, mode: data.mode, detail, inputs: &g.inputs(n)[first..] }
     }
 
-    #[inline]
     fn hash(&self) -> u32 {
         // A sum does not depend on the order of the operands.
         let mut operands = 0u64;
@@ -58,7 +55,6 @@ impl<'g> Key<'g> {
     }
 
     /// Does the node `n` compute this?
-    #[inline]
     fn describes(&self, g: &Graph, n: Node) -> bool {
         let other = Key::of(g, n);
         if other.op != self.op || other.mode != self.mode || other.detail != self.detail {
@@ -80,7 +76,6 @@ impl ValueNumbers {
     /// The node that stands for everything that computes the same as `n`; `n` itself if it is the first. Assign to
     /// the result to make another the representative. Blocks are not compared, except that of a Phi, and neither is
     /// the memory operand of a division.
-    #[inline]
     pub fn representative(&mut self, g: &Graph, n: Node) -> &mut Node {
         let key = Key::of(g, n);
         let hash = key.hash();
@@ -92,7 +87,6 @@ impl ValueNumbers {
 
 impl Graph {
     /// The leaf of this op, mode and packed attribute, if the graph has one.
-    #[inline]
     pub(in crate::ir) fn find_leaf(&self, op: Op, mode: Mode, attr: u64) -> Option<Node> {
         let key = Key { op, mode, detail: attr, inputs: &[] };
         let hash = key.hash();

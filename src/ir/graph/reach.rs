@@ -17,7 +17,6 @@ struct Search<'s> {
 impl Search<'_> {
     /// A node is always written to the queue, and stays there only if it is new. That spares the processor a branch
     /// which it would often guess wrongly.
-    #[inline]
     fn reach(&mut self, n: Node) {
         let is_new = !std::mem::replace(&mut self.is_reached[n.index()], true);
         self.queue[self.length] = n;

@@ -16,12 +16,10 @@ impl OpSet {
     /// The bit of the registered ops.
     const REGISTERED: usize = 63;
 
-    #[inline]
     pub fn insert(&mut self, op: Op) {
         self.0 |= 1 << op.index().min(OpSet::REGISTERED);
     }
 
-    #[inline]
     fn contains(self, op: Op) -> bool {
         self.0 >> op.index().min(OpSet::REGISTERED) & 1 != 0
     }
@@ -57,13 +55,11 @@ impl Graph {
     }
 
     /// The live nodes whose op and mode are wanted, by index.
-    #[inline]
     pub fn nodes_where(&self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
         self.select(|op, mode| (op != Op::Deleted) & wanted(op, mode))
     }
 
     /// The same, where `wanted` is also asked about deleted nodes.
-    #[inline]
     fn select(&self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
         let mut found = Vec::with_capacity(self.node_count() / 6);
         for (number, run) in self.nodes.chunks(64).enumerate() {
@@ -91,7 +87,6 @@ impl Graph {
     }
 
     /// The members of these blocks whose op is wanted, block by block.
-    #[inline]
     pub fn members_where(&self, blocks: &[Node], wanted: impl Fn(Op) -> bool) -> Vec<Node> {
         let mut found = Vec::with_capacity(self.node_count() / 2);
         for &block in blocks {

@@ -27,7 +27,6 @@ pub(in crate::ir) struct NodeData {
 }
 
 impl NodeData {
-    #[inline]
     pub fn inputs(&self) -> Range<usize> {
         let first = self.first_input as usize;
         first..first + self.arity as usize
@@ -76,14 +75,12 @@ fn push<T>(array: &mut Vec<T>, item: T) {
 
 impl Mode {
     /// Is this the mode of a block or of a control edge?
-    #[inline]
     pub(in crate::ir) fn shapes_control_flow(self) -> bool {
         matches!(self, Mode::X | Mode::BB)
     }
 }
 
 impl Graph {
-    #[inline]
     pub(in crate::ir) fn data_mut(&mut self, n: Node) -> &mut NodeData {
         &mut self.nodes[n.index()]
     }
@@ -154,7 +151,6 @@ impl Graph {
     }
 
     /// Returns the use that was first before.
-    #[inline]
     fn make_first_use(&mut self, input: Node, at: u32) -> u32 {
         let next = std::mem::replace(&mut self.data_mut(input).first_use, at);
         if let Some(link) = self.uses.get_mut(next as usize) {
@@ -170,7 +166,6 @@ impl Graph {
     }
 
     /// Makes `input` the operand at place `at` of the pool.
-    #[inline]
     fn link(&mut self, at: usize, input: Node) {
         let next = self.make_first_use(input, at as u32);
         self.inputs[at] = input;
@@ -178,7 +173,6 @@ impl Graph {
     }
 
     /// Takes the operand at place `at` of the pool out of its use-list, and returns it.
-    #[inline]
     fn unlink(&mut self, at: usize) -> Node {
         let Use { previous, next, .. } = self.uses[at];
         let input = std::mem::replace(&mut self.inputs[at], Node::NONE);
@@ -221,7 +215,6 @@ impl Graph {
     }
 
     /// Hands every use of `old` to `new`, and lists the users. It says whether one is a Block or yields control.
-    #[inline]
     pub(in crate::ir) fn move_uses(&mut self, old: Node, new: Node, users: &mut Vec<Node>) -> bool {
         let first = std::mem::replace(&mut self.data_mut(old).first_use, NO_USE);
         if first == NO_USE {
@@ -261,7 +254,6 @@ impl Graph {
         self.siblings[next.index()].previous = n;
     }
 
-    #[inline]
     pub(in crate::ir) fn leave(&mut self, n: Node) {
         let Siblings { previous, next } = self.siblings[n.index()];
         self.siblings[previous.index()].next = next;
@@ -269,7 +261,6 @@ impl Graph {
     }
 
     /// Deletes `n`, and adds each operand that thereby loses its last user to `orphans`.
-    #[inline]
     pub(in crate::ir) fn delete(&mut self, n: Node, replacement: Option<Node>, orphans: &mut Vec<Node>) {
         for at in self.data(n).inputs() {
             let input = self.unlink(at);

@@ -15,7 +15,6 @@ pub struct View<'a> {
 impl Deref for View<'_> {
     type Target = Graph;
 
-    #[inline]
     fn deref(&self) -> &Graph {
         self.graph
     }
@@ -23,19 +22,16 @@ impl Deref for View<'_> {
 
 impl<'a> View<'a> {
     /// Pairs a graph, or a clone of one, with its program.
-    #[inline]
     pub fn new(program: &'a Program, graph: &'a Graph) -> View<'a> {
         View { program, graph }
     }
 
     /// The program. The graphs that are being edited are absent from it.
-    #[inline]
     pub fn program(self) -> &'a Program {
         self.program
     }
 
     /// The graph.
-    #[inline]
     pub fn graph(self) -> &'a Graph {
         self.graph
     }

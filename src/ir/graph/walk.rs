@@ -122,7 +122,6 @@ impl Graph {
     }
 
     /// Has `n` an operand in `block` that is not placed yet?
-    #[inline]
     fn waits_for_operand(&self, n: Node, block: Node, placed: &NodeSet) -> bool {
         let is_due = |input: Node| !placed.contains(input) & (self.block(input) == block);
         let ([first, second], rest) = self.leading_inputs(n);

@@ -14,14 +14,12 @@ const ADDRESS: &str = "an address has pointer mode";
 const SELECTOR: &str = "a selector has mode b";
 const MEMORY_FIRST: &str = "the first operand is memory";
 
-#[inline]
 fn require(holds: bool, rule: &'static str) -> Checked {
     if holds { Ok(()) } else { Err(rule) }
 }
 
 impl Graph {
     /// The first rule on operands, modes and attributes that `n` breaks.
-    #[inline]
     pub fn check_node(&self, n: Node) -> Result<(), &'static str> {
         let info = self.info(n);
         let count = self.inputs(n).len();
@@ -152,7 +150,6 @@ impl Graph {
         }
     }
 
-    #[inline]
     fn all_have(&self, nodes: &[Node], mode: Mode) -> bool {
         nodes.iter().all(|&n| self.mode(n) == mode)
     }
@@ -162,13 +159,11 @@ impl Graph {
     }
 
     /// Checks a node whose operands have its own mode.
-    #[inline]
     fn check_uniform(&self, n: Node, mode_fits: bool) -> Checked {
         require(self.all_have(self.inputs(n), self.mode(n)), SAME)?;
         require(mode_fits, FITS)
     }
 
-    #[inline]
     fn check_access(&self, n: Node) -> Checked {
         let MemoryAccess { pointer, stored, access, .. } = self.unpack(n);
         require(self.mode(pointer).is_pointer(), ADDRESS)?;
@@ -176,7 +171,6 @@ impl Graph {
         require(self.mode(n) == Mode::T && access.mode.is_data(), FITS)
     }
 
-    #[inline]
     fn check_sum(&self, n: Node) -> Checked {
         let Binary { left, right } = self.unpack(n);
         let mode = self.mode(n);
@@ -238,7 +232,6 @@ impl Graph {
         }
     }
 
-    #[inline]
     pub(in crate::ir) fn check_proj(&self, n: Node) -> Checked {
         let ops::Proj { tuple, number } = self.unpack(n);
         require(self.mode(tuple) == Mode::T, "a Proj reads a tuple")?;
@@ -247,7 +240,6 @@ impl Graph {
     }
 
     /// Has the tuple an element of this number and mode?
-    #[inline]
     fn has_element(&self, tuple: Node, number: u32, mode: Mode) -> bool {
         match (self.op(tuple), number) {
             (Op::Switch, _) | (Op::Cond, proj::FALSE | proj::TRUE) => mode == Mode::X,

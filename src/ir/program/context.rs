@@ -59,7 +59,6 @@ impl<T: Hash + Eq> Interner<T> {
         *entry.or_insert_with(|| self.values.push(own(key)) as u32).get()
     }
 
-    #[inline]
     pub(in crate::ir) fn get(&self, number: u32) -> &T {
         self.values.get(number as usize).expect("the handle belongs to another program")
     }
@@ -119,7 +118,6 @@ impl Context {
     }
 
     /// The machine that the program is laid out for.
-    #[inline]
     pub fn target(&self) -> &Target {
         &self.target
     }
@@ -160,13 +158,11 @@ impl Context {
     }
 
     /// The size and alignment of a type.
-    #[inline]
     pub fn layout(&self, ty: Type) -> Layout {
         self.types.get(ty.0).layout
     }
 
     /// The mode of values of a type. `None` for [`Type::VOID`], and past 65,000 opaque modes.
-    #[inline]
     pub fn mode_of(&self, ty: Type) -> Option<Mode> {
         ty.scalar().or_else(|| self.opaque_mode_of(ty))
     }
@@ -181,7 +177,6 @@ impl Context {
     }
 
     /// The type of values of a data mode; [`Type::VOID`] for any other mode.
-    #[inline]
     pub fn type_of(&self, mode: Mode) -> Type {
         if mode.is_opaque() { *self.opaque_modes.get((mode.0 - Mode::FIRST_OPAQUE).into()) } else { Type::of(mode) }
     }
@@ -206,7 +201,6 @@ impl Context {
     }
 
     /// Element `index` of a struct or array, or of a vector whose lanes are whole bytes.
-    #[inline]
     pub fn element(&self, ty: Type, index: u64) -> Option<Field> {
         let (element, length) = match self[ty] {
             TypeKind::Struct { ref fields, .. } => return fields.get(usize::try_from(index).ok()?).copied(),
@@ -220,13 +214,11 @@ impl Context {
     }
 
     /// The most bytes that a Load or Store of this data mode touches.
-    #[inline]
     pub fn access_size(&self, mode: Mode) -> u64 {
         if mode.is_scalar() { mode.bytes() } else { self.layout(self.type_of(mode)).size }
     }
 
     /// The row of an op in the op table.
-    #[inline]
     pub fn op_info(&self, op: Op) -> &OpInfo {
         op.built_in().unwrap_or_else(|| &self.registered(op).info)
     }
@@ -246,7 +238,6 @@ impl Context {
         self.ops().find(|&op| self.op_info(op).name == name)
     }
 
-    #[inline]
     pub(in crate::ir) fn is_freed(&self, op: Op) -> bool {
         op.built_in().is_none() && self.registered(op).is_freed.load(Ordering::Relaxed)
     }
@@ -269,7 +260,6 @@ impl Context {
 
 impl Index<Type> for Context {
     type Output = TypeKind;
-    #[inline]
     fn index(&self, ty: Type) -> &TypeKind {
         &self.types.get(ty.0).kind
     }
@@ -277,7 +267,6 @@ impl Index<Type> for Context {
 
 impl Index<Text> for Context {
     type Output = [u8];
-    #[inline]
     fn index(&self, text: Text) -> &[u8] {
         self.texts.get(text.0)
     }
@@ -285,7 +274,6 @@ impl Index<Text> for Context {
 
 impl Index<Sig> for Context {
     type Output = Signature;
-    #[inline]
     fn index(&self, signature: Sig) -> &Signature {
         self.signatures.get(signature.0)
     }

@@ -15,14 +15,12 @@ impl Type {
     pub const SIZE_LIMIT: u64 = 1 << 48;
 
     /// The mode of a scalar type.
-    #[inline]
     pub fn scalar(self) -> Option<Mode> {
         (1..=Mode::F128.0.into()).contains(&self.0).then_some(Mode(self.0 as u16))
     }
 
     /// The type of a scalar mode; [`Type::VOID`] for any other. See also
     /// [`Context::type_of`](crate::ir::Context::type_of).
-    #[inline]
     pub const fn of(mode: Mode) -> Type {
         if mode.is_scalar() { Type(mode.0 as u32) } else { Type::VOID }
     }

@@ -75,7 +75,6 @@ impl Program {
     }
 
     /// The target, and the types, signatures and texts.
-    #[inline]
     pub fn context(&self) -> &Context {
         &self.cx
     }
@@ -199,7 +198,6 @@ impl Program {
     }
 
     /// The signature of an entity, if it is a function.
-    #[inline]
     pub fn signature(&self, function: Entity) -> Option<&Signature> {
         Some(&self.cx[self.get(function)?.signature()?])
     }
@@ -210,13 +208,11 @@ impl Program {
     }
 
     /// The entity behind a handle, unless it was removed.
-    #[inline]
     pub fn get(&self, entity: Entity) -> Option<&Global> {
         self.globals.get(entity)
     }
 
     /// The entity of this name.
-    #[inline]
     pub fn lookup(&self, name: impl AsRef<[u8]>) -> Option<Entity> {
         self.names.get(name.as_ref()).copied()
     }
@@ -238,7 +234,6 @@ impl Program {
     }
 
     /// The graph of a defined function, unless that is being edited.
-    #[inline]
     pub fn graph(&self, function: Entity) -> Option<View<'_>> {
         match self.bodies.get(function)? {
             Body::Present(graph) => Some(View::new(self, graph)),
@@ -306,7 +301,6 @@ impl Index<Entity> for Program {
     /// # Panics
     ///
     /// If the entity was removed.
-    #[inline]
     fn index(&self, entity: Entity) -> &Global {
         self.get(entity).unwrap_or_else(|| panic!("{}", stale()))
     }

@@ -114,7 +114,6 @@ impl<'f> Search<'f> {
         }
     }
 
-    #[inline]
     fn examine(&mut self, g: View<'_>, n: Node, place: &Range) -> Finding {
         let aliasing = &self.facts.aliasing;
         match Effects::of(g, n) {

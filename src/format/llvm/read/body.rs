@@ -152,12 +152,10 @@ pub(super) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    #[inline]
     pub fn operands_of(&self, instruction: &Instruction) -> &[Operand<'a>] {
         &self.operands[instruction.operands.start as usize..instruction.operands.end as usize]
     }
 
-    #[inline]
     pub fn targets_of(&self, instruction: &Instruction) -> &[Target] {
         &self.targets[instruction.targets.start as usize..instruction.targets.end as usize]
     }
@@ -239,7 +237,6 @@ impl<'t> Locals<'t> {
     }
 
     /// What has no name gets the next number.
-    #[inline]
     pub fn name_or_number(&self, name: Option<Ident<'t>>) -> Ident<'t> {
         name.unwrap_or(Ident::Number(self.next_number))
     }

@@ -47,7 +47,6 @@ fn misfit(at: usize) -> Fault {
 
 impl Parser<'_, '_> {
     /// Parses an integer, a truth value or `null`, if one of them comes and fits the mode.
-    #[inline]
     pub(super) fn plain_scalar(&mut self, mode: Mode) -> Option<Value> {
         let word = self.s.peek_word();
         let bits = match word {
@@ -249,7 +248,6 @@ impl Parser<'_, '_> {
     }
 
     /// One index of a `getelementptr` into `ty`.
-    #[inline]
     pub(super) fn index_step(&self, ty: Type, is_first: bool, index: Option<i64>, at: usize) -> Parsed<IndexStep> {
         let element = match self.cx[ty] {
             _ if is_first => ty,

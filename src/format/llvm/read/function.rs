@@ -153,7 +153,6 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
         Ok(())
     }
 
-    #[inline]
     fn instruction(&mut self) -> Parsed<()> {
         let at = self.p.s.at;
         let mut name = None;
@@ -244,7 +243,6 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
     }
 
     /// Takes a comma, and says whether more of the instruction proper follows. Otherwise it parses the attachments.
-    #[inline]
     pub fn more(&mut self) -> Parsed<bool> {
         let comma = self.p.s.at;
         while self.p.s.eat(b',') {
@@ -274,7 +272,6 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
     }
 
     /// Parses a value of a known type, and adds it to the operands.
-    #[inline]
     pub fn value(&mut self, ty: Type) -> Parsed<()> {
         let at = self.p.s.at;
         let mode = self.p.mode_of(ty, at)?;
@@ -307,7 +304,6 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
     }
 
     /// Parses a type and a value of it.
-    #[inline]
     pub fn typed(&mut self) -> Parsed<Type> {
         let ty = self.p.ty()?;
         self.value(ty)?;
@@ -315,14 +311,12 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
     }
 
     /// Parses a comma, a type and a value of it.
-    #[inline]
     pub fn next_typed(&mut self) -> Parsed<Type> {
         self.p.s.expect(b',')?;
         self.typed()
     }
 
     /// Parses `%block`, and adds it to the targets.
-    #[inline]
     pub fn block_name(&mut self) -> Parsed<()> {
         let at = self.p.s.at;
         let block = self.locals.mention(Ident::parse(&mut self.p.s, b'%')?, at);
@@ -331,7 +325,6 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
     }
 
     /// Parses `label %block`.
-    #[inline]
     pub fn label(&mut self) -> Parsed<()> {
         self.ends_block = true;
         self.p.s.expect_word("label")?;
@@ -348,7 +341,6 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
         Ok(())
     }
 
-    #[inline]
     pub fn operands(&self) -> &[Operand<'a>] {
         &self.body.operands[self.first_operand..]
     }

@@ -172,7 +172,6 @@ impl<'b> Builder<'_, '_, 'b> {
     }
 
     /// The node of an operand that is needed in `block`.
-    #[inline]
     fn operand_in(&mut self, operand: &Operand<'_>, block: Node) -> Parsed<Node> {
         match operand.source {
             Source::Local(id) => {
@@ -197,19 +196,16 @@ impl<'b> Builder<'_, '_, 'b> {
         }
     }
 
-    #[inline]
     fn operand(&mut self, operand: &Operand<'_>) -> Parsed<Node> {
         self.operand_in(operand, self.g.current_block())
     }
 
     /// The nodes of the two operands of an instruction.
-    #[inline]
     fn both(&mut self, operands: &[Operand<'_>]) -> Parsed<[Node; 2]> {
         Ok([self.operand(&operands[0])?, self.operand(&operands[1])?])
     }
 
     /// The nodes of `leading`, and then those of the operands.
-    #[inline]
     fn inputs(&mut self, leading: &[Node], operands: &[Operand<'_>]) -> Parsed<Nodes> {
         let mut inputs = SmallVec::from_slice(leading);
         for operand in operands {
@@ -259,7 +255,6 @@ impl<'b> Builder<'_, '_, 'b> {
     }
 
     /// Makes a node that takes memory, with the Projs for its memory and its successors.
-    #[inline]
     fn effect(&mut self, op: Op, inputs: &[Node], attr: Attr, instruction: &Instruction) -> Node {
         let n = self.g.create(op, Mode::T, inputs, attr);
         self.memory = self.g.new_proj(n, proj::MEMORY, Mode::M);
@@ -281,7 +276,6 @@ impl<'b> Builder<'_, '_, 'b> {
     }
 
     /// Leads the Projs of `n`, from number `first` on, to the instruction's targets.
-    #[inline]
     fn branch(&mut self, n: Node, first: u32, instruction: &Instruction) {
         for (number, target) in (first..).zip(self.body.targets_of(instruction)) {
             let edge = self.g.new_proj(n, number, Mode::X);
@@ -289,7 +283,6 @@ impl<'b> Builder<'_, '_, 'b> {
         }
     }
 
-    #[inline]
     fn enter(&mut self, target: u32, edge: Node) {
         let state = &mut self.blocks[target as usize];
         state.entries.push(Entry { edge, memory: self.memory, from: self.current });
@@ -305,7 +298,6 @@ impl<'b> Builder<'_, '_, 'b> {
     }
 
     /// Builds an instruction, and gives its value if it has one.
-    #[inline]
     fn instruction(&mut self, instruction: &'b Instruction) -> Parsed<Option<Node>> {
         let operands = self.body.operands_of(instruction);
         let memory = self.memory;
@@ -371,7 +363,6 @@ impl<'b> Builder<'_, '_, 'b> {
         Ok(Some(value))
     }
 
-    #[inline]
     fn terminator(&mut self, instruction: &Instruction) -> Parsed<()> {
         let operands = self.body.operands_of(instruction);
         match instruction.action {
@@ -460,7 +451,6 @@ impl<'b> Builder<'_, '_, 'b> {
     }
 
     /// A `getelementptr`, one index at a time.
-    #[inline]
     fn address(&mut self, mut ty: Type, operands: &[Operand<'_>]) -> Parsed<Node> {
         let cx = self.g.program().context();
         let mode = operands[0].mode;

@@ -12,7 +12,6 @@ use crate::ir::{
 const TRUTH: Type = Type::of(Mode::B);
 
 impl<'t> BodyParser<'t, '_, '_> {
-    #[inline]
     pub(super) fn operation(&mut self) -> Parsed<Outcome> {
         let before = self.p.s;
         match self.p.s.word() {
@@ -62,7 +61,6 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     /// `action` if the result and all operands are scalars; otherwise the instruction, which is pure, stays text.
-    #[inline]
     fn if_scalar(&mut self, action: Action, ty: Type) -> Parsed<Outcome> {
         let is_scalar = ty.scalar().is_some() && self.operands().iter().all(|operand| operand.mode.is_scalar());
         if is_scalar { Ok(action.of_type(ty)) } else { self.pure_text(ty) }
@@ -72,7 +70,6 @@ impl<'t> BodyParser<'t, '_, '_> {
         self.opaque(Effect::Pure, OpaqueFlags::empty(), ty)
     }
 
-    #[inline]
     pub(super) fn pure(&mut self, op: Op, attr: Attr) -> Action {
         if attr == Attr::None {
             return Action::Pure(op, NO_ATTR);
@@ -107,7 +104,6 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     /// Parses `type left, right`.
-    #[inline]
     fn pair(&mut self) -> Parsed<Type> {
         let ty = self.typed()?;
         self.p.s.expect(b',')?;
@@ -182,7 +178,6 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     /// Parses `, align N`; without it, the type is aligned as usual.
-    #[inline]
     fn alignment(&mut self, ty: Type) -> Parsed<u32> {
         if !self.more()? {
             return Ok(self.p.cx.layout(ty).align);
@@ -192,7 +187,6 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     /// Parses a load or a store.
-    #[inline]
     fn access(&mut self, op: Op) -> Parsed<Outcome> {
         let is_load = op == Op::Load;
         let is_atomic = self.p.s.eat_word("atomic");
@@ -239,7 +233,6 @@ impl<'t> BodyParser<'t, '_, '_> {
         Ok(Action::Alloca { ty, align }.of_type(self.p.pointer()))
     }
 
-    #[inline]
     fn address(&mut self) -> Parsed<Outcome> {
         self.p.skip_flags();
         let root = self.p.ty()?;
@@ -352,7 +345,6 @@ impl<'t> BodyParser<'t, '_, '_> {
         Ok(Action::Phi.of_type(ty))
     }
 
-    #[inline]
     fn branch(&mut self) -> Parsed<Outcome> {
         if self.p.s.peek() == b'l' {
             self.label()?;

@@ -35,7 +35,6 @@ pub(super) struct Module<'t> {
 }
 
 impl<'t> Module<'t> {
-    #[inline]
     pub fn lookup(&self, program: &Program, name: &Ident<'_>) -> Option<Entity> {
         match name {
             Ident::Number(number) => self.numbered_globals.get(number).copied(),

@@ -44,7 +44,6 @@ impl<'t, 'm> Parser<'t, 'm> {
     }
 
     /// Parses `@name`.
-    #[inline]
     pub fn global(&mut self) -> Parsed<Entity> {
         let at = self.s.at;
         let name = Ident::parse(&mut self.s, b'@')?;
@@ -53,7 +52,6 @@ impl<'t, 'm> Parser<'t, 'm> {
 
     /// Takes the name of an intrinsic that has no declaration, if one comes, and gives what follows `llvm.`. LLVM
     /// declares those by itself.
-    #[inline]
     pub fn undeclared_intrinsic(&mut self) -> Option<&'t [u8]> {
         if !self.s.rest().starts_with(b"@llvm.") {
             return None;
@@ -81,7 +79,6 @@ impl<'t, 'm> Parser<'t, 'm> {
     }
 
     /// Skips the flags that promise something, and make poison if it is not so.
-    #[inline]
     #[rustfmt::skip]
     pub fn skip_flags(&mut self) {
         // Most often a type like `i32` comes.

@@ -88,7 +88,6 @@ fn is_convention(word: &[u8]) -> bool {
 
 impl Parser<'_, '_> {
     /// Parses a calling convention, if one comes. C's is empty.
-    #[inline]
     pub(super) fn convention(&mut self) -> Parsed<Text> {
         let start = self.s.at;
         let word = self.s.peek_word();
@@ -107,7 +106,6 @@ impl Parser<'_, '_> {
         Ok(copier.take_text())
     }
 
-    #[inline]
     pub(super) fn param_attributes(&mut self) -> Parsed<ParamAttributes> {
         if !self.module.keeps_noundef {
             self.s.eat_word("noundef");
@@ -207,7 +205,6 @@ impl Parser<'_, '_> {
     }
 
     /// Parses the attributes of a function or call, up to the first word that is none.
-    #[inline]
     pub(super) fn function_attributes(&mut self) -> Parsed<AttributeSet> {
         let mut all = AttributeSet::default();
         for _ in 0..=MOST_ATTRIBUTES {

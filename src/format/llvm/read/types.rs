@@ -71,7 +71,6 @@ impl Parser<'_, '_> {
         }
     }
 
-    #[inline]
     pub(super) fn mode_of(&self, ty: Type, at: usize) -> Parsed<Mode> {
         self.cx.mode_of(ty).ok_or_else(|| match ty {
             Type::VOID => Fault::new(at, "`void` has no values"),
@@ -84,7 +83,6 @@ impl Parser<'_, '_> {
         Type::of(self.cx.target().pointer)
     }
 
-    #[inline]
     pub(super) fn any_type(&mut self) -> Parsed<AnyType> {
         let unresolved = self.unresolved.len();
         let base = match self.s.peek() {

@@ -193,7 +193,6 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// Lets the next instructions have the position of `n`.
-    #[inline]
     fn locate(&mut self, n: Node) {
         if let Some(lines) = self.lines {
             // LLVM wants a location on each call that it might inline.

@@ -22,7 +22,6 @@ pub(super) fn step(node: Node, suffix: &'static str) -> Own {
 }
 
 impl Print for Own {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         put!(p, "%n", self.node.index() as u32);
         if !self.suffix.is_empty() {
@@ -32,7 +31,6 @@ impl Print for Own {
 }
 
 /// The address of a global plus a constant, which is spelt wherever it is used.
-#[inline]
 pub(super) fn constant_address(g: &Graph, mut n: Node) -> Option<ConstantAddress> {
     const MOST_STEPS: usize = 4;
     let mut offset = 0i64;
@@ -74,7 +72,6 @@ impl Print for Use<'_> {
 }
 
 /// Most Projs go by the name of the node whose result they are.
-#[inline]
 fn projection(p: &mut Printer<'_>, g: &Graph, n: Node) {
     let ops::Proj { number, .. } = g.unpack(n);
     let source = g.producer(n);
@@ -93,7 +90,6 @@ fn projection(p: &mut Printer<'_>, g: &Graph, n: Node) {
 pub(super) struct Typed<'g>(pub &'g Graph, pub Node);
 
 impl Print for Typed<'_> {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         let Typed(g, n) = self;
         put!(p, g.mode(n), " ", Use(g, n));
@@ -117,7 +113,6 @@ pub(super) fn fill(p: &mut Printer<'_>, g: &Graph, text: &[u8], operands: &[Node
 pub(super) struct BlockName<'g>(pub &'g Graph, pub Node);
 
 impl Print for BlockName<'_> {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         let BlockName(g, block) = self;
         match g.label(block) {
@@ -129,7 +124,6 @@ impl Print for BlockName<'_> {
 
 /// Does this edge get a block of its own? LLVM's Phis name blocks where ours name edges, and one block may have many
 /// edges to another.
-#[inline]
 pub(super) fn has_own_block(g: &Graph, edge: Node, target: Node) -> bool {
     let Some(ops::Proj { tuple: branch, .. }) = g.parts(edge) else { return false };
     let rejoins = |other: Node| other != edge && g.target(other).is_some_and(|(block, _)| block == target);
@@ -146,7 +140,6 @@ pub(super) fn has_own_block(g: &Graph, edge: Node, target: Node) -> bool {
 pub(super) struct Destination<'g>(pub &'g Graph, pub Option<Node>);
 
 impl Print for Destination<'_> {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         let Destination(g, edge) = self;
         let (Some(edge), Some((target, _))) = (edge, edge.and_then(|edge| g.target(edge))) else {

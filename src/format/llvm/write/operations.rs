@@ -16,7 +16,6 @@ fn volatile(access: Access) -> &'static str {
 }
 
 impl FunctionWriter<'_, '_> {
-    #[inline]
     pub(super) fn node(&mut self, n: Node) -> Result<()> {
         let g = self.g;
         let mode = g.mode(n);
@@ -100,7 +99,6 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// Most Projs are named after their tuple and need no instruction.
-    #[inline]
     fn projection(&mut self, n: Node) -> Result<()> {
         let g = self.g;
         let ops::Proj { tuple, number } = g.unpack(n);

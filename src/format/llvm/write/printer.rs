@@ -162,7 +162,6 @@ impl Print for &String {
 macro_rules! numbers {
     ($($number:ty),*) => {$(
         impl Print for $number {
-            #[inline]
             fn print(self, p: &mut Printer<'_>) {
                 itoa::Buffer::new().format(self).print(p);
             }
@@ -177,7 +176,6 @@ numbers!(u32, u64, usize, i64, i128);
 pub(super) struct End;
 
 impl Print for End {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         if let Some(location) = p.location {
             put!(p, ", !dbg !", location);
@@ -187,7 +185,6 @@ impl Print for End {
 }
 
 impl Print for Text {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         if self != Text::EMPTY {
             p.out.extend_from_slice(&p.cx[self]);
@@ -206,7 +203,6 @@ impl Print for Quoted {
 
 /// The type of a mode's values.
 impl Print for Mode {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         match self {
             Mode::I32 => put!(p, "i32"),
@@ -261,7 +257,6 @@ impl Print for Storage {
 }
 
 impl Print for Value {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         let mode = self.mode();
         match mode {
@@ -305,7 +300,6 @@ impl Print for LabelName {
 
 /// The address of an entity.
 impl Print for Entity {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         let program = p.program;
         let global = &program[self];
@@ -382,7 +376,6 @@ impl Print for Content<'_> {
 pub(super) struct Passed<'a>(pub &'a Param);
 
 impl Print for Passed<'_> {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         let Passed(param) = self;
         match param.in_registers {
@@ -394,7 +387,6 @@ impl Print for Passed<'_> {
 
 /// That type, with its attributes.
 impl Print for &Param {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         put!(p, Passed(self), self.abi);
         if let Some(layout) = self.by_value
@@ -411,7 +403,6 @@ impl Print for &Param {
 pub(super) struct Results<'a>(pub &'a [Param]);
 
 impl Print for Results<'_> {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         match self.0 {
             [] => put!(p, "void"),
@@ -424,7 +415,6 @@ impl Print for Results<'_> {
 
 /// What stands before the name in a definition or call: the convention, and the result with its attributes.
 impl Print for &Signature {
-    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         let abi = if let [result] = self.results[..] { result.abi } else { Text::EMPTY };
         put!(p, self.convention, abi, " ", Results(&self.results), " ");
