@@ -51,7 +51,7 @@ impl Edit<'_> {
     pub fn drop_unused(&mut self, mut weakened: impl FnMut(&Graph, Node)) {
         let fresh = self.litter.first_fresh..self.id_bound();
         self.litter.first_fresh = fresh.end;
-        self.litter.orphans.extend(fresh.map(|index| self.graph.handle(index)));
+        self.litter.orphans.extend(self.graph.blocks_and_unused_among(fresh));
         while let Some(n) = self.litter.orphans.pop() {
             match self.op(n) {
                 Op::Deleted | Op::Start | Op::End => {}

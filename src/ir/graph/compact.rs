@@ -44,7 +44,7 @@ impl Graph {
             for &input in self.inputs(n) {
                 to.push_use(copy, renumbered(input));
             }
-            if self.is_leaf(n) {
+            if self.inputs(n).is_empty() && self.is_leaf(n) {
                 to.remember_leaf(copy);
             }
         }

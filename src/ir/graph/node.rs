@@ -118,12 +118,13 @@ impl<T: Clone> NodeMap<T> {
         NodeMap { values: vec![default.clone(); g.id_bound()], default, tag: g.tag }
     }
 
-    /// Makes room for `n`, and for some more.
+    /// Makes room for `n` and for some more, and gives its value.
     #[cold]
-    fn grow(&mut self, n: Node) {
+    fn grow_for(&mut self, n: Node) -> &mut T {
         self.check_tag(n);
         self.tag = n.tag();
         self.values.resize(n.index() + 1 + self.values.len() / 4, self.default.clone());
+        &mut self.values[n.index()]
     }
 }
 
@@ -154,10 +155,8 @@ impl<T> Index<Node> for NodeMap<T> {
 impl<T: Clone> IndexMut<Node> for NodeMap<T> {
     #[inline]
     fn index_mut(&mut self, n: Node) -> &mut T {
-        if self.tag.place(n) >= self.values.len() {
-            self.grow(n);
-        }
-        &mut self.values[self.tag.place(n)]
+        let place = self.tag.place(n);
+        if place < self.values.len() { &mut self.values[place] } else { self.grow_for(n) }
     }
 }
 

@@ -3,6 +3,9 @@
 //! Passes do this all the time, and whether one node is wanted is hard for a processor to guess. So these loops have no
 //! branch that depends on a single node, which makes them several times as fast as filtering [`Graph::nodes`].
 
+use std::ops::Range;
+
+use super::storage::{NO_USE, NodeData};
 use super::{Graph, Node};
 use crate::ir::{Mode, Op, OpFlags};
 
@@ -75,6 +78,13 @@ impl Graph {
             }));
         }
         found
+    }
+
+    /// The nodes of these indices that are Blocks or have no users.
+    pub(in crate::ir) fn blocks_and_unused_among(&self, indices: Range<usize>) -> impl Iterator<Item = Node> + '_ {
+        let is_wanted = |data: &NodeData| data.op == Op::Block || data.first_use == NO_USE && data.op != Op::Deleted;
+        let numbered = self.nodes[indices.clone()].iter().zip(indices);
+        numbered.filter(move |(data, _)| is_wanted(data)).map(|(_, index)| self.handle(index))
     }
 
     /// The members of these blocks whose op has one of these flags, block by block.
