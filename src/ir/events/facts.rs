@@ -37,7 +37,7 @@ pub struct CallSite {
     pub caller_size: usize,
     /// The callee's nodes; 0 if it has no body.
     pub callee_size: usize,
-    /// The bytes that the caller's frame would have with this callee in it; 0 if that was not asked.
+    /// The bytes that the caller's frame would have with this callee in it; 0 unless that is why it is refused.
     pub frame_bytes: u64,
     /// The most nodes that the policy allows a callee at this call.
     pub budget: usize,

@@ -205,7 +205,9 @@ impl Inliner<'_> {
     fn judge(&self, candidate: &Candidate<'_>, site: &mut CallSite) -> Result<(), Refusal> {
         let verdict = self.settings.inlining.judge(candidate);
         site.budget = verdict.budget;
-        site.frame_bytes = candidate.caller_frame.saturating_add(candidate.callee_frame);
+        if verdict.refusal == Some(Refusal::FrameBudget) {
+            site.frame_bytes = candidate.caller_frame.saturating_add(candidate.callee_frame);
+        }
         if let Some(refusal) = verdict.refusal {
             return Err(refusal);
         }

@@ -221,7 +221,7 @@ impl<'d> Describer<'d> {
             caller_size: site.caller_size as u64,
             callee_size: site.callee_size as u64,
             budget: site.budget as u64,
-            frame_bytes: if refusal.is_some() { site.frame_bytes } else { 0 },
+            frame_bytes: site.frame_bytes,
             position: self.place(site.position),
         }
     }

@@ -49,7 +49,7 @@ pub struct Remark {
     /// The most nodes that the policy allowed the callee; 0 if it was not asked.
     #[serde(skip_serializing_if = "is_default")]
     pub budget: u64,
-    /// If the policy refused the call, the bytes that the caller's frame would have had with the callee's.
+    /// For `frame-budget`, the bytes that the caller's frame would have had with the callee's.
     #[serde(skip_serializing_if = "is_default")]
     pub frame_bytes: u64,
     /// `file:line:column`, if the input had debug information.
