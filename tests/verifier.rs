@@ -241,7 +241,8 @@ fn each_rule_that_only_an_edit_can_break() {
 
 #[test]
 fn each_rule_on_edits() {
-    let cases: [(&str, fn(&mut Edit, Node)); 9] = [
+    type Damage = fn(&mut Edit, Node);
+    let cases: [(&str, Damage); 9] = [
         ("the operand exists", |g, sum| g.set_input(sum, 2, sum)),
         ("only a Block, Phi, End or Sync changes its number of operands", |g, sum| g.push_input(sum, sum)),
         ("only a Block, Phi, End or Sync loses an operand, and one that it has", |g, sum| g.swap_remove_input(sum, 0)),

@@ -115,7 +115,7 @@ macro_rules! op_part {
                 if !$is_it {
                     return None;
                 }
-                #[allow(irrefutable_let_patterns, reason = "some ops take any operands")]
+                #[allow(irrefutable_let_patterns, clippy::redundant_at_rest_pattern, reason = "an op of one list")]
                 let &[$($input,)* $(ref $rest @ ..)?] = $g.inputs($n) else { return None };
                 Some($name {
                     $($input,)*
