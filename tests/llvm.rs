@@ -74,6 +74,19 @@ fn text_written_by_hand_is_read() {
 }
 
 #[test]
+fn names_of_metadata_keep_their_escapes() {
+    let text = r"
+        @g = global i8 0, !on\2Fglobal !0
+        define void @f() { store i8 1, ptr @g, !on\20store !0 ret void }
+        !a\2Flist = !{!0}
+        !0 = !{}";
+    let output = written(&Format::Llvm.read("names.ll", text, &mut ()).unwrap());
+    assert_has(&output, r", !on\2Fglobal !");
+    assert_has(&output, r", !on\20store !");
+    assert_has(&output, r"!a\2Flist = !{!0}");
+}
+
+#[test]
 fn carried_text_spells_out_what_is_only_short_for_a_type() {
     let text = optimised("%Pair = type [2 x i64] declare void @g(ptr byval(%Pair)) @use = global ptr @g");
     assert_has(&text, "byval([2 x i64])");

@@ -333,6 +333,14 @@ impl<'t> Scanner<'t> {
         }
     }
 
+    /// The name after a `!` in LLVM's text. It has no quotes, so escapes such as `\20` stand in it bare.
+    pub fn metadata_name(&mut self) -> &'t [u8] {
+        let rest = self.rest();
+        let length = rest.iter().take_while(|&&byte| is_word(byte) || byte == b'\\').count();
+        self.advance(length);
+        &rest[..length]
+    }
+
     /// Skips LLVM's `!12`, `!"text"`, `!{..}` or `!DIThing(..)`.
     pub fn skip_metadata(&mut self) -> Parsed<()> {
         self.eat_word("distinct");

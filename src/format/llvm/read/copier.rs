@@ -194,8 +194,9 @@ impl Copier<'_, '_> {
 
     /// Copies `!kind !12`, which stands at `at`.
     pub fn attachment(&mut self, at: usize) -> Parsed<()> {
-        self.name(at)?;
-        self.push(" ");
+        self.p.s.at = at + 1;
+        let kind = self.p.s.metadata_name();
+        self.push([b"!", kind, b" "].concat());
         self.metadata()
     }
 

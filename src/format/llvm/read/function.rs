@@ -259,7 +259,7 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
     fn attachment(&mut self) -> Parsed<()> {
         let at = self.p.s.at;
         self.p.s.advance(1);
-        match on_instruction(self.p.s.word()) {
+        match on_instruction(self.p.s.metadata_name()) {
             InstructionFate::Position => self.position = self.positions.read(self.p.s),
             InstructionFate::Dropped => {}
             InstructionFate::CarriedOnEffects => self.carried.push(at),

@@ -56,7 +56,7 @@ impl<'t, 'm> Parser<'t, 'm> {
         while self.s.at < item.end && self.s.peek() == b'!' {
             let at = self.s.at;
             self.s.advance(1);
-            let kind = self.s.word();
+            let kind = self.s.metadata_name();
             if kind == b"dbg" {
                 all.source = Positions::new(self.module, self.cx).function(self.s);
             }

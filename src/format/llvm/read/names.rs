@@ -28,6 +28,9 @@ impl<'t> Ident<'t> {
             return Err(s.expected(&format!("a name that begins with `{}`", char::from(sigil))));
         }
         s.at += 1;
+        if sigil == b'!' && !s.peek().is_ascii_digit() {
+            return Ok(Ident::Name(s.metadata_name().into()));
+        }
         Ident::bare(s)
     }
 

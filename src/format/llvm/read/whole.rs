@@ -114,7 +114,7 @@ impl Carrier<'_, '_, '_, '_> {
         p.function_attributes()?;
         while p.s.eat(b',') {
             p.s.expect(b'!')?;
-            p.s.word();
+            p.s.metadata_name();
             p.s.skip_metadata()?;
         }
         Ok(true)
