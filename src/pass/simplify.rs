@@ -36,8 +36,9 @@ pub(super) fn run(g: &mut Edit<'_>, rules: &RuleSet) {
     };
     // A Proj is only visited after a tuple that computes something, and a constant only if it may have a twin.
     let has_unique_constants = !g.may_repeat_leaves();
-    let is_settled = |op: Op| has_unique_constants && (op == Op::Const || op == Op::Address);
-    let mut sweep = g.walk_members(dom.preorder(), |op| op != Op::Proj && !op.is(OpFlags::INERT) && !is_settled(op));
+    let is_settled = |op: Op| has_unique_constants & matches!(op, Op::Const | Op::Address);
+    // With `&&` the walk would branch on each node's op.
+    let mut sweep = g.walk_members(dom.preorder(), |op| (op != Op::Proj) & !op.is(OpFlags::INERT) & !is_settled(op));
     while !sweep.is_empty() {
         for n in sweep {
             simplifier.visit(g, n);

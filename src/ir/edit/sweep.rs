@@ -55,9 +55,9 @@ impl Edit<'_> {
         while let Some(n) = self.litter.orphans.pop() {
             match self.op(n) {
                 Op::Deleted | Op::Start | Op::End => {}
+                Op::Block if self.litter.has_lost_control => {}
                 Op::Block => {
-                    let is_dead_end = self.terminator(n).is_none() && n != self.start_block();
-                    self.litter.has_lost_control |= is_dead_end;
+                    self.litter.has_lost_control = self.terminator(n).is_none() && n != self.start_block();
                 }
                 _ if self.is_used(n) => {}
                 _ => {

@@ -192,11 +192,11 @@ pub(super) fn frame_size(g: &Graph) -> u64 {
 
 /// The personality that the landing pads of a function name.
 pub(super) fn personality(g: &Graph) -> Option<Entity> {
-    let n = *g.nodes_where(|op, _| matches!(op, Op::LandingPad | Op::Resume)).last()?;
-    match g.parts(n) {
-        Some(ops::LandingPad { personality, .. }) => g.addressed(personality),
-        None => g.addressed(g.unpack::<ops::Resume>(n).personality),
+    if let Some(&pad) = g.nodes_of(Op::LandingPad).last() {
+        return g.addressed(g.unpack::<ops::LandingPad>(pad).personality);
     }
+    let resume = *g.nodes_of(Op::Resume).last()?;
+    g.addressed(g.unpack::<ops::Resume>(resume).personality)
 }
 
 /// Why `callee`, which has these `traits`, cannot be inlined at `call` of the function `g`, whose landing pads name
