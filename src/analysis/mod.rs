@@ -22,7 +22,7 @@ pub use callers::{Caller, Callers};
 pub use calls::{CallGraph, CallProfile};
 pub use cfg::{Cfg, Successor};
 pub use dominators::{DominatorTree, Dominators, PostDominators};
-pub use induction::{ExitTest, Induction};
+pub use induction::*;
 pub use lists::Lists;
 pub use loops::{Loop, Loops};
 pub use marks::{AddressMarks, Mark};

@@ -1,25 +1,27 @@
 //! The pipeline driver, and the built-in passes.
 //!
-//! A pass is a function of an [`Edit`](crate::ir::Edit)(crate::ir::Edit). The driver times it, counts what it does, drops what it
+//! A pass is a function of an [`Edit`](crate::ir::Edit). The driver times it, counts what it does, drops what it
 //! leaves unreachable, and verifies the result on request. The built-in passes use nothing that yours cannot.
 
+mod across;
 mod cheap;
 mod constant_operations;
 mod control_flow;
 mod dead_nodes;
 mod divmod;
 mod driver;
+mod facts;
 mod gvn;
+mod inductions;
 pub mod inline;
+mod loops;
 mod lower;
 mod memory;
 mod place;
 mod reassociate;
 mod scalars;
 mod simplify;
-mod strength;
 mod tail_recursion;
-mod unused;
 
 pub use constant_operations::Costs;
 pub use driver::*;
@@ -39,25 +41,16 @@ const PIPELINES: [(&str, &str); 3] = [
 impl Pass {
     /// Every built-in pass.
     pub fn built_in() -> Vec<Pass> {
-        let passes = [
-            scalars::pass(),
-            simplify::pass(),
-            control_flow::pass(),
-            memory::local_pass(),
-            dead_nodes::pass(),
-            tail_recursion::pass(),
-            inline::pass(),
-            unused::pass(),
-            lower::pass(),
-            reassociate::pass(),
-            gvn::pass(),
-            memory::global_pass(),
-            strength::pass(),
-            divmod::pass(),
-            constant_operations::pass(),
-            place::pass(),
-        ];
+        let mut passes = vec![scalars::pass(), simplify::pass(), control_flow::pass(), dead_nodes::pass()];
+        passes.extend(memory::passes());
+        passes.extend(facts::passes());
+        passes.extend([tail_recursion::pass(), inline::pass()]);
+        passes.extend(across::passes());
+        passes.extend([lower::pass(), reassociate::pass(), gvn::pass()]);
+        passes.extend(loops::passes());
+        passes.extend(inductions::passes());
+        passes.extend([divmod::pass(), constant_operations::pass(), place::pass()]);
         // The tests verify after each of these, so a user's run need not.
-        passes.map(|pass| pass.unchecked().self_contained()).into()
+        passes.into_iter().map(|pass| pass.unchecked().self_contained()).collect()
     }
 }

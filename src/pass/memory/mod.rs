@@ -18,11 +18,15 @@ use crate::analysis::Analyses;
 use crate::ir::{Edit, Op, OpFlags};
 use crate::pass::{Pass, scalars};
 
-pub(super) fn local_pass() -> Pass {
+pub(super) fn passes() -> Vec<Pass> {
+    vec![local_pass(), global_pass()]
+}
+
+fn local_pass() -> Pass {
     Pass::new("forward", forward).making(ALL, "Removes needless loads and stores where no paths join between them.")
 }
 
-pub(super) fn global_pass() -> Pass {
+fn global_pass() -> Pass {
     Pass::new("load-store", |g| run(g, Reach::AcrossJoins))
         .making(ALL, "Removes needless loads and stores, across joins and loops.")
 }

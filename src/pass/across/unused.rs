@@ -6,8 +6,8 @@
 use rayon::prelude::*;
 use slotmap::SecondaryMap;
 
-use super::{Pass, Run};
 use crate::ir::{Definition, Entity, Map, Op, Program, Text, View};
+use crate::pass::{Pass, Run};
 use crate::{Result, rewrites};
 
 rewrites! { ALL:

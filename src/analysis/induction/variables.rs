@@ -2,9 +2,9 @@
 //!
 //! Arithmetic wraps, so a count is given only where it is exact with wrapping.
 
-use super::dominators::Dominators;
-use super::loops::{Loop, Loops};
-use super::region;
+use crate::analysis::dominators::Dominators;
+use crate::analysis::loops::{Loop, Loops};
+use crate::analysis::region;
 use crate::ir::ops::{self, Binary};
 use crate::ir::{Comparison, Graph, Node, Op, Value, proj};
 
@@ -113,7 +113,7 @@ impl ExitTest {
 }
 
 /// The exit tests of a loop.
-pub(super) fn exit_tests(g: &Graph, around: Loop) -> Vec<ExitTest> {
+pub(in crate::analysis) fn exit_tests(g: &Graph, around: Loop) -> Vec<ExitTest> {
     let loops = g.analysis::<Loops>();
     let dom = g.analysis::<Dominators>();
     // Each round that goes on to another passes this block, and those that dominate it.
@@ -127,7 +127,7 @@ pub(super) fn exit_tests(g: &Graph, around: Loop) -> Vec<ExitTest> {
 }
 
 /// The exit test of a loop that has no other edge out.
-pub(super) fn only_exit_test(g: &Graph, around: Loop) -> Option<ExitTest> {
+pub(in crate::analysis) fn only_exit_test(g: &Graph, around: Loop) -> Option<ExitTest> {
     let exits = region::exits(g, g.analysis::<Loops>().blocks(around));
     if exits.len() != 1 {
         return None;
