@@ -4,7 +4,7 @@ use super::Edit;
 use super::state::Phases;
 use super::stray::Strays;
 use crate::Result;
-use crate::ir::{Cause, Fact, Gate, Node, Phase, View};
+use crate::ir::{CallSite, Cause, Fact, Gate, Node, Phase, Reason, View};
 
 /// One run of a pass on a function, as a pipeline sets it up for [`Edit::run_step`].
 #[derive(Clone, Copy)]
@@ -104,11 +104,19 @@ impl<'a> Edit<'a> {
         result
     }
 
-    /// Reports that the pass leaves `n` alone, and why.
-    pub fn decline(&mut self, n: Node, reason: &'static str) {
-        if self.check_live(n) {
-            self.tell(|hooks, g, cause| hooks.declined(g, n, reason, cause));
+    /// Reports that the pass leaves `n` alone, and why: by a name, or by a [`Reason`] with its details. A loop is named
+    /// by its header, and the whole function by its Start.
+    pub fn decline(&mut self, n: Node, reason: impl Into<Reason>) {
+        let reason = reason.into();
+        if self.check_live(n) && reason.obstacle.is_none_or(|obstacle| self.check_live(obstacle)) {
+            self.tell(|hooks, g, cause| hooks.declined_because(g, n, &reason, cause));
         }
+    }
+
+    /// Reports that a call is not inlined, and why. It is [`Fact::CallRefused`] with a whole [`Reason`].
+    pub fn refuse_call(&mut self, site: &CallSite, reason: impl Into<Reason>) {
+        let reason = reason.into();
+        self.tell(|hooks, g, cause| hooks.call_refused_because(g, site, &reason, cause));
     }
 
     /// Adds to a counter of the pass's own, which the report shows under the pass.
@@ -128,7 +136,7 @@ impl<'a> Edit<'a> {
         self.tell(|hooks, g, cause| match fact {
             Fact::CallConsidered(call) => hooks.call_considered(g, call, cause),
             Fact::CallInlined(site) => hooks.call_inlined(g, &site, cause),
-            Fact::CallRefused(site, reason) => hooks.call_refused(g, &site, reason, cause),
+            Fact::CallRefused(site, reason) => hooks.call_refused_because(g, &site, &reason.into(), cause),
             Fact::TailRecursionRemoved(call) => hooks.tail_recursion_removed(g, call, cause),
             Fact::StrengthReduced(n) => hooks.strength_reduced(g, n, cause),
             Fact::ConstantOperationReplaced(n) => hooks.constant_operation_replaced(g, n, cause),

@@ -3,8 +3,8 @@
 use std::any::Any;
 
 use crate::ir::{
-    Attr, CallSite, Cause, Entity, Global, Node, NodeMap, Op, OpInfo, Original, Phase, Program, RewriteId, Slot, View,
-    Walk,
+    Attr, CallSite, Cause, Entity, Global, Node, NodeMap, Op, OpInfo, Original, Phase, Program, Reason, RewriteId,
+    Slot, View, Walk,
 };
 
 trait SendHooks: Hooks + Any + Send {}
@@ -30,16 +30,17 @@ impl Fork {
     }
 }
 
-/// Declares the trait, and passes each event on in the types that hold other observers.
+/// Declares the trait, and passes each event on in the types that hold other observers. An event with `=>` is the
+/// detailed form of a plain one, which an observer hears unless it asks for the details.
 macro_rules! events {
-    ($($(#[$doc:meta])* fn $event:ident($($arg:ident: $ty:ty),*);)*) => {
+    ($($(#[$doc:meta])* fn $event:ident($($arg:ident: $ty:ty),*) $(=> $plain:ident($($part:expr),*))?;)*) => {
         /// An observer. Every event has a method, which does nothing unless you write it.
         ///
         /// An observer sees a read-only [`View`], so it cannot edit or re-enter. `()` observes nothing; tuples, `Vec`s
         /// and `Option`s of observers are observers, and so are `&mut` and `Box`.
         #[allow(unused_variables)]
         pub trait Hooks {
-            $($(#[$doc])* fn $event(&mut self, $($arg: $ty),*) {})*
+            $($(#[$doc])* fn $event(&mut self, $($arg: $ty),*) { $(self.$plain($($part),*))? })*
 
             /// A fresh observer for a few functions, so that functions can be worked on in parallel. With `None`, the
             /// default, the run is serial and every event comes to `self`.
@@ -83,6 +84,9 @@ events! {
     fn program_rewrite_ended(program: &Program, cause: Cause);
     /// A pass leaves an entity alone, for a reason.
     fn entity_declined(program: &Program, entity: Entity, reason: &'static str, cause: Cause);
+    /// The same with the whole [`Reason`]. An observer that has this method does not hear `entity_declined`.
+    fn entity_declined_because(program: &Program, entity: Entity, reason: &Reason, cause: Cause)
+        => entity_declined(program, entity, reason.name, cause);
     /// A function got a graph. Its two blocks, Start and End are reported as created next.
     fn graph_created(g: View<'_>);
     /// A graph is about to be freed.
@@ -117,6 +121,8 @@ events! {
     fn rewrite_ended(g: View<'_>, cause: Cause);
     /// A pass leaves a node alone, for a reason.
     fn declined(g: View<'_>, n: Node, reason: &'static str, cause: Cause);
+    /// The same with the whole [`Reason`]. An observer that has this method does not hear `declined`.
+    fn declined_because(g: View<'_>, n: Node, reason: &Reason, cause: Cause) => declined(g, n, reason.name, cause);
     /// A pass adds to a counter of its own, in a function or for the whole program.
     fn counted(g: Option<View<'_>>, name: &'static str, amount: i64, cause: Cause);
     /// A pass states a fact of its own about a node, with some named numbers.
@@ -127,6 +133,9 @@ events! {
     fn call_inlined(g: View<'_>, site: &CallSite, cause: Cause);
     /// A call is not inlined, for a reason.
     fn call_refused(g: View<'_>, site: &CallSite, reason: &'static str, cause: Cause);
+    /// The same with the whole [`Reason`]. An observer that has this method does not hear `call_refused`.
+    fn call_refused_because(g: View<'_>, site: &CallSite, reason: &Reason, cause: Cause)
+        => call_refused(g, site, reason.name, cause);
     /// A recursive tail call is about to become a jump.
     fn tail_recursion_removed(g: View<'_>, call: Node, cause: Cause);
     /// A multiplication is about to become an induction variable.

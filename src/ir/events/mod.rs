@@ -3,7 +3,9 @@
 mod facts;
 mod hooks;
 mod kind;
+mod reason;
 
 pub use facts::{CallSite, Fact, Original, Phase, Walk};
 pub use hooks::{Fork, Hooks};
 pub use kind::Kind;
+pub use reason::{Quantity, Reason, Remedy};
