@@ -7,8 +7,8 @@ use hashbrown::hash_map::Entry;
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::ir::{
-    Cause, Context, Definition, Entity, Global, Graph, Hooks, Map, Name, Op, OpInfo, Sig, Signature, Target, Text,
-    Type, View,
+    Cause, Context, Definition, Entity, Global, Graph, Hooks, Map, Name, Op, OpInfo, Sig, Signature, Summary, Target,
+    Text, Type, View,
 };
 use crate::{Error, Result};
 
@@ -38,6 +38,12 @@ pub struct Program {
     globals: SlotMap<Entity, Global>,
     names: Map<Name, Entity>,
     bodies: SecondaryMap<Entity, Body>,
+    /// What calls of declared functions may do.
+    declared_summaries: SecondaryMap<Entity, Summary>,
+    /// The same for defined functions. Each rests on the graphs of others, so they are forgotten together.
+    inferred_summaries: SecondaryMap<Entity, Summary>,
+    /// Whoever edits now has promised to add no effect to any function.
+    keeps_summaries: bool,
     /// The number of changes so far.
     epoch: u64,
     /// What an LLVM module says outside of its entities.
@@ -69,6 +75,9 @@ impl Program {
             globals: SlotMap::with_key(),
             names: Map::default(),
             bodies: SecondaryMap::new(),
+            declared_summaries: SecondaryMap::new(),
+            inferred_summaries: SecondaryMap::new(),
+            keeps_summaries: false,
             epoch: 0,
             preamble: Preamble::default(),
         }
@@ -106,6 +115,7 @@ impl Program {
     pub fn update(&mut self, entity: Entity, change: impl FnOnce(&mut Global)) -> Result<()> {
         let global = self.globals.get_mut(entity).ok_or_else(stale)?;
         let name = global.name.clone();
+        let signature = global.signature();
         change(global);
         self.epoch += 1;
         let mut keeps_shape = global.name == name;
@@ -119,8 +129,12 @@ impl Program {
                 }
             }
         }
+        if global.signature() != signature {
+            self.declared_summaries.remove(entity);
+        }
+        self.note_possible_effect();
         if !keeps_shape {
-            let complaint = format!("`{}` must keep its name, and a defined function its signature", global.name);
+            let complaint = format!("`{}` must keep its name, and a defined function its signature", self[entity].name);
             return Err(Error::Misuse(complaint));
         }
         Ok(())
@@ -135,6 +149,8 @@ impl Program {
         self.names.remove(&global.name);
         self.names.insert(name.clone(), entity);
         global.name = name;
+        self.declared_summaries.remove(entity);
+        self.note_possible_effect();
         self.epoch += 1;
         Ok(())
     }
@@ -143,6 +159,7 @@ impl Program {
     pub(in crate::ir) fn retype(&mut self, function: Entity, signature: Sig) -> Result<()> {
         self.signature_handle(function)?;
         self.globals[function].definition = Definition::Function(signature);
+        self.forget_summary(function);
         if let Some(Body::Present(graph)) = self.bodies.get_mut(function) {
             graph.signature = signature;
             graph.is_vouched_for = false;
@@ -168,6 +185,7 @@ impl Program {
             hooks.graph_freed(g, cause);
         }
         self.bodies.remove(entity);
+        self.forget_summary(entity);
         self.epoch += 1;
         Ok(())
     }
@@ -175,6 +193,8 @@ impl Program {
     /// Takes the graph of a function out for editing. The function counts as defined until `put_graph` says otherwise.
     pub(in crate::ir) fn take_graph(&mut self, function: Entity) -> Result<Option<Box<Graph>>> {
         self.signature_handle(function)?;
+        self.declared_summaries.remove(function);
+        self.note_possible_effect();
         self.epoch += 1;
         match self.bodies.insert(function, Body::BeingEdited) {
             None => Ok(None),
@@ -200,6 +220,64 @@ impl Program {
     /// The signature of an entity, if it is a function.
     pub fn signature(&self, function: Entity) -> Option<&Signature> {
         Some(&self.cx[self.get(function)?.signature()?])
+    }
+
+    /// What a call of a function may do, if it passes what the function takes.
+    pub fn summary(&self, function: Entity) -> Summary {
+        let Some(signature) = self.signature(function) else { return Summary::UNKNOWN };
+        let stored = self.stored_summary(function).filter(|_| !signature.flags.intersects(Summary::UNSEEN_EFFECTS));
+        stored.unwrap_or(Summary::UNKNOWN).given(signature.flags)
+    }
+
+    pub(in crate::ir) fn stored_summary(&self, function: Entity) -> Option<Summary> {
+        self.inferred_summaries.get(function).or_else(|| self.declared_summaries.get(function)).copied()
+    }
+
+    /// Says what a call of a function may do.
+    ///
+    /// For a declaration that holds until it gets a body, another name or another signature. For a defined function it
+    /// holds until any graph or entity is changed outside of [`keeping_summaries`](Self::keeping_summaries).
+    pub fn set_summary(&mut self, function: Entity, mut summary: Summary) {
+        let Some(signature) = self.signature(function) else { return };
+        for (place, param) in signature.params.iter().enumerate() {
+            // The call itself reads the object, to copy it.
+            if param.by_value.is_some() {
+                summary.read = summary.read.with(place);
+            }
+        }
+        if self.is_defined(function) {
+            self.inferred_summaries.insert(function, summary);
+        } else {
+            self.declared_summaries.insert(function, summary);
+        }
+        self.epoch += 1;
+    }
+
+    /// Does any defined function have a summary now?
+    pub fn has_inferred_summaries(&self) -> bool {
+        !self.inferred_summaries.is_empty()
+    }
+
+    /// Does `work`, which promises that no call does anything afterwards that its summary rules out. An optimisation
+    /// can promise that, and instrumentation cannot.
+    pub fn keeping_summaries<T>(&mut self, work: impl FnOnce(&mut Program) -> T) -> T {
+        let before = std::mem::replace(&mut self.keeps_summaries, true);
+        let result = work(self);
+        self.keeps_summaries = before;
+        result
+    }
+
+    /// Notes a change that may give some function a new effect, and with it all that call it.
+    fn note_possible_effect(&mut self) {
+        if !self.keeps_summaries && self.has_inferred_summaries() {
+            self.inferred_summaries.clear();
+        }
+    }
+
+    fn forget_summary(&mut self, function: Entity) {
+        self.declared_summaries.remove(function);
+        self.inferred_summaries.remove(function);
+        self.note_possible_effect();
     }
 
     /// Is this a function with a body? Unlike [`graph`](Self::graph), it also knows those that are being edited.
