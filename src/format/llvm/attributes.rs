@@ -204,6 +204,13 @@ impl<'t> Attribute<'t> {
             (Fate::Flag(flag), _) => flag,
             (Fate::Entry, _) => CallFlags::OBSERVED_ENTRY,
             (_, b"noduplicate" | b"convergent") => CallFlags::NO_DUPLICATE,
+            (_, b"mustprogress") => CallFlags::MUST_PROGRESS,
+            (_, b"nobuiltin" | b"no-builtins") => CallFlags::NO_BUILTIN,
+            (_, name) if name.starts_with(b"no-builtin-") => CallFlags::NO_BUILTIN,
+            (_, b"builtin") => CallFlags::BUILTIN,
+            (_, b"optsize" | b"minsize") => CallFlags::OPT_SIZE,
+            (_, b"allockind") if self.value.starts_with(b"(\"alloc") => CallFlags::ALLOCATES,
+            (_, b"allockind") if self.value == b"(\"free\")" => CallFlags::FREES,
             (_, b"null_pointer_is_valid") => CallFlags::NULL_IS_VALID,
             (_, b"denormal-fp-math" | b"denormal-fp-math-f32") if !matches!(self.value, b"ieee" | b"ieee,ieee") => {
                 CallFlags::FLUSHES_DENORMALS

@@ -178,6 +178,7 @@ impl<'t, 'p> Parser<'t, 'p> {
             by_value: self.optional("by_value", Parser::layout)?,
             in_registers: self.optional("in_registers", Parser::ty)?,
             abi: self.text("abi")?,
+            facts: Default::default(),
         };
         let is_sound = match param.by_value {
             Some(_) => param.mode.is_pointer(),

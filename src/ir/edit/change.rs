@@ -6,8 +6,18 @@ use super::Edit;
 use crate::ir::{Attr, Local, Mode, Node, Op, OpFlags, Slot};
 
 impl Edit<'_> {
-    /// Makes `new` operand `index` of `n`.
+    /// Makes `new` operand `index` of `n`, which withdraws what `n` promises about that operand.
     pub fn set_input(&mut self, n: Node, index: usize, new: Node) {
+        let epoch = self.epoch();
+        self.set_equal_input(n, index, new);
+        if self.epoch() != epoch {
+            self.promises_after_new_operand(n, index);
+            self.promises_after_use(n, new);
+        }
+    }
+
+    /// Like [`set_input`](Self::set_input), for a `new` that has the value of the old operand. Promises stay.
+    pub fn set_equal_input(&mut self, n: Node, index: usize, new: Node) {
         if !self.check_live(n) || !self.check_live(new) {
             return;
         }
@@ -43,6 +53,7 @@ impl Edit<'_> {
         self.note_change(n);
         let index = self.inputs(n).len();
         self.graph.append_input(n, new);
+        self.promises_after_use(n, new);
         self.input_changed(n, index, None, Some(new));
     }
 
@@ -57,7 +68,7 @@ impl Edit<'_> {
         }
         self.note_change(n);
         let last = count - 1;
-        self.set_input(n, index, self.input(n, last));
+        self.set_equal_input(n, index, self.input(n, last));
         let old = self.graph.pop_input(n);
         self.input_changed(n, last, Some(old), None);
     }
@@ -86,6 +97,10 @@ impl Edit<'_> {
         self.note_change(n);
         let old = self.attr(n);
         self.graph.data_mut(n).attr = word;
+        let only_aligns = matches!((old, attr), (Attr::Access(old), Attr::Access(new)) if old.mode == new.mode);
+        if !only_aligns && !matches!(self.op(n), Op::Block | Op::Proj) {
+            self.withdraw_promises(n);
+        }
         if self.is_leaf(n) {
             self.graph.remember_leaf(n);
         }
@@ -95,8 +110,24 @@ impl Edit<'_> {
         self.tell(|hooks, g, cause| hooks.attr_changed(g, n, old, cause));
     }
 
-    /// Moves `n`, with its Projs, to `block`.
+    /// Moves `n`, with its Projs, to `block`. A computation then keeps its promises only
+    /// [where it is used](crate::ir::Graph::promises_where_used), since that block may run when the old one does not.
     pub fn move_to(&mut self, n: Node, block: Node) {
+        if !self.check_live(n) || !self.check_live(block) {
+            return;
+        }
+        let from = self.block(n);
+        let keeps_promises = self.always_follows(from, block) || self.always_follows(block, from);
+        self.relocate(n, block, keeps_promises);
+    }
+
+    /// Like [`move_to`](Self::move_to), for a block that never runs without the old one: one that it dominates, or
+    /// from which control is sure to reach it. Promises stay.
+    pub fn move_keeping_promises(&mut self, n: Node, block: Node) {
+        self.relocate(n, block, true);
+    }
+
+    fn relocate(&mut self, n: Node, block: Node, keeps_promises: bool) {
         if !self.check_live(n) || !self.check_live(block) || self.block(n) == block {
             return;
         }
@@ -109,16 +140,19 @@ impl Edit<'_> {
         self.graph.enter(n, block, block);
         self.graph.cache.note_edit(self.mode(n) == Mode::X);
         self.tell(|hooks, g, cause| hooks.node_moved(g, n, from, cause));
+        if !keeps_promises {
+            self.promises_after_move(n);
+        }
         if self.mode(n) == Mode::T {
-            self.move_projs(n, block);
+            self.move_projs(n, block, keeps_promises);
         }
     }
 
-    fn move_projs(&mut self, tuple: Node, block: Node) {
+    fn move_projs(&mut self, tuple: Node, block: Node, keeps_promises: bool) {
         let projs: SmallVec<[Node; 4]> = self.users(tuple).filter(|&user| self.op(user) == Op::Proj).collect();
         // The newest user comes first, so this keeps their order.
         for &proj in projs.iter().rev() {
-            self.move_to(proj, block);
+            self.relocate(proj, block, keeps_promises);
         }
     }
 
@@ -141,9 +175,10 @@ impl Edit<'_> {
             return self.fail(old, "a tuple is not replaced by a part of itself");
         }
         self.note_change(old);
+        self.promises_before_replacement(old, new);
         match self.mode(old) {
             Mode::BB => self.move_members(old, new),
-            Mode::T if self.block(old) != self.block(new) => self.move_projs(old, self.block(new)),
+            Mode::T if self.block(old) != self.block(new) => self.move_projs(old, self.block(new), true),
             _ => {}
         }
         self.tell(|hooks, g, cause| hooks.node_replaced(g, old, new, cause));

@@ -1,7 +1,7 @@
 //! The primitives that make nodes.
 
 use super::Edit;
-use crate::ir::graph::storage::NewNode;
+use crate::ir::graph::storage::{NewNode, NodeData};
 use crate::ir::{Attr, Graph, Mode, Node, Op, OpFlags, Original, Position};
 
 const ATTRIBUTE_FITS: &str = "a node has the attribute that its op takes";
@@ -11,10 +11,12 @@ impl Edit<'_> {
     /// a Const to the start block.
     #[inline(always)]
     pub fn create(&mut self, op: Op, mode: Mode, inputs: &[Node], attr: Attr) -> Node {
-        match self.pack(op, mode, attr) {
-            Some(word) => self.create_packed(op, mode, inputs, word),
-            None => self.misfit(ATTRIBUTE_FITS),
+        let Some(word) = self.pack(op, mode, attr) else { return self.misfit(ATTRIBUTE_FITS) };
+        let n = self.create_packed(op, mode, inputs, word);
+        if self.graph.has_hoisted {
+            self.promises_after_uses(n);
         }
+        n
     }
 
     /// The leaf of this op, mode and attribute; it is created only if the graph has none.
@@ -28,6 +30,9 @@ impl Edit<'_> {
 
     /// Creates a copy of `n` of the graph `source`, which belongs to the same program, with other operands. It and
     /// the next new nodes get the source position of `n`. Observers hear where it comes from.
+    ///
+    /// The copy promises what `n` does. If it runs where `n` would not, or on other values, call
+    /// [`withdraw_promises`](Self::withdraw_promises).
     pub fn copy_of(&mut self, source: &Graph, n: Node, inputs: &[Node]) -> Node {
         self.cursor.position = source.data(n).position;
         self.copy_with_current_position(source, n, inputs)
@@ -41,7 +46,7 @@ impl Edit<'_> {
 
     fn copy_with_current_position(&mut self, source: &Graph, n: Node, inputs: &[Node]) -> Node {
         let data = source.data(n);
-        let copy = self.create_packed(data.op, data.mode, inputs, data.attr);
+        let copy = self.create_copy(data, source.promise_word(n), inputs);
         self.note_copy(copy, Original { function: source.entity(), node: n });
         copy
     }
@@ -53,8 +58,16 @@ impl Edit<'_> {
         }
         let data = *self.data(n);
         self.cursor.position = data.position;
-        let copy = self.create_packed(data.op, data.mode, inputs, data.attr);
+        let copy = self.create_copy(&data, self.promise_word(n), inputs);
         self.note_copy(copy, Original { function: self.entity(), node: n });
+        copy
+    }
+
+    /// A copy needs its operands just where its original does, so they keep their promises.
+    #[inline(always)]
+    fn create_copy(&mut self, original: &NodeData, promises: u32, inputs: &[Node]) -> Node {
+        let copy = self.create_packed(original.op, original.mode, inputs, original.attr);
+        self.promises_after_copy(copy, promises);
         copy
     }
 

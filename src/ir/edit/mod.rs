@@ -9,6 +9,7 @@ mod combined;
 mod create;
 mod make;
 mod program;
+mod promise;
 mod report;
 mod rewrite;
 mod state;

@@ -15,6 +15,7 @@ impl Graph {
             inputs: Vec::new(),
             uses: Vec::new(),
             ops_made: OpSet::default(),
+            promised: Vec::new(),
             frame: std::mem::take(&mut self.frame),
             leaves: ValueNumbers::with_capacity(self.live / 8),
             repeats_leaves: false,
@@ -37,6 +38,7 @@ impl Graph {
             let copy = renumbered(n);
             let Siblings { previous, next } = self.siblings[n.index()];
             to.siblings.push(Siblings { previous: renumbered(previous), next: renumbered(next) });
+            to.set_promise_word(copy, self.promise_word(n));
             let first_input = to.inputs.len() as u32;
             let data = to.data_mut(copy);
             data.block = renumbered(data.block);

@@ -59,6 +59,10 @@ pub struct Graph {
     pub(in crate::ir) live: usize,
     /// The ops of the nodes, those that were deleted since the last compaction included.
     pub(in crate::ir) ops_made: OpSet,
+    /// For each node, the word of its promises. Nodes past the end have none.
+    pub(in crate::ir) promised: Vec<u32>,
+    /// Some node may be [hoisted](Self::is_hoisted).
+    pub(in crate::ir) has_hoisted: bool,
     pub(in crate::ir) frame: Vec<Local>,
     /// Finds the existing node for a constant.
     pub(in crate::ir) leaves: ValueNumbers,
@@ -86,6 +90,8 @@ impl Graph {
             uses: Vec::new(),
             live: 0,
             ops_made: OpSet::default(),
+            promised: Vec::new(),
+            has_hoisted: false,
             frame: Vec::new(),
             leaves: ValueNumbers::default(),
             repeats_leaves: false,

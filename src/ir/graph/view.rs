@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use crate::Violation;
-use crate::ir::{Attr, CallFlags, Graph, Mode, Name, Node, Op, Program, Text};
+use crate::ir::{Attr, CallFlags, Graph, Mode, Name, Node, Op, Program, Text, ValueFacts};
 
 /// A [`Graph`], to which it dereferences, and the program whose entities the graph names.
 #[derive(Clone, Copy)]
@@ -124,6 +124,23 @@ impl<'a> View<'a> {
         match self.callee(call).and_then(|callee| self.program.signature(callee)) {
             Some(declared) => own.flags | declared.flags,
             None => own.flags,
+        }
+    }
+
+    /// What is promised about a parameter, or about the result of a Load or of a Call.
+    pub fn value_facts(self, value: Node) -> ValueFacts {
+        let call = self.producer(value);
+        let (Some(own), Some(index)) = (self.call_signature(call), self.proj_number(value)) else {
+            return self.local_value_facts(value);
+        };
+        let Some(result) = own.results.get(index as usize).filter(|result| result.mode == self.mode(value)) else {
+            return ValueFacts::default();
+        };
+        match self.callee(call).and_then(|callee| self.program.signature(callee)) {
+            Some(declared) if result.facts.is_empty() && declared.accepts(own) => {
+                declared.results[index as usize].facts
+            }
+            _ => result.facts,
         }
     }
 

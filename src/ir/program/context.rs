@@ -12,6 +12,8 @@ use std::sync::{PoisonError, RwLock};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use super::alias_tags::{AliasType, AliasTypeInfo};
+use super::facts::{AccessPromises, LoopHints};
 use super::position::{Position, Scope, ScopeInfo};
 use super::signature::{CallFlags, Signature};
 use super::target::Target;
@@ -88,9 +90,12 @@ pub struct Context {
     signature_flags: AtomicU32,
     tables: Interner<SwitchTable>,
     scopes: Interner<ScopeInfo>,
+    alias_types: Interner<AliasTypeInfo>,
     ops: boxcar::Vec<Registered>,
     pub(in crate::ir) wide: Interner<u128>,
     pub(in crate::ir) positions: Interner<Position>,
+    pub(in crate::ir) access_promises: Interner<AccessPromises>,
+    pub(in crate::ir) loop_hints: Interner<LoopHints>,
 }
 
 impl Context {
@@ -107,7 +112,13 @@ impl Context {
             ops: boxcar::Vec::new(),
             wide: Interner::new(),
             positions: Interner::new(),
+            alias_types: Interner::new(),
+            access_promises: Interner::new(),
+            loop_hints: Interner::new(),
         };
+        // The number 0 promises nothing.
+        cx.access_promises.intern(AccessPromises::default());
+        cx.loop_hints.intern(LoopHints::default());
         // This order gives Text::EMPTY and Type::VOID their numbers, and each scalar type that of its mode.
         cx.text("");
         cx.intern_type(TypeKind::Void);
@@ -149,6 +160,11 @@ impl Context {
     /// Interns the surroundings of source positions.
     pub fn scope(&self, scope: ScopeInfo) -> Scope {
         Scope(self.scopes.intern(scope))
+    }
+
+    /// Interns a type for type-based aliasing.
+    pub fn alias_type(&self, info: &AliasTypeInfo) -> AliasType {
+        AliasType(self.alias_types.intern_with(info, AliasTypeInfo::clone))
     }
 
     /// Interns a type; `None` past [`Type::SIZE_LIMIT`].
@@ -283,6 +299,13 @@ impl Index<Scope> for Context {
     type Output = ScopeInfo;
     fn index(&self, scope: Scope) -> &ScopeInfo {
         self.scopes.get(scope.0)
+    }
+}
+
+impl Index<AliasType> for Context {
+    type Output = AliasTypeInfo;
+    fn index(&self, ty: AliasType) -> &AliasTypeInfo {
+        self.alias_types.get(ty.0)
     }
 }
 

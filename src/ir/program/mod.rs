@@ -1,9 +1,11 @@
 //! A program, and all of it that lies outside of graphs: entities, signatures, types, positions and the target.
 
+mod alias_tags;
 mod carried;
 mod context;
 mod entity;
 mod environment;
+mod facts;
 mod inlined;
 mod position;
 mod signature;
@@ -13,10 +15,12 @@ mod text;
 mod types;
 mod whole;
 
+pub use alias_tags::{AliasMember, AliasTag, AliasType, AliasTypeInfo};
 pub use context::{Context, Sig, Table};
 pub use entity::{Definition, Entity, Global, GlobalFlags, Init, Linkage, Snippet, Spelling, Variable};
 pub(crate) use environment::Conditions;
 pub use environment::Environment;
+pub use facts::{AccessPromises, Bounds, LoopHints, Unroll, ValueFacts, ValueFlags};
 pub use inlined::InlinedPositions;
 pub use position::{Position, Scope, ScopeInfo, SourceFile, SourceFunction, SourceUnit};
 pub use signature::{CallFlags, Param, Signature};

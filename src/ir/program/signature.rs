@@ -1,6 +1,7 @@
 //! Signatures: what a function takes and gives, and what is known about calling it.
 
 use super::environment::Environment;
+use super::facts::ValueFacts;
 use super::text::Text;
 use super::types::{Layout, Type};
 use crate::ir::Mode;
@@ -56,6 +57,19 @@ bitflags::bitflags! {
         const DEFAULT_NO_INLINE = 1 << 21;
         /// We do not know how the machine passes its arguments, so it cannot be written for a back end.
         const UNKNOWN_ABI = 1 << 22;
+        /// It returns or unwinds, or else it has a volatile or atomic access or does input or output. So do its loops.
+        const MUST_PROGRESS = 1 << 23;
+        /// On a call or a declaration: the name of the callee does not tell what it does. On a definition: that is so
+        /// for the calls in it, and it must get no new call of `memcpy` or the like.
+        const NO_BUILTIN = 1 << 24;
+        /// The call does what the name of its callee tells, although that is `NO_BUILTIN`.
+        const BUILTIN = 1 << 25;
+        /// Its code is to be small rather than fast.
+        const OPT_SIZE = 1 << 26;
+        /// It yields a fresh object, as `malloc` does.
+        const ALLOCATES = 1 << 27;
+        /// It frees the object that its first argument points to, as `free` does.
+        const FREES = 1 << 28;
     }
 }
 
@@ -70,11 +84,13 @@ pub struct Param {
     pub in_registers: Option<Type>,
     /// LLVM attributes that say how it is passed, each after a space.
     pub abi: Text,
+    /// What is promised about its value.
+    pub facts: ValueFacts,
 }
 
 impl From<Mode> for Param {
     fn from(mode: Mode) -> Param {
-        Param { mode, by_value: None, in_registers: None, abi: Text::EMPTY }
+        Param { mode, by_value: None, in_registers: None, abi: Text::EMPTY, facts: ValueFacts::default() }
     }
 }
 
