@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::exits::Exit;
 use super::frame::Frame;
+use super::size::parameters;
 use super::unwinding::Pad;
 use crate::analysis::{Analyses, Cfg};
 use crate::ir::{CallFlags, Edit, Graph, InlinedPositions, Layout, Make, Mode, Node, NodeMap, Op, Original, Slot, ops};
@@ -19,8 +20,14 @@ pub(super) struct Body {
     /// A call in the body has got an edge to that pad.
     pub unwinds_to_pad: bool,
     pub returns: Vec<Exit>,
-    /// The copies of the indirect calls.
-    pub indirect: Vec<Node>,
+    pub calls: Vec<CopiedCall>,
+}
+
+/// A call that has come with a body.
+#[derive(Clone, Copy)]
+pub(super) struct CopiedCall {
+    pub original: Node,
+    pub copy: Node,
 }
 
 /// Where the copy goes.
@@ -43,7 +50,7 @@ pub(super) fn copy_body(g: &mut Edit<'_>, callee: &Graph, site: Site) -> Body {
         copies: NodeMap::new(callee),
         positions: InlinedPositions::at(g.position(site.call)),
         unfinished: Vec::new(),
-        body: Body { frame, pad: site.pad, unwinds_to_pad: false, returns: Vec::new(), indirect: Vec::new() },
+        body: Body { frame, pad: site.pad, unwinds_to_pad: false, returns: Vec::new(), calls: Vec::new() },
     };
     copier.enter(g.in_block(site.entry), site.call);
     copier.copy_blocks(g, site.entry);
@@ -76,20 +83,16 @@ impl Copier<'_> {
         let ops::Call { memory, arguments, .. } = g.unpack(call);
         let mut arguments = Operands::from(arguments);
         let mut spills = self.parameter_slots(&arguments);
-        let parameters = || {
-            let elements = callee.users(callee.start()).flat_map(|tuple| callee.users(tuple));
-            elements.filter_map(|n| Some((n, callee.parameter(n)? as usize)))
-        };
         for (index, param) in callee.signature().params.iter().enumerate() {
             let Some(layout) = param.by_value else { continue };
-            if parameters().any(|(_, used)| used == index) {
+            if parameters(callee).any(|(_, used)| used == index) {
                 let slot = self.body.frame.add_object(g, layout);
                 // Only the callee's copy is promised to be aligned.
                 spills.push(Spill { slot, argument: arguments[index], object: Some(Layout { align: 1, ..layout }) });
                 arguments[index] = g.slot_address(slot);
             }
         }
-        for (n, index) in parameters() {
+        for (n, index) in parameters(callee) {
             self.copies[n] = Some(arguments[index]);
         }
 
@@ -218,9 +221,7 @@ impl Copier<'_> {
 
     fn copy_call(&mut self, g: &mut Edit<'_>, n: Node, inputs: &[Node]) -> Node {
         let copy = self.copy_with(g, n, inputs);
-        if self.callee.callee(n).is_none() {
-            self.body.indirect.push(copy);
-        }
+        self.body.calls.push(CopiedCall { original: n, copy });
         let Some(pad) = &mut self.body.pad else { return copy };
         if !self.callee.has_control_projs(n) && !g.view().call_flags(copy).contains(CallFlags::NO_UNWIND) {
             let memory = pad.catch(g, copy);

@@ -6,12 +6,13 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use slotmap::SecondaryMap;
 
+use super::heat::HeatMap;
 use super::legality::Traits;
 use crate::analysis::CallGraph;
 use crate::ir::{Definition, Entity, Graph, Node, Op, Program, View, ops};
 
-/// A cycle of calls is cut at a function beyond this size, so that the small ones on it are done before their callers.
-const RARELY_INLINED: usize = 90;
+/// A cycle of calls is cut at a function of more nodes than this, so that the small ones on it are done before their callers.
+const RARELY_INLINED: usize = 150;
 
 /// The most aliases that are followed to a function.
 const MOST_ALIASES: usize = 16;
@@ -27,6 +28,10 @@ pub(super) struct Known {
     pub nesting: OnceLock<u32>,
     /// They are found when a call first needs them.
     pub traits: OnceLock<Traits>,
+    /// So is this, when a copy of one of its calls is looked at again.
+    pub heat: OnceLock<HeatMap>,
+    /// It calls itself, directly or not.
+    pub is_on_cycle: bool,
 }
 
 /// The defined functions.
@@ -47,7 +52,12 @@ impl Functions {
         }
 
         let calls = graphs.iter().zip(mentions).map(|(g, mentions)| (g.entity(), mentions.calls));
-        let groups = CallGraph::from_calls(calls.collect()).bottom_up(|function| {
+        let calls = CallGraph::from_calls(calls.collect());
+        for (function, known) in &mut known {
+            let calls_itself = calls.callees(function).any(|callee| callee == function);
+            known.is_on_cycle = calls_itself || calls.is_mutually_recursive(function);
+        }
+        let groups = calls.bottom_up(|function| {
             let is_large = program.graph(function).is_some_and(|g| g.node_count() > RARELY_INLINED);
             is_large && known[function].uses > 1
         });
@@ -60,6 +70,7 @@ impl Functions {
             let known = &mut self.0[function];
             known.is_done = true;
             known.traits.take();
+            known.heat.take();
         }
     }
 

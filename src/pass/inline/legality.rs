@@ -1,7 +1,8 @@
 //! Whether a call can be inlined at all.
 
+use super::size::size_of;
 use crate::analysis::Analyses;
-use crate::ir::{CallFlags, Entity, Graph, Mode, Node, Op, OpaqueFlags, Signature, View, ops, proj};
+use crate::ir::{CallFlags, Entity, Graph, Mode, Node, Op, OpaqueFlags, Reason, Signature, View, ops, proj};
 use crate::transform::landing_pad;
 
 macro_rules! refusals {
@@ -78,11 +79,19 @@ refusals! {
     Disabled "disabled",
 }
 
+impl From<Refusal> for Reason {
+    fn from(refusal: Refusal) -> Reason {
+        Reason::new(refusal.name())
+    }
+}
+
 /// What the inliner needs to know about a function's body.
 #[derive(Clone, Copy, Debug)]
 pub struct Traits {
     /// What keeps it from being inlined anywhere.
     pub refusal: Option<Refusal>,
+    /// See [`size_of`].
+    pub size: usize,
     /// The bytes of the slots that it uses.
     pub frame: u64,
     /// The personality that its landing pads name.
@@ -106,6 +115,7 @@ impl Traits {
     pub fn of(g: View<'_>) -> Traits {
         let mut traits = Traits {
             refusal: g.unmodelled().map(|_| Refusal::Unmodelled),
+            size: size_of(&g),
             frame: frame_size(&g),
             personality: personality(&g),
             unwinds_opaquely: false,

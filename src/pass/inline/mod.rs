@@ -13,22 +13,28 @@
 //! - The call is on the chain of memory. If it is not, the splice repairs the chain.
 //! - No other thread edits the callee. No function calls another of its group.
 
-mod caller;
+mod budgets;
+mod choice;
 mod copier;
 mod exits;
 mod frame;
 mod functions;
+mod heat;
 mod legality;
 mod limits;
 mod policy;
+mod rounds;
+mod size;
 mod splice;
 mod unwinding;
 
+pub use budgets::Budgets;
 pub use legality::{Refusal, Traits, obstacle};
-pub use policy::{Budgets, Candidate, Policy, Verdict};
+pub use policy::{Candidate, Policy, Verdict};
+pub use size::size_of;
 pub use splice::splice;
 
-use self::caller::Inliner;
+use self::choice::Inliner;
 use self::functions::Functions;
 use self::limits::Limits;
 use super::{Pass, Run};
@@ -36,7 +42,7 @@ use crate::Result;
 
 pub(super) fn pass() -> Pass {
     let summary = "Inlines calls, callees first, and optimises each small caller again.";
-    Pass::on_program("inline", run).making(caller::ALL, summary)
+    Pass::on_program("inline", run).making(rounds::ALL, summary)
 }
 
 fn run(run: &mut Run<'_>) -> Result<()> {
@@ -44,7 +50,7 @@ fn run(run: &mut Run<'_>) -> Result<()> {
     let limits = Limits::of(run.program());
     for group in groups {
         let inliner = Inliner { functions: &functions, limits: &limits, settings: run.settings() };
-        run.edit_each(&group, |g| inliner.inline_into(g))?;
+        run.edit_each(&group, |g| rounds::inline_into(g, &inliner))?;
         limits.check(run.program(), &functions)?;
         functions.finish(&group);
     }

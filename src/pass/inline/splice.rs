@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::copier::{Body, Site, copy_body};
+use super::copier::{Body, CopiedCall, Site, copy_body};
 use super::exits::{Values, join};
 use super::unwinding::Pad;
 use crate::analysis::Analyses;
@@ -12,6 +12,12 @@ use crate::transform::{Toolkit, fill_slot, redirect, slot_for, split_start_block
 /// Inlines `callee` at `call`, to which there must be no [`obstacle`](super::obstacle). It returns the copies of the
 /// callee's indirect calls, which an argument may have made direct.
 pub fn splice(g: &mut Edit<'_>, call: Node, callee: &Graph) -> Vec<Node> {
+    let calls = splice_with_calls(g, call, callee);
+    calls.iter().filter(|it| callee.callee(it.original).is_none()).map(|it| it.copy).collect()
+}
+
+/// Like [`splice`], but it returns all calls that came with the body.
+pub(super) fn splice_with_calls(g: &mut Edit<'_>, call: Node, callee: &Graph) -> Vec<CopiedCall> {
     let position = g.position(call);
     g.set_position(position);
     // libFirm takes a call that only reads off the chain of memory, but the effects of its body must be on it.
@@ -39,7 +45,7 @@ pub fn splice(g: &mut Edit<'_>, call: Node, callee: &Graph) -> Vec<Node> {
             g.repair_memory();
         }
     });
-    body.indirect
+    body.calls
 }
 
 /// Leads the ways out of the body to where the call went on, makes that the current block, and gives what the Returns

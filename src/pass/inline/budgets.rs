@@ -1,0 +1,146 @@
+//! The default policy.
+
+use super::legality::Refusal;
+use super::policy::{Candidate, Policy, Verdict};
+use crate::ir::{CallFlags, Reason};
+
+/// The default [`Policy`]. Sizes are those of [`size_of`](super::size_of).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budgets {
+    /// How much one caller may grow, beyond half of its own size.
+    pub caller: usize,
+    /// The largest callee. A call in a loop gets as much again, and so do an `inline` hint and a leaf. What the
+    /// arguments fold away does not count. The only use of a local function is usually inlined whatever its size.
+    pub callee: usize,
+    /// A callee up to this size costs about as much as its call, and is inlined whatever else the caller has spent.
+    pub tiny: usize,
+    /// How much one caller may grow through recursive calls.
+    pub recursion: usize,
+    /// The bytes up to which a caller's frame may grow.
+    pub frame: u64,
+}
+
+impl Default for Budgets {
+    fn default() -> Budgets {
+        Budgets { caller: 2000, callee: 30, tiny: 10, recursion: 25, frame: 1024 }
+    }
+}
+
+/// On a long chain of only uses, each function would be copied into all that come before it. So the chain is cut at
+/// this [`Candidate::callee_nesting`], which keeps time and memory in proportion to the program.
+const MOST_NESTING: u32 = 8;
+
+/// Nobody looks for the savings in a larger callee, since that takes time in its size for each call.
+const LARGEST_TO_FOLD: usize = 400;
+
+/// The unit of sizes, as users read it.
+const OPERATIONS: &str = "operations";
+
+/// How many times [`Budgets::callee`] the call is worth.
+fn shares(it: &Candidate<'_>) -> usize {
+    let flags = it.flags();
+    if it.is_rare || flags.contains(CallFlags::COLD) {
+        return 0;
+    }
+    let mut shares = 1;
+    if it.loop_depth > 0 {
+        shares += 1;
+    }
+    if flags.contains(CallFlags::INLINE_HINT) {
+        shares += 1;
+    }
+    if it.is_leaf {
+        shares += 1;
+    }
+    if it.loop_depth > 0 && it.has_few_uses {
+        shares += 3;
+    }
+    shares
+}
+
+impl Budgets {
+    /// Is the call the only use of its callee, and a good place to move that to?
+    fn absorbs(&self, it: &Candidate<'_>) -> bool {
+        // A small caller that many call is better inlined itself than grown beyond that.
+        let stays_small = it.caller_uses > 2 && it.caller_size <= self.callee;
+        it.is_only_use && !it.is_recursive && !stays_small && it.callee_nesting < MOST_NESTING
+    }
+
+    /// The largest callee that is worth inlining at this call.
+    fn worth(&self, it: &Candidate<'_>) -> usize {
+        if self.absorbs(it) {
+            return usize::MAX;
+        }
+        let worth = self.callee.saturating_mul(shares(it));
+        let may_fold = worth < it.callee_size && it.callee_size <= LARGEST_TO_FOLD;
+        if may_fold { worth + it.savings() } else { worth }
+    }
+
+    /// How much the caller may still grow.
+    fn room(&self, it: &Candidate<'_>) -> usize {
+        self.caller.saturating_add(it.caller_size / 2).saturating_sub(it.caller_growth)
+    }
+
+    /// The largest callee that is worth inlining, and that the caller can still afford.
+    fn budget(&self, it: &Candidate<'_>) -> usize {
+        let budget = self.worth(it).min(self.room(it));
+        if it.is_revealed { budget } else { budget.max(self.tiny) }
+    }
+
+    /// The reason for a callee beyond its budget, with the option that has set that.
+    fn too_large(&self, it: &Candidate<'_>, budget: usize) -> Reason {
+        let size = it.callee_size;
+        let reason = Reason::new(Refusal::NodeBudget.name()).measured(size, OPERATIONS, budget);
+        let shares = shares(it);
+        // A budget below the caller's room is what the call is worth, unless that of a tiny callee is more.
+        let worth = if self.tiny < budget && budget < self.room(it) { budget } else { self.worth(it) };
+        if size <= worth {
+            reason.admitted_by("inline.caller", (it.caller_growth + size).saturating_sub(it.caller_size / 2))
+        } else if shares > 0 && size <= self.room(it) {
+            let savings = worth - self.callee * shares;
+            reason.admitted_by("inline.callee", (size - savings).div_ceil(shares))
+        } else if !it.is_revealed {
+            reason.admitted_by("inline.tiny", size)
+        } else {
+            reason
+        }
+    }
+}
+
+impl Policy for Budgets {
+    fn judge(&self, it: &Candidate<'_>) -> Verdict {
+        let size = it.callee_size;
+        if it.is_demanded() {
+            return Verdict { budget: size, refusal: None };
+        }
+        let budget = self.budget(it);
+        // Another function that is too large anyway would stay out even without the cycle.
+        let blames_cycle = it.is_recursive && (size <= budget || it.callee.entity() == it.caller.entity());
+        let refusal = if blames_cycle && it.recursion_so_far + size > self.recursion {
+            Some(Refusal::RecursionBudget)
+        } else if size > budget {
+            Some(Refusal::NodeBudget)
+        } else if it.callee_frame > 0 && it.frame_with_callee() > self.frame {
+            Some(Refusal::FrameBudget)
+        } else {
+            None
+        };
+        Verdict { budget, refusal }
+    }
+
+    fn explain(&self, it: &Candidate<'_>, refusal: Refusal, budget: usize) -> Reason {
+        let reason = Reason::new(refusal.name());
+        match refusal {
+            Refusal::NodeBudget => self.too_large(it, budget),
+            Refusal::RecursionBudget => {
+                let growth = it.recursion_so_far + it.callee_size;
+                reason.measured(growth, OPERATIONS, self.recursion).admitted_by("inline.recursion", growth)
+            }
+            Refusal::FrameBudget => {
+                let frame = it.frame_with_callee();
+                reason.measured(frame, "bytes", self.frame).admitted_by("inline.frame", frame)
+            }
+            _ => reason,
+        }
+    }
+}
