@@ -12,7 +12,9 @@ mod words;
 pub use self::csv::Csv;
 pub use after::{AfterPasses, Snapshot, file_name};
 pub use dumper::{Dumper, Dumpers, Subject};
-pub use graph::{Dot, Fir, NodeStyle, ShowsFacts, Styler, Svg, Vcg, WithFacts, default_style};
+#[cfg(feature = "svg")]
+pub use graph::Svg;
+pub use graph::{Dot, Fir, NodeStyle, ShowsFacts, Styler, Vcg, WithFacts, default_style};
 pub use html::Html;
 pub use json::Json;
 pub use text::{Diff, Explain, Explanation, Question, Simple};

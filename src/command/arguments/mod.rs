@@ -68,6 +68,9 @@ pub fn parse(words: &[OsString], extensions: &Extensions) -> Task {
     {
         execution.sort_out(matches);
     }
+    if let Task::Report(ReportArguments { subjects, against, .. }) = &mut task {
+        subjects.also_read.extend(against.clone());
+    }
     task
 }
 
@@ -160,6 +163,9 @@ pub struct Subjects {
     /// Rank by what was executed in this report of `run`; the inputs are linked
     #[arg(long, value_name = "RUN.json")]
     pub profile: Option<PathBuf>,
+    /// Further files that the command reads, and that no output may replace.
+    #[arg(skip)]
+    pub also_read: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -238,6 +244,12 @@ pub struct RunArguments {
 pub struct ReportArguments {
     #[command(flatten)]
     pub subjects: Subjects,
+    /// Compare with the report of another run
+    #[arg(long, value_name = "BEFORE.json")]
+    pub against: Option<PathBuf>,
+    /// Leave the text of the source files out of the page
+    #[arg(long)]
+    pub no_source: bool,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,

@@ -69,6 +69,9 @@ impl Survey {
     pub fn new(session: &mut Session<'_>, subjects: &Subjects, output: Option<&Path>, is_json: bool) -> Result<Survey> {
         let inputs = session.gather_without(&subjects.inputs, output.filter(|_| is_json))?;
         let mut claims = inputs.claims()?;
+        for other in &subjects.also_read {
+            claims.read(other)?;
+        }
         let saved_run = SavedRun::read(subjects.profile.as_deref(), &mut claims)?;
         claims.write("-o", output)?;
         session.protect(claims)?;

@@ -4,11 +4,15 @@ mod dot;
 mod drawing;
 mod facts;
 mod fir;
+#[cfg(feature = "svg")]
+mod svg;
 mod vcg;
 
-pub use dot::{Dot, Svg};
+pub use dot::Dot;
 pub use drawing::{NodeStyle, Styler, default_style};
 pub(super) use facts::NodeFacts;
 pub use facts::{ShowsFacts, WithFacts};
 pub use fir::Fir;
+#[cfg(feature = "svg")]
+pub use svg::Svg;
 pub use vcg::Vcg;

@@ -1,0 +1,41 @@
+//! SVG, through Graphviz's `dot` command.
+
+use std::io::{self, Write};
+
+use graphviz_rust::cmd::Format;
+
+use super::dot::Dot;
+use super::facts::ShowsFacts;
+use crate::analysis::dataflow::FactSource;
+use crate::dump::dumper::{Dumper, Subject};
+use crate::{Error, Result};
+
+/// Draws one function as [`Dot`] describes it, with Graphviz's `dot` command. It needs the feature `svg`.
+#[derive(Clone, Default)]
+pub struct Svg(pub Dot);
+
+impl Dumper for Svg {
+    fn dump(&self, subject: Subject<'_>, out: &mut dyn Write) -> Result<()> {
+        self.dump_with_facts(subject, &[], out)
+    }
+}
+
+impl ShowsFacts for Svg {
+    fn dump_with_facts(&self, subject: Subject<'_>, facts: &[FactSource], out: &mut dyn Write) -> Result<()> {
+        let count = subject.graphs.len();
+        if count > 1 {
+            return Err(Error::Unwritable(format!("an SVG file holds one function, and {count} were chosen")));
+        }
+        let Svg(dot) = self;
+        let mut source = Vec::new();
+        dot.dump_with_facts(subject, facts, &mut source)?;
+        let source = String::from_utf8_lossy(&source).into_owned();
+        match graphviz_rust::exec_dot(source, vec![Format::Svg.into()]) {
+            Ok(picture) => Ok(out.write_all(&picture)?),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err(Error::Unwritable("SVG needs the `dot` command; install Graphviz".to_owned()))
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}
