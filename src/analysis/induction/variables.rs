@@ -175,12 +175,17 @@ fn steps_to_cover(distance: Value, step: Value) -> Option<u128> {
     if distance.bits().trailing_zeros() < zeros {
         return None;
     }
+    let inverse = inverse_of_odd(step.bits() >> zeros);
+    let width = step.mode().bits() - zeros;
+    Some((distance.bits() >> zeros).wrapping_mul(inverse) & (u128::MAX >> (128 - width)))
+}
+
+/// The number whose wrapping product with `odd` is 1.
+pub(super) fn inverse_of_odd(odd: u128) -> u128 {
     // An odd number is its own inverse in the low three bits, and each round of Newton's method doubles those.
-    let odd = step.bits() >> zeros;
     let mut inverse = odd;
     for _ in 0..6 {
         inverse = inverse.wrapping_mul(2u128.wrapping_sub(odd.wrapping_mul(inverse)));
     }
-    let width = step.mode().bits() - zeros;
-    Some((distance.bits() >> zeros).wrapping_mul(inverse) & (u128::MAX >> (128 - width)))
+    inverse
 }
