@@ -2,12 +2,14 @@
 //!
 //! One sweep down the dominator tree visits operands before their users. A rewrite puts what it made, and the users
 //! that the sweep has passed, on a worklist. Control flow stays as it is, so the dominators stay true.
+//!
+//! When the pass runs again, it looks only at what has changed since, unless that is a large part of the function.
 
 use crate::analysis::{Analyses, Dominators};
 use crate::ir::{Edit, Graph, Node, NodeMap, Op, OpFlags, proj};
 use crate::pass::Pass;
 use crate::rewrites;
-use crate::rules::{Cse, RuleSet};
+use crate::rules::{Cse, RuleSet, merge_nearby};
 
 rewrites! { ALL:
     UNUSED_LOAD "unused-load" Dead "A Load or Alloc whose result nothing needs leaves the memory chain.";
@@ -26,27 +28,49 @@ pub(super) fn pass() -> Pass {
 }
 
 pub(super) fn run(g: &mut Edit<'_>, rules: &RuleSet) {
+    let bookmark = ("simplify", rules);
+    match g.changed_since(bookmark) {
+        Some(changed) if changed.is_empty() => return,
+        Some(changed) if changed.len() < g.node_count() / 2 => simplify_changed(g, rules, &changed),
+        _ => simplify_all(g, rules),
+    }
+    g.drop_unused(|_, _| {});
+    g.bookmark(bookmark);
+}
+
+fn simplify_all(g: &mut Edit<'_>, rules: &RuleSet) {
     let dom = g.dominators();
-    let mut simplifier = Simplifier {
-        rules,
-        dom: &dom,
-        cse: Cse::for_nodes(g.node_count()),
-        worklist: Worklist { states: NodeMap::new(g), next: Vec::new(), wide: Vec::new() },
-        rewrites_left: REWRITES_PER_NODE * g.node_count() + SPARE_REWRITES,
-    };
     // A Proj is only visited after a tuple that computes something, and a constant only if it may have a twin.
     let has_unique_constants = !g.may_repeat_leaves();
     let is_settled = |op: Op| has_unique_constants & matches!(op, Op::Const | Op::Address);
     // With `&&` the walk would branch on each node's op.
-    let mut sweep = g.walk_members(dom.preorder(), |op| (op != Op::Proj) & !op.is(OpFlags::INERT) & !is_settled(op));
-    while !sweep.is_empty() {
-        for n in sweep {
-            simplifier.visit(g, n);
-            while let Some(next) = simplifier.worklist.next.pop() {
-                simplifier.visit(g, next);
+    let sweep = g.walk_members(dom.preorder(), |op| (op != Op::Proj) & !op.is(OpFlags::INERT) & !is_settled(op));
+    let cse = Cse::for_nodes(g.node_count());
+    Simplifier::new(g, rules, &dom, Some(cse), NodeMap::new(g)).run(g, sweep);
+}
+
+/// Visits the changed nodes, and their users, since a rule also looks at the operands of operands.
+fn simplify_changed(g: &mut Edit<'_>, rules: &RuleSet, changed: &[Node]) {
+    let mut states = NodeMap::filled(g, State::Visited);
+    let mut sweep = Vec::new();
+    let mut add = |n: Node| {
+        if g.op(n) != Op::Proj && !g.is(n, OpFlags::INERT) && states[n] == State::Visited {
+            states[n] = State::Unvisited;
+            sweep.push(n);
+        }
+    };
+    for &n in changed {
+        add(n);
+        if g.is(n, OpFlags::PURE) && !g.is_leaf(n) {
+            for user in g.users(n) {
+                add(user);
             }
         }
-        sweep = std::mem::take(&mut simplifier.worklist.wide);
+    }
+    if !sweep.is_empty() {
+        sweep.sort_unstable();
+        let dom = g.dominators();
+        Simplifier::new(g, rules, &dom, None, states).run(g, sweep);
     }
 }
 
@@ -88,7 +112,8 @@ impl Worklist {
 struct Simplifier<'s> {
     rules: &'s RuleSet,
     dom: &'s Dominators,
-    cse: Cse,
+    /// A table of equal nodes, which pays only if all are visited.
+    cse: Option<Cse>,
     worklist: Worklist,
     rewrites_left: usize,
 }
@@ -98,10 +123,37 @@ fn only_yields_result(g: &Graph, n: Node) -> bool {
     g.op(n) == Op::Load || g.op(n) == Op::Alloc
 }
 
-impl Simplifier<'_> {
+impl<'s> Simplifier<'s> {
+    fn new(
+        g: &Graph,
+        rules: &'s RuleSet,
+        dom: &'s Dominators,
+        cse: Option<Cse>,
+        states: NodeMap<State>,
+    ) -> Simplifier<'s> {
+        let worklist = Worklist { states, next: Vec::new(), wide: Vec::new() };
+        Simplifier { rules, dom, cse, worklist, rewrites_left: REWRITES_PER_NODE * g.node_count() + SPARE_REWRITES }
+    }
+
+    fn run(mut self, g: &mut Edit<'_>, mut sweep: Vec<Node>) {
+        while !sweep.is_empty() {
+            for n in sweep {
+                self.visit(g, n);
+                while let Some(next) = self.worklist.next.pop() {
+                    self.visit(g, next);
+                }
+            }
+            sweep = std::mem::take(&mut self.worklist.wide);
+        }
+    }
+
     fn visit(&mut self, g: &mut Edit<'_>, n: Node) {
         let op = g.op(n);
         if op.is(OpFlags::INERT) || self.rewrites_left == 0 {
+            return;
+        }
+        // Code that cannot run may be circular.
+        if self.cse.is_none() && !self.dom.cfg().is_reachable(g.block(n)) {
             return;
         }
         self.worklist.states[n] = State::Visited;
@@ -124,7 +176,13 @@ impl Simplifier<'_> {
             let is_needed = g.proj(n, proj::RESULT).is_some() || g.access(n).is_some_and(|access| access.volatile);
             return !is_needed && g.rewrite(UNUSED_LOAD, n, |g| g.bypass(n));
         }
-        self.rules.simplify(g, n) || self.cse.merge(g, self.dom, n)
+        if self.rules.simplify(g, n) {
+            return true;
+        }
+        match &mut self.cse {
+            Some(cse) => cse.merge(g, self.dom, n),
+            None => merge_nearby(g, self.dom, n),
+        }
     }
 
     /// Queues what may simplify now that `n` has been rewritten. The nodes from the index `first_new` on are new.

@@ -67,6 +67,24 @@ impl Cse {
     }
 }
 
+/// Merges `n` with an equal node if one of the two dominates the other, and says whether it did. It needs no table, so
+/// it suits a pass that looks at few nodes. The block of `n` must be one that can run.
+pub fn merge_nearby(g: &mut Edit<'_>, dom: &Dominators, n: Node) -> bool {
+    if !is_mergeable(g, n) {
+        return false;
+    }
+    let equals: SmallVec<[Node; 4]> = g.equal_nodes(n).filter(|&equal| is_mergeable(g, equal)).collect();
+    for equal in equals {
+        if comes_first_in_block(g, equal, n) || dom.strictly_dominates(g.block(equal), g.block(n)) {
+            return g.rewrite(CSE, n, |g| merge_equal(g, n, equal));
+        }
+        if dom.strictly_dominates(g.block(n), g.block(equal)) {
+            return g.rewrite(CSE, equal, |g| merge_equal(g, equal, n));
+        }
+    }
+    false
+}
+
 /// Does `equal` lie in the block of `n`, and may it stand for `n` there?
 fn comes_first_in_block(g: &Graph, equal: Node, n: Node) -> bool {
     // Two divisions of one block may wait for different effects, and we do not know which comes first.

@@ -9,6 +9,7 @@ mod bindings;
 mod check;
 mod cse;
 mod form;
+mod inherit;
 mod macros;
 mod matcher;
 mod phis;
@@ -20,7 +21,7 @@ mod term;
 pub use algebra::{ARITHMETIC, BITWISE, COMPARISONS, CONVERSIONS, FLOATS, SELECTIONS, SHIFTS};
 pub use bindings::{Bindings, Operand};
 pub use check::{RuleFailure, check_rule, check_rules};
-pub use cse::{CSE, Cse, merge_equal};
+pub use cse::{CSE, Cse, merge_equal, merge_nearby};
 #[doc(hidden)]
 pub use form::operations;
 pub use form::{Family, Form, Operation};

@@ -1,9 +1,13 @@
 //! A set of rules, and how one node is simplified.
 
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, LazyLock};
+
+use rustc_hash::FxBuildHasher;
 
 use super::cse::CSE;
 use super::form::Family;
+use super::inherit::inherit_no_wrap;
 use super::matcher::{Features, Matcher};
 use super::phis::PHI_OF_ONE_VALUE;
 use super::rule::{Pattern, Rule};
@@ -19,12 +23,21 @@ const OWN_OPS: usize = Op::BUILT_IN;
 pub struct RuleSet {
     /// By the op of their root, in the order in which they are tried.
     by_op: Arc<Vec<Vec<Matcher>>>,
+    /// A hash of the equations.
+    fingerprint: u64,
+}
+
+/// Sets with the same rules have the same hash.
+impl Hash for RuleSet {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.fingerprint.hash(hasher);
+    }
 }
 
 impl RuleSet {
     /// Folding and the structural rewrites alone.
     pub fn empty() -> RuleSet {
-        RuleSet { by_op: Arc::new(vec![Vec::new(); OWN_OPS + 1]) }
+        RuleSet { by_op: Arc::new(vec![Vec::new(); OWN_OPS + 1]), fingerprint: 0 }
     }
 
     /// Those, and all built-in rules.
@@ -42,6 +55,7 @@ impl RuleSet {
                 _ => Op::Const.index(),
             };
             by_op[root].insert(0, Matcher::new(rule));
+            self.fingerprint = FxBuildHasher.hash_one((self.fingerprint, rule.rewrite.summary));
         }
         self
     }
@@ -74,7 +88,11 @@ impl RuleSet {
             }
             let Some(term) = matcher.apply(g, n) else { continue };
             let is_made = g.rewrite(matcher.rule.rewrite, n, |g| {
+                let first_new = g.id_bound();
                 let new = term.emit(g, g.mode(n));
+                if new.index() >= first_new {
+                    inherit_no_wrap(g, n, new);
+                }
                 g.replace(n, new);
             });
             if is_made {

@@ -10,7 +10,7 @@ use crate::analysis::dataflow::{fold, is_second_result};
 use crate::analysis::{Base, Pointer};
 use crate::ir::{
     Attr, Builtin, CallFlags, Comparison, Definition, Edit, GlobalFlags, Linkage, Make, Mode, Node, Op, OpFlags,
-    Rewrite, Value, View, ops, proj, shift_distance,
+    Promises, Rewrite, Value, View, ops, proj, shift_distance,
 };
 use crate::rewrites;
 
@@ -196,6 +196,10 @@ fn join_offsets(g: &mut Edit<'_>, n: Node) -> bool {
     let Some((pointer, inner_offset)) = constant_offset(g, inner) else { return false };
     g.rewrite(OFFSETS_JOINED, n, |g| {
         let joined = g.offset(pointer, inner_offset.wrapping_add(outer_offset));
+        if joined != pointer {
+            let of_inner = g.promises_where_used(inner);
+            g.promise_like(joined, n, of_inner & Promises::IN_BOUNDS);
+        }
         g.replace(n, joined);
     })
 }

@@ -80,6 +80,7 @@ impl Edit<'_> {
         };
         let of_control_flow = old.is_some_and(steers) || new.is_some_and(steers);
         self.graph.cache.note_edit(of_control_flow);
+        self.graph.changes.note(n);
         if let Some(old) = old {
             self.note_if_unused(old);
         }
@@ -97,6 +98,7 @@ impl Edit<'_> {
         self.note_change(n);
         let old = self.attr(n);
         self.graph.data_mut(n).attr = word;
+        self.graph.changes.note(n);
         let only_aligns = matches!((old, attr), (Attr::Access(old), Attr::Access(new)) if old.mode == new.mode);
         if !only_aligns && !matches!(self.op(n), Op::Block | Op::Proj) {
             self.withdraw_promises(n);
@@ -138,6 +140,7 @@ impl Edit<'_> {
         let from = self.block(n);
         self.graph.leave(n);
         self.graph.enter(n, block, block);
+        self.graph.changes.note(n);
         self.graph.cache.note_edit(self.mode(n) == Mode::X);
         self.tell(|hooks, g, cause| hooks.node_moved(g, n, from, cause));
         if !keeps_promises {

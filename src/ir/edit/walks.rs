@@ -1,14 +1,28 @@
 //! The walkers of [`Graph`], reported to the observer.
 
+use std::hash::Hash;
+
 use super::Edit;
 #[cfg(doc)]
 use crate::ir::Graph;
+use crate::ir::graph::changes::Changes;
 use crate::ir::{Mode, Node, Op, OpFlags, Order, Walk};
 
 impl Edit<'_> {
     /// Reports a walk that the pass makes by means of its own.
     pub fn note_walk(&mut self, walk: Walk) {
         self.tell(|hooks, g, cause| hooks.walked(g, walk, cause));
+    }
+
+    /// Marks this moment for [`Graph::changed_since`]. The key is the pass's name, with whatever decides what it does.
+    pub fn bookmark(&mut self, key: impl Hash) {
+        let id_bound = self.id_bound();
+        self.graph.changes.bookmark(key, id_bound);
+    }
+
+    /// Forgets all bookmarks, as a pipeline does before its first pass.
+    pub fn forget_bookmarks(&mut self) {
+        self.graph.changes = Changes::default();
     }
 
     /// See [`Graph::depth_first`].

@@ -7,6 +7,7 @@ use super::{Graph, Node, NodeMap, ValueNumbers};
 impl Graph {
     /// Renumbers the live nodes in their order, under a new tag, and gives the new handle for each old one.
     pub(in crate::ir) fn compact(&mut self) -> NodeMap<Option<Node>> {
+        let live = self.nodes_where(|_, _| true);
         let mut to = Graph {
             cx: self.cx.clone(),
             tag: self.tag.next(),
@@ -20,12 +21,12 @@ impl Graph {
             leaves: ValueNumbers::with_capacity(self.live / 8),
             repeats_leaves: false,
             cache: self.cache.clone(),
+            changes: self.changes.compacted(&live),
             ..*self
         };
         // Later passes add a few nodes.
         to.reserve(self.live + self.live / 16);
 
-        let live = self.nodes_where(|_, _| true);
         let mut new_handles = NodeMap::new(self);
         for &n in &live {
             new_handles[n] = Some(to.handle(to.nodes.len()));

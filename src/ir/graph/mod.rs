@@ -3,6 +3,7 @@
 //! [`Graph`] is defined in `read`, and laid out as `storage` says. Nothing public here changes one.
 
 mod cache;
+pub(super) mod changes;
 mod compact;
 mod control;
 mod node;

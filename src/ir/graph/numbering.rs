@@ -85,7 +85,19 @@ impl ValueNumbers {
     }
 }
 
+/// The most users of one operand that [`Graph::equal_nodes`] looks at.
+const MOST_USERS: usize = 48;
+
 impl Graph {
+    /// Other nodes that compute the same as `n`, as [`ValueNumbers`] compares them. This needs no table: it looks among
+    /// the users of an operand. So it may miss some where that operand has very many.
+    pub fn equal_nodes(&self, n: Node) -> impl Iterator<Item = Node> + '_ {
+        let key = Key::of(self, n);
+        let operand = key.inputs.iter().copied().find(|&input| !self.is_leaf(input)).or(key.inputs.first().copied());
+        let users = operand.into_iter().flat_map(|operand| self.users(operand).take(MOST_USERS));
+        users.filter(move |&user| user != n && self.op(user) == key.op && key.describes(self, user))
+    }
+
     /// The leaf of this op, mode and packed attribute, if the graph has one.
     pub(in crate::ir) fn find_leaf(&self, op: Op, mode: Mode, attr: u64) -> Option<Node> {
         let key = Key { op, mode, detail: attr, inputs: &[] };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use slotmap::Key;
 
 use super::cache::Cache;
+use super::changes::Changes;
 use super::node::{INDEX_BITS, Tag, stale_handle};
 use super::select::OpSet;
 use super::storage::{NO_USE, NewNode, NodeData, Siblings, Use};
@@ -69,6 +70,7 @@ pub struct Graph {
     pub(in crate::ir) repeats_leaves: bool,
     pub(in crate::ir) is_vouched_for: bool,
     pub(in crate::ir) cache: Cache,
+    pub(in crate::ir) changes: Changes,
 }
 
 /// Every graph begins with the start block, the end block, Start and End, and keeps them.
@@ -97,6 +99,7 @@ impl Graph {
             repeats_leaves: false,
             is_vouched_for: false,
             cache: Cache::default(),
+            changes: Changes::default(),
         };
         let anchor = |op, mode, block| NewNode { op, mode, attr: 0, position: 0, block, before: block };
         g.push_node(anchor(Op::Block, Mode::BB, g.start_block()), &[]);

@@ -1,7 +1,7 @@
 //! Picking out the nodes of some ops.
 //!
-//! Passes do this all the time, and whether one node is wanted is hard for a processor to guess. So these loops have no
-//! branch that depends on a single node, which makes them several times as fast as filtering [`Graph::nodes`].
+//! Passes do this all the time, and whether one node is wanted is hard for a processor to guess. So the public loops
+//! have no branch that depends on a single node, which makes them several times as fast as filtering [`Graph::nodes`].
 
 use std::ops::Range;
 

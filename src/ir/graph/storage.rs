@@ -227,6 +227,7 @@ impl Graph {
             self.inputs[last] = new;
             let link = self.uses[last];
             users.push(link.user);
+            self.changes.note(link.user);
             steers |= may_steer && self.mode(link.user).shapes_control_flow();
             if link.next == NO_USE {
                 break;
@@ -262,6 +263,11 @@ impl Graph {
 
     /// Deletes `n`, and adds each operand that thereby loses its last user to `orphans`.
     pub(in crate::ir) fn delete(&mut self, n: Node, replacement: Option<Node>, orphans: &mut Vec<Node>) {
+        if self.op(n) == Op::Proj
+            && let Some(&tuple) = self.inputs(n).first()
+        {
+            self.changes.note(tuple);
+        }
         for at in self.data(n).inputs() {
             let input = self.unlink(at);
             if !self.is_used(input) {

@@ -194,6 +194,7 @@ fn take_up(pipeline: &Pipeline, g: &mut Edit<'_>) -> Result<()> {
         return if pipeline.verifies { verify_unmended(g, READ) } else { Ok(()) };
     }
     g.announce(Fact::FunctionAttempted(g.reason_to_skip()));
+    g.forget_bookmarks();
     let is_doubtful = !g.is_vouched_for();
     if is_doubtful {
         keep_loops_alive(g);

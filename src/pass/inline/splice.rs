@@ -109,7 +109,7 @@ fn split_before(g: &mut Edit<'_>, call: Node) -> Node {
     }
     let phis: SmallVec<[Node; 8]> = g.phis(lower).collect();
     for phi in phis {
-        g.move_to(phi, upper);
+        g.move_keeping_promises(phi, upper);
     }
     move_operands(g, call, upper);
     upper
@@ -128,7 +128,7 @@ fn move_operands(g: &mut Edit<'_>, call: Node, upper: Node) {
                     stack.push((g.producer(input), 0));
                 }
             }
-            None if n != call => g.move_to(n, upper),
+            None if n != call => g.move_keeping_promises(n, upper),
             None => {}
         }
     }
