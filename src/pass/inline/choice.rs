@@ -4,7 +4,7 @@ use super::functions::{Functions, callee_of};
 use super::heat::Heat;
 use super::legality::{self, Refusal, Traits, obstacle};
 use super::limits::Limits;
-use super::policy::Candidate;
+use super::policy::{Candidate, Policy};
 use super::size::size_of;
 use crate::ir::{CallSite, Edit, Entity, Fact, Graph, Node, Reason, View};
 use crate::pass::Settings;
@@ -16,6 +16,7 @@ const COSTLY_TO_COPY: usize = 20;
 pub(super) struct Inliner<'i> {
     pub functions: &'i Functions,
     pub limits: &'i Limits,
+    pub policy: &'i dyn Policy,
     pub settings: &'i Settings,
 }
 
@@ -153,14 +154,13 @@ impl Inliner<'_> {
 
     /// Asks the policy and the limits, and notes the budget and the frame in `site`.
     fn judge(&self, candidate: &Candidate<'_>, account: &Account, site: &mut CallSite) -> Result<(), Reason> {
-        let policy = &self.settings.inlining;
-        let verdict = policy.judge(candidate);
+        let verdict = self.policy.judge(candidate);
         site.budget = verdict.budget;
         if verdict.refusal == Some(Refusal::FrameBudget) {
             site.frame_bytes = candidate.frame_with_callee();
         }
         if let Some(refusal) = verdict.refusal {
-            return Err(policy.explain(candidate, refusal, verdict.budget));
+            return Err(self.policy.explain(candidate, refusal, verdict.budget));
         }
         if !self.limits.admit(candidate.callee.node_count(), account.nodes, candidate.is_demanded()) {
             return Err(Refusal::NodeBudget.into());

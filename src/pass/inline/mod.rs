@@ -37,19 +37,40 @@ pub use splice::splice;
 use self::choice::Inliner;
 use self::functions::Functions;
 use self::limits::Limits;
-use super::{Pass, Run};
+use super::{Pass, Run, Settings};
 use crate::Result;
 
 pub(super) fn pass() -> Pass {
     let summary = "Inlines calls, callees first, and optimises each small caller again.";
-    Pass::on_program("inline", run).making(rounds::ALL, summary)
+    let usual = Budgets::default();
+    Pass::on_program("inline", run)
+        .making(rounds::ALL, summary)
+        .option("callee", usual.callee, "The size of the largest callee at an ordinary call.")
+        .option("tiny", usual.tiny, "The size of a callee that is inlined whatever the caller has spent.")
+        .option("caller", usual.caller, "How much one caller may grow, beyond half of its own size.")
+        .option("recursion", usual.recursion, "How much one caller may grow through recursive calls.")
+        .option("frame", usual.frame, "The bytes up to which a caller's frame may grow.")
+}
+
+fn budgets_in_options(settings: &Settings) -> Budgets {
+    Budgets {
+        caller: settings.option("caller"),
+        callee: settings.option("callee"),
+        tiny: settings.option("tiny"),
+        recursion: settings.option("recursion"),
+        frame: settings.option("frame"),
+    }
 }
 
 fn run(run: &mut Run<'_>) -> Result<()> {
     let (mut functions, groups) = Functions::in_groups(run.program());
     let limits = Limits::of(run.program());
+    let settings = run.settings();
+    // An option that is set takes the place of the pipeline's policy.
+    let budgets = budgets_in_options(settings);
+    let policy = if budgets == Budgets::default() { &*settings.inlining } else { &budgets };
     for group in groups {
-        let inliner = Inliner { functions: &functions, limits: &limits, settings: run.settings() };
+        let inliner = Inliner { functions: &functions, limits: &limits, policy, settings };
         run.edit_each(&group, |g| rounds::inline_into(g, &inliner))?;
         limits.check(run.program(), &functions)?;
         functions.finish(&group);
