@@ -15,6 +15,7 @@ mod questions;
 mod region;
 mod schedule;
 mod search;
+mod summaries;
 mod verify;
 
 pub use alias::*;
@@ -30,4 +31,5 @@ pub use questions::Analyses;
 pub use region::Region;
 pub use schedule::Schedule;
 pub(crate) use search::Search;
+pub use summaries::*;
 pub use verify::*;

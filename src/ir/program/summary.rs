@@ -54,6 +54,11 @@ impl Arguments {
         arguments
     }
 
+    /// The arguments from this place on.
+    pub const fn from_place(first: usize) -> Arguments {
+        Arguments(!(Arguments::bit(first) - 1))
+    }
+
     const fn bit(place: usize) -> u32 {
         if place < Arguments::LAST { 1 << place } else { 1 << Arguments::LAST }
     }
@@ -126,8 +131,10 @@ impl Summary {
         Summary { possible: May::empty(), read: Arguments::NONE, written: Arguments::NONE, captured: Arguments::NONE };
 
     /// A function or call with one of these flags does more than its code or its declaration says.
-    pub const UNSEEN_EFFECTS: CallFlags =
-        CallFlags::RETURNS_TWICE.union(CallFlags::OBSERVED_ENTRY).union(CallFlags::INSPECTS_STACK);
+    pub const UNSEEN_EFFECTS: CallFlags = CallFlags::RETURNS_TWICE
+        .union(CallFlags::OBSERVED_ENTRY)
+        .union(CallFlags::INSPECTS_STACK)
+        .union(CallFlags::STRICT_FP);
 
     /// What is left possible if both summaries are true.
     pub fn and(self, other: Summary) -> Summary {
@@ -184,7 +191,7 @@ impl Summary {
         !self.may(May::READ_OTHER | May::WRITE_OTHER | May::WRITE_ERRNO)
     }
 
-    /// Does control always go on after it?
+    /// Does control always go on after it? It may still trap on arguments that the program never passes.
     pub fn always_returns(self) -> bool {
         self.may(May::RETURN) && !self.may(May::UNWIND | May::HANG)
     }
@@ -213,14 +220,17 @@ impl Summary {
 impl View<'_> {
     /// What a Call may do. It needs no other graph, so a self-contained pass can ask.
     pub fn summary(self, call: Node) -> Summary {
-        let Some(passed) = self.call_signature(call) else { return Summary::UNKNOWN };
-        let Some(callee) = self.callee(call) else { return Summary::UNKNOWN.given(passed.flags) };
-        let Some(declared) = self.program().signature(callee) else { return Summary::UNKNOWN.given(passed.flags) };
-        let flags = passed.flags | declared.flags;
-        let stored = self.program().stored_summary(callee).filter(|_| declared.accepts(passed));
-        match stored {
-            Some(summary) if !flags.intersects(Summary::UNSEEN_EFFECTS) => summary.given(flags),
-            _ => Summary::UNKNOWN.given(flags),
-        }
+        let stored = self.callee(call).and_then(|callee| self.program().stored_summary(callee));
+        let summary = stored.filter(|_| self.is_summarised_call(call)).unwrap_or(Summary::UNKNOWN);
+        summary.given(self.call_flags(call))
+    }
+
+    /// Is this a Call that does no more than its callee does? It names that, and passes just what it takes.
+    pub fn is_summarised_call(self, call: Node) -> bool {
+        let Some(passed) = self.call_signature(call) else { return false };
+        let Some(declared) = self.callee(call).and_then(|callee| self.program().signature(callee)) else {
+            return false;
+        };
+        !(passed.flags | declared.flags).intersects(Summary::UNSEEN_EFFECTS) && declared.accepts(passed)
     }
 }

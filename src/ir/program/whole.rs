@@ -7,8 +7,8 @@ use hashbrown::hash_map::Entry;
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::ir::{
-    Cause, Context, Definition, Entity, Global, Graph, Hooks, Map, Name, Op, OpInfo, Sig, Signature, Summary, Target,
-    Text, Type, View,
+    Cause, Context, Definition, Entity, Global, Graph, Hooks, Linkage, Map, Name, Op, OpInfo, Sig, Signature, Summary,
+    Target, Text, Type, View,
 };
 use crate::{Error, Result};
 
@@ -42,6 +42,8 @@ pub struct Program {
     declared_summaries: SecondaryMap<Entity, Summary>,
     /// The same for defined functions. Each rests on the graphs of others, so they are forgotten together.
     inferred_summaries: SecondaryMap<Entity, Summary>,
+    /// The variables that are known to be [confined](Self::is_confined). They are forgotten with those summaries.
+    confined: SecondaryMap<Entity, ()>,
     /// Whoever edits now has promised to add no effect to any function.
     keeps_summaries: bool,
     /// The number of changes so far.
@@ -77,6 +79,7 @@ impl Program {
             bodies: SecondaryMap::new(),
             declared_summaries: SecondaryMap::new(),
             inferred_summaries: SecondaryMap::new(),
+            confined: SecondaryMap::new(),
             keeps_summaries: false,
             epoch: 0,
             preamble: Preamble::default(),
@@ -253,9 +256,28 @@ impl Program {
         self.epoch += 1;
     }
 
-    /// Does any defined function have a summary now?
+    /// Is it known that only pointers which a function computes from the Address of this variable point into it? Then
+    /// no pointer does that is loaded, passed as an argument or returned by a call.
+    pub fn is_confined(&self, variable: Entity) -> bool {
+        self.confined.contains_key(variable)
+    }
+
+    /// Says that a variable is [confined](Self::is_confined). That holds as long as the summary of a definition does.
+    pub fn set_confined(&mut self, variable: Entity) {
+        self.confined.insert(variable, ());
+        self.epoch += 1;
+    }
+
+    /// Does any defined function have a summary now, or is any variable known to be confined?
     pub fn has_inferred_summaries(&self) -> bool {
-        !self.inferred_summaries.is_empty()
+        !self.inferred_summaries.is_empty() || !self.confined.is_empty()
+    }
+
+    /// Forgets the summaries of all defined functions, and which variables are confined.
+    pub fn forget_inferred(&mut self) {
+        self.inferred_summaries.clear();
+        self.confined.clear();
+        self.epoch += 1;
     }
 
     /// Does `work`, which promises that no call does anything afterwards that its summary rules out. An optimisation
@@ -270,7 +292,7 @@ impl Program {
     /// Notes a change that may give some function a new effect, and with it all that call it.
     fn note_possible_effect(&mut self) {
         if !self.keeps_summaries && self.has_inferred_summaries() {
-            self.inferred_summaries.clear();
+            self.forget_inferred();
         }
     }
 
@@ -278,6 +300,17 @@ impl Program {
         self.declared_summaries.remove(function);
         self.inferred_summaries.remove(function);
         self.note_possible_effect();
+    }
+
+    /// Is each call of this function sure to run the very body that we see?
+    ///
+    /// The linker may take a `linkonce_odr` function from another module. That one has the same source, but another
+    /// compiler may have left effects in it that were removed here.
+    pub fn has_exact_body(&self, function: Entity) -> bool {
+        self.is_defined(function) && {
+            let global = &self[function];
+            !global.is_interposable() && (global.linkage.is_local() || global.linkage == Linkage::External)
+        }
     }
 
     /// Is this a function with a body? Unlike [`graph`](Self::graph), it also knows those that are being edited.

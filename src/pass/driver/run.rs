@@ -5,7 +5,10 @@ use std::sync::{Mutex, PoisonError};
 use super::checks::{check_after, keep_loops_alive, verify_after};
 use super::settings::Settings;
 use crate::Result;
-use crate::ir::{Cause, Edit, Entity, Gate, Hooks, Map, PassRun, Program, ProgramEdit, Rewrite, RewriteId};
+use crate::analysis::infer_summaries;
+use crate::ir::{
+    Cause, Edit, Entity, Gate, Hooks, Map, PassRun, Program, ProgramEdit, Reason, Rewrite, RewriteId, Summary,
+};
 
 /// How the driver runs one pass at one place of a pipeline.
 #[derive(Clone, Copy)]
@@ -34,13 +37,20 @@ impl<'p> Terms<'p> {
         let made =
             g.run_step(PassRun { name: self.name, step: self.step, first_rewrite, gate: self.gate }, work, mend)?;
         if g.epoch() != before {
-            if self.verifies {
-                verify_after(g, self.name)?;
-            } else if self.is_checked {
-                check_after(g, self.name)?;
-            }
+            self.check(g)?;
         }
         Ok(made)
+    }
+
+    /// Checks a graph that the pass has changed.
+    fn check(self, g: &mut Edit<'_>) -> Result<()> {
+        if self.verifies {
+            verify_after(g, self.name)
+        } else if self.is_checked {
+            check_after(g, self.name)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -121,6 +131,22 @@ impl<'r> Run<'r> {
         result
     }
 
+    /// Edits several different functions to fit the rewrites that the pass has made, such as the callers of a function
+    /// that has lost a parameter. These changes are not optional, so they belong to no rewrite.
+    ///
+    /// Each function is edited once, however many rewrites concern it.
+    pub fn adapt_each(&mut self, functions: &[Entity], work: impl Fn(&mut Edit<'_>) + Sync) -> Result<()> {
+        self.program.edit_each(functions, self.hooks, &self.terms, |g, _, terms| {
+            g.run_pass(terms.name, terms.step, None, |g| {
+                work(g);
+                Ok(())
+            })?;
+            terms.check(g)?;
+            g.vouch();
+            Ok(())
+        })
+    }
+
     /// Makes an optional change to the whole program, about the entity `subject`, unless the driver skips it; says
     /// whether it was made. `change` must leave a valid program.
     pub fn rewrite(
@@ -153,10 +179,20 @@ impl<'r> Run<'r> {
         })
     }
 
+    /// Finds out what each defined function may do. See [`infer_summaries`].
+    pub fn infer_summaries(&mut self) {
+        infer_summaries(self.program);
+    }
+
+    /// Says what a call of a function may do. See [`Program::set_summary`].
+    pub fn set_summary(&mut self, function: Entity, summary: Summary) {
+        self.program.set_summary(function, summary);
+    }
+
     /// Reports that the pass leaves an entity alone, and why.
-    pub fn decline(&mut self, entity: Entity, reason: &'static str) {
+    pub fn decline(&mut self, entity: Entity, reason: impl Into<Reason>) {
         let cause = self.cause();
-        self.hooks.entity_declined(self.program, entity, reason, cause);
+        self.hooks.entity_declined_because(self.program, entity, &reason.into(), cause);
     }
 
     /// Adds to a counter of the pass's own, which the report shows under the pass.
