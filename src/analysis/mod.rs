@@ -15,6 +15,7 @@ mod questions;
 mod region;
 mod schedule;
 mod search;
+mod size;
 mod summaries;
 mod verify;
 
@@ -31,5 +32,6 @@ pub use questions::Analyses;
 pub use region::Region;
 pub use schedule::Schedule;
 pub(crate) use search::Search;
+pub use size::{is_constant_step, operations_in, weight};
 pub use summaries::*;
 pub use verify::*;

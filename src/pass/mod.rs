@@ -33,8 +33,8 @@ const PIPELINES: [(&str, &str); 3] = [
     ("light", "scalars,simplify,forward,simplify,control-flow,dead-nodes"),
     (
         "default",
-        "scalars,simplify,forward,lower,control-flow,dead-nodes,tail-recursion,inline,unused-functions,\
-         reassociate,gvn,load-store,simplify,control-flow,strength-reduce,divmod,constant-operations,place",
+        "scalars,simplify,forward,lower,calls,control-flow,dead-nodes,tail-recursion,inline,unused-functions,\
+         effects,calls,scalars,simplify,forward,simplify,control-flow,reassociate,gvn,load-store,simplify,control-flow,strength-reduce,divmod,constant-operations,place,tail-calls",
     ),
 ];
 
@@ -51,6 +51,6 @@ impl Pass {
         passes.extend(inductions::passes());
         passes.extend([divmod::pass(), constant_operations::pass(), place::pass()]);
         // The tests verify after each of these, so a user's run need not.
-        passes.into_iter().map(|pass| pass.unchecked().self_contained()).collect()
+        passes.into_iter().map(|pass| pass.unchecked().self_contained().adding_no_effects()).collect()
     }
 }

@@ -6,15 +6,16 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::checks::{Signatures, check_after, keep_loops_alive, verify_after, verify_unmended};
+use super::alone::run_on_program;
+use super::checks::{check_after, keep_loops_alive, verify_after, verify_unmended};
 use super::pass::{Pass, Work};
 use super::pipeline::Pipeline;
 use super::plan::{Step, plan};
 use super::run::{Run, Terms};
 use crate::Result;
-use crate::analysis::{CallGraph, verify_references};
+use crate::analysis::infer_summaries;
 use crate::format::{Bodies, READ, Source};
-use crate::ir::{Definition, Edit, Entity, Fact, Hooks, Phase, Program, Signature};
+use crate::ir::{Definition, Edit, Entity, Fact, Hooks, Program, Signature};
 
 /// The number of the first step. Reading has 0.
 const FIRST_STEP: u32 = 1;
@@ -84,7 +85,7 @@ impl Driver<'_, '_> {
 
     /// Runs steps whose numbers begin at `base`, but for the local ones at their end, which it gives back.
     fn run_up_to_last_stage<'s, 'p>(&mut self, mut steps: &'s [Step<'p>], base: u32) -> Result<&'s [Step<'p>]> {
-        while let Some(place) = steps.iter().position(|step| !step.is_local()) {
+        while let Some(place) = steps.iter().position(|step| !self.fits_stage(step)) {
             if place > 0 || self.beginning.is_some() {
                 self.run_stage(&steps[..place], base, |_| {})?;
             }
@@ -95,25 +96,32 @@ impl Driver<'_, '_> {
         Ok(steps)
     }
 
+    /// A pass that may add effects runs alone while there are summaries, so that the next one gets true ones.
+    fn fits_stage(&self, step: &Step<'_>) -> bool {
+        step.is_local() && !(step.may_add_effects() && self.program.has_inferred_summaries())
+    }
+
     /// Takes each function through local steps, and then through `at_end`.
     fn run_stage(&mut self, steps: &[Step<'_>], base: u32, at_end: fn(&mut Edit<'_>)) -> Result<()> {
         let functions = self.functions();
         // The text is freed when this stage ends.
         let beginning = self.beginning.take();
         let rewrites = AtomicU64::new(0);
-        self.program.edit_each(&functions, self.hooks, self.pipeline, |g, index, pipeline| {
-            if let Some(Beginning::Text(bodies)) = &beginning {
-                bodies.read(g, index)?;
-            }
-            if beginning.is_some() {
-                take_up(pipeline, g)?;
-            }
-            rewrites.fetch_add(run_locally(pipeline, steps, base, g)?, Ordering::Relaxed);
-            if !pipeline.passes.is_empty() {
-                g.vouch();
-            }
-            at_end(g);
-            Ok(())
+        self.program.keeping_summaries(|program| {
+            program.edit_each(&functions, self.hooks, self.pipeline, |g, index, pipeline| {
+                if let Some(Beginning::Text(bodies)) = &beginning {
+                    bodies.read(g, index)?;
+                }
+                if beginning.is_some() {
+                    take_up(pipeline, g)?;
+                }
+                rewrites.fetch_add(run_locally(pipeline, steps, base, g)?, Ordering::Relaxed);
+                if !pipeline.passes.is_empty() {
+                    g.vouch();
+                }
+                at_end(g);
+                Ok(())
+            })
         })?;
         self.rewrites += rewrites.into_inner();
         Ok(())
@@ -121,33 +129,18 @@ impl Driver<'_, '_> {
 
     /// Runs a step that is not local.
     fn run_alone(&mut self, step: &Step<'_>, number: u32) -> Result<()> {
-        let terms = terms(self.pipeline, step, number);
-        match &step.pass.work {
-            Work::Function(work) => {
-                let groups = CallGraph::of(self.program).bottom_up(|_| false);
-                let mut run = Run::new(self.program, self.hooks, &step.settings, terms);
-                for group in groups {
-                    run.edit_each(&group, |g| work(g, &step.settings))?;
-                }
-                self.rewrites += run.rewrites_made();
-                Ok(())
-            }
-            Work::Program(work) => {
-                let signatures = (terms.is_checked || terms.verifies).then(|| Signatures::of(self.program));
-                let phase = Phase { name: terms.name, is_pass: true, follows: false, graph: None };
-                self.hooks.phase_begun(phase);
-                let mut run = Run::new(self.program, self.hooks, &step.settings, terms);
-                let result = work(&mut run);
-                self.rewrites += run.rewrites_made();
-                self.hooks.phase_ended(phase);
-                result?;
-                match signatures {
-                    Some(before) => self.check_program(&before, terms.name),
-                    None => Ok(()),
-                }
-            }
-            Work::Repeat(_) => self.repeat(step, number),
+        if step.pass.repeated().is_some() {
+            return self.repeat(step, number);
         }
+        let had_summaries = self.program.has_inferred_summaries();
+        let terms = terms(self.pipeline, step, number);
+        let mut run = |program: &mut Program| run_on_program(program, self.hooks, step, terms);
+        self.rewrites +=
+            if step.may_add_effects() { run(self.program)? } else { self.program.keeping_summaries(run)? };
+        if had_summaries && !self.program.has_inferred_summaries() {
+            infer_summaries(self.program);
+        }
+        Ok(())
     }
 
     fn repeat(&mut self, step: &Step<'_>, number: u32) -> Result<()> {
@@ -163,18 +156,6 @@ impl Driver<'_, '_> {
         let first = self.program.graphs().find(|g| g.reason_to_skip().is_none()).map(|g| g.entity());
         let mut run = Run::new(self.program, self.hooks, &step.settings, terms(self.pipeline, step, number));
         run.edit_each(first.as_slice(), |g| g.decline(g.end(), Pass::UNSETTLED))
-    }
-
-    /// Checks what the rewrites of a pass over the whole program have left.
-    fn check_program(&mut self, before: &Signatures, pass: &'static str) -> Result<()> {
-        verify_references(self.program).map_err(|error| error.in_pass(pass))?;
-        before.check_calls(self.program, pass)?;
-        let edited: Vec<Entity> = self.program.graphs().filter(|g| !g.is_vouched_for()).map(|g| g.entity()).collect();
-        self.program.edit_each(&edited, self.hooks, &(), |g, _, ()| {
-            verify_after(g, pass)?;
-            g.vouch();
-            Ok(())
-        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Passes as values, pipelines of them, and running those.
 
+mod alone;
 mod bisect;
 mod catalog;
 mod checks;

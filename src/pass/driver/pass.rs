@@ -31,6 +31,7 @@ pub struct Pass {
     pub(super) work: Work,
     pub(super) is_checked: bool,
     pub(super) sees_callees: bool,
+    pub(super) may_add_effects: bool,
 }
 
 /// The [`Pass`](crate::pass::Pass) of a function, named after it: `pass!(loops::peel)` is called `peel`.
@@ -75,7 +76,16 @@ impl Pass {
     pub const UNSETTLED: &str = "does-not-settle";
 
     fn of(name: &'static str, work: Work) -> Pass {
-        Pass { name, summary: "", rewrites: &[], options: Vec::new(), work, is_checked: true, sees_callees: true }
+        Pass {
+            name,
+            summary: "",
+            rewrites: &[],
+            options: Vec::new(),
+            work,
+            is_checked: true,
+            sees_callees: true,
+            may_add_effects: true,
+        }
     }
 
     /// A pass over each function. Callees come first, and it can read their graphs in [`Edit::program`].
@@ -141,6 +151,12 @@ impl Pass {
     /// the pipeline while it is in the cache, which is faster.
     pub fn self_contained(self) -> Pass {
         Pass { sees_callees: false, ..self }
+    }
+
+    /// Promises that no function does anything afterwards that it could not do before, as an optimisation can. What the
+    /// pass `effects` has inferred then stays, and need not be inferred again.
+    pub fn adding_no_effects(self) -> Pass {
+        Pass { may_add_effects: false, ..self }
     }
 
     /// Its name.

@@ -56,6 +56,14 @@ impl Step<'_> {
         }
     }
 
+    /// May it give a function an effect that its summary rules out?
+    pub fn may_add_effects(&self) -> bool {
+        match self.pass.work {
+            Work::Repeat(_) => self.group.iter().any(Step::may_add_effects),
+            _ => self.pass.may_add_effects,
+        }
+    }
+
     /// For a repeated group that has the number `own`, the first number of each round.
     pub fn rounds(&self, own: u32) -> impl Iterator<Item = u32> {
         (0..Pass::MOST_ROUNDS).map(move |round| own.wrapping_add(1).wrapping_add(round.wrapping_mul(self.round_length)))

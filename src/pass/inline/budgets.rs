@@ -4,7 +4,7 @@ use super::legality::Refusal;
 use super::policy::{Candidate, Policy, Verdict};
 use crate::ir::{CallFlags, Reason};
 
-/// The default [`Policy`]. Sizes are those of [`size_of`](super::size_of).
+/// The default [`Policy`]. Sizes are in [operations](crate::analysis::operations_in).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budgets {
     /// How much one caller may grow, beyond half of its own size.

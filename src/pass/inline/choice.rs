@@ -5,7 +5,7 @@ use super::heat::Heat;
 use super::legality::{self, Refusal, Traits, obstacle};
 use super::limits::Limits;
 use super::policy::{Candidate, Policy};
-use super::size::size_of;
+use crate::analysis::operations_in;
 use crate::ir::{CallSite, Edit, Entity, Fact, Graph, Node, Reason, View};
 use crate::pass::Settings;
 
@@ -36,7 +36,7 @@ pub(super) struct Account {
 impl Account {
     pub fn open(g: &Graph) -> Account {
         Account {
-            initial_size: size_of(g),
+            initial_size: operations_in(g),
             growth: 0,
             recursion: 0,
             nodes: 0,

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::exits::Exit;
 use super::frame::Frame;
-use super::size::parameters;
+use super::savings::parameters;
 use super::unwinding::Pad;
 use crate::analysis::{Analyses, Cfg};
 use crate::ir::{CallFlags, Edit, Graph, InlinedPositions, Layout, Make, Mode, Node, NodeMap, Op, Original, Slot, ops};

@@ -3,13 +3,12 @@
 use std::ops::Index;
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use slotmap::SecondaryMap;
 
 use super::heat::HeatMap;
 use super::legality::Traits;
-use crate::analysis::CallGraph;
-use crate::ir::{Definition, Entity, Graph, Node, Op, Program, View, ops};
+use crate::analysis::{CallGraph, Mentions, Usage};
+use crate::ir::{Definition, Entity, Graph, Node, Program};
 
 /// A cycle of calls is cut at a function of more nodes than this, so that the small ones on it are done before their callers.
 const RARELY_INLINED: usize = 150;
@@ -40,19 +39,30 @@ pub(super) struct Functions(SecondaryMap<Entity, Known>);
 impl Functions {
     /// The functions of a program; and groups of them, callees first, in each of which none calls another.
     pub fn in_groups(program: &Program) -> (Functions, Vec<Vec<Entity>>) {
-        let graphs: Vec<View<'_>> = program.graphs().collect();
-        let mentions: Vec<Mentions> = graphs.par_iter().map(|&g| Mentions::in_graph(g)).collect();
-        let mut known: SecondaryMap<Entity, Known> = graphs.iter().map(|g| (g.entity(), Known::default())).collect();
-        let in_code = mentions.iter().flat_map(|mentions| mentions.calls.iter().chain(&mentions.others)).copied();
-        let in_data = program.globals().flat_map(|(_, global)| global.references());
-        for entity in in_code.chain(in_data) {
+        let mentions = Mentions::of_all(program);
+        let mut known: SecondaryMap<Entity, Known> =
+            mentions.iter().map(|(g, _)| (g.entity(), Known::default())).collect();
+        let mut count_use = |entity: Entity| {
             if let Some(function) = known.get_mut(entity) {
                 function.uses += 1;
             }
+        };
+        let mut calls = Vec::with_capacity(mentions.len());
+        for (g, mentions) in &mentions {
+            let callees: Vec<Entity> = mentions.calls.iter().map(|it| behind_aliases(program, it.callee)).collect();
+            for &callee in &callees {
+                count_use(callee);
+            }
+            for mention in mentions.addresses.iter().filter(|mention| mention.usage != Usage::CALLED) {
+                count_use(behind_aliases(program, mention.entity));
+            }
+            calls.push((g.entity(), callees));
+        }
+        for entity in program.globals().flat_map(|(_, global)| global.references()) {
+            count_use(entity);
         }
 
-        let calls = graphs.iter().zip(mentions).map(|(g, mentions)| (g.entity(), mentions.calls));
-        let calls = CallGraph::from_calls(calls.collect());
+        let calls = CallGraph::from_calls(calls);
         for (function, known) in &mut known {
             let calls_itself = calls.callees(function).any(|callee| callee == function);
             known.is_on_cycle = calls_itself || calls.is_mutually_recursive(function);
@@ -85,32 +95,6 @@ impl Index<Entity> for Functions {
 
     fn index(&self, function: Entity) -> &Known {
         &self.0[function]
-    }
-}
-
-/// The entities that a graph names, once for each use.
-#[derive(Default)]
-struct Mentions {
-    calls: Vec<Entity>,
-    others: Vec<Entity>,
-}
-
-impl Mentions {
-    fn in_graph(g: View<'_>) -> Mentions {
-        g.prefetch();
-        let mut mentions = Mentions::default();
-        for address in g.nodes_of(Op::Address) {
-            let ops::Address { entity } = g.unpack(address);
-            let entity = behind_aliases(g.program(), entity);
-            for (user, index) in g.uses(address) {
-                if g.op(user) == Op::Call && index == ops::Call::CALLEE {
-                    mentions.calls.push(entity);
-                } else {
-                    mentions.others.push(entity);
-                }
-            }
-        }
-        mentions
     }
 }
 

@@ -1,7 +1,6 @@
 //! Whether a call can be inlined at all.
 
-use super::size::size_of;
-use crate::analysis::Analyses;
+use crate::analysis::{Analyses, operations_in};
 use crate::ir::{CallFlags, Entity, Graph, Mode, Node, Op, OpaqueFlags, Reason, Signature, View, ops, proj};
 use crate::transform::landing_pad;
 
@@ -90,7 +89,7 @@ impl From<Refusal> for Reason {
 pub struct Traits {
     /// What keeps it from being inlined anywhere.
     pub refusal: Option<Refusal>,
-    /// See [`size_of`].
+    /// Its [operations](operations_in).
     pub size: usize,
     /// The bytes of the slots that it uses.
     pub frame: u64,
@@ -115,7 +114,7 @@ impl Traits {
     pub fn of(g: View<'_>) -> Traits {
         let mut traits = Traits {
             refusal: g.unmodelled().map(|_| Refusal::Unmodelled),
-            size: size_of(&g),
+            size: operations_in(&g),
             frame: frame_size(&g),
             personality: personality(&g),
             unwinds_opaquely: false,

@@ -24,14 +24,13 @@ mod legality;
 mod limits;
 mod policy;
 mod rounds;
-mod size;
+mod savings;
 mod splice;
 mod unwinding;
 
 pub use budgets::Budgets;
 pub use legality::{Refusal, Traits, obstacle};
 pub use policy::{Candidate, Policy, Verdict};
-pub use size::size_of;
 pub use splice::splice;
 
 use self::choice::Inliner;

@@ -1,10 +1,10 @@
 //! Whether a call that can be inlined should be.
 
 use super::legality::Refusal;
-use super::size::savings;
+use super::savings::savings;
 use crate::ir::{CallFlags, Node, Reason, View};
 
-/// A call that can be inlined. Sizes are those of [`size_of`](super::size_of).
+/// A call that can be inlined. Sizes are in [operations](crate::analysis::operations_in).
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Candidate<'a> {

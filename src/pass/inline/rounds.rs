@@ -11,7 +11,7 @@ use super::legality::Refusal;
 use super::splice::splice_with_calls;
 use crate::analysis::Analyses;
 use crate::ir::{CallFlags, Edit, Entity, Fact, Graph, Node, Op};
-use crate::pass::{control_flow, dead_nodes, memory, scalars, simplify};
+use crate::pass::{across, control_flow, dead_nodes, memory, scalars, simplify};
 use crate::rewrites;
 
 rewrites! { pub(super) ALL:
@@ -171,8 +171,10 @@ impl<'c> Caller<'c> {
         let is_copied = g.signature().flags.contains(CallFlags::ALWAYS_INLINE);
         if std::mem::take(&mut self.may_reveal) || is_measured || is_copied {
             g.run_inner_pass("simplify", |g| simplify::run(g, &self.inliner.settings.rules));
+            g.run_inner_pass("calls", across::calls::run);
             g.run_inner_pass("control-flow", control_flow::run);
             g.run_inner_pass("forward", memory::forward);
+            g.run_inner_pass("simplify", |g| simplify::run(g, &self.inliner.settings.rules));
         }
     }
 }

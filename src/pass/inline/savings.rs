@@ -1,48 +1,10 @@
-//! How large a function is, and how much of it the arguments of one call would fold away.
-//!
-//! The size counts only the nodes that become instructions. Blocks, Projs, Phis, constants and the like are more than
-//! half of a graph and cost nothing, and their share differs much between languages.
+//! How much of a callee the arguments of one call would fold away.
 
 use smallvec::SmallVec;
 
 use crate::analysis::dataflow::fold;
-use crate::analysis::{Analyses, Base, Pointer};
-use crate::ir::{Builtin, Graph, Map, Node, NodeSet, Op, OpFlags, Set, Value, ops, proj};
-
-/// What a call counts beside its arguments: it also costs registers, and hides what happens to memory.
-const CALL: usize = 3;
-
-/// The size of a function.
-pub fn size_of(g: &Graph) -> usize {
-    let mut size = 0;
-    for n in g.nodes_where(|op, _| (op != Op::Proj) & (op != Op::Block)) {
-        size += weight(g, n);
-    }
-    size
-}
-
-/// About how many instructions a node becomes.
-fn weight(g: &Graph, n: Node) -> usize {
-    match g.op(n) {
-        Op::Proj | Op::Block | Op::Phi | Op::Jmp | Op::Start | Op::End | Op::Return | Op::Unreachable => 0,
-        Op::Member | Op::Bitcast | Op::Extract | Op::Insert => 0,
-        Op::Call => CALL + g.args(n).len(),
-        Op::Builtin if g.builtin(n).is_some_and(Builtin::marks_lifetime) => 0,
-        Op::Switch => g.users(n).count(),
-        Op::Conv => {
-            let ops::Conv { value, .. } = g.unpack(n);
-            let is_free =
-                !g.mode(value).is_float() && !g.mode(n).is_float() && g.mode(n).bits() <= g.mode(value).bits();
-            usize::from(!is_free)
-        }
-        _ => usize::from(!g.is_leaf(n) && !is_constant_step(g, n)),
-    }
-}
-
-/// Does `n` move a pointer by a constant? That becomes a part of the access.
-fn is_constant_step(g: &Graph, n: Node) -> bool {
-    g.pointer_and_offset(n).is_some_and(|(_, offset)| g.is_const(offset))
-}
+use crate::analysis::{Analyses, Base, Pointer, is_constant_step, weight};
+use crate::ir::{Graph, Map, Node, NodeSet, Op, OpFlags, Set, Value, ops, proj};
 
 /// The part of the size of `callee` that goes away if it is inlined at `call` of `caller`.
 ///
