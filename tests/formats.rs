@@ -151,7 +151,7 @@ fn bad_llvm_names_its_line() {
 
 #[test]
 fn bad_input_of_other_formats_names_its_line() {
-    assert_refused(Format::Text, "fir 2", 1, "version 2");
+    assert_refused(Format::Text, "fir 3", 1, "version 3");
     assert_refused(Format::Text, "fir 1\nfunction @f() {\n a = Not i8 (a)\n}", 3, "its own value");
     assert_refused(Format::Text, "fir 1\nfunction @f() {\n a = Const i8 1\n b = Not i16 (a) }", 4, "mismatched types");
     assert_refused(Format::Text, "fir 1\nscope 0 = 3", 2, "source is not defined");

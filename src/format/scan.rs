@@ -221,6 +221,18 @@ impl<'t> Scanner<'t> {
         Some(number)
     }
 
+    /// Takes `i32 -7` and the comma after it from a list of LLVM's metadata, and gives the lowest 64 bits.
+    pub fn typed_integer(&mut self) -> Option<u64> {
+        decimal(self.word().strip_prefix(b"i")?)?;
+        let bits = match self.word() {
+            b"true" => 1,
+            b"false" => 0,
+            digits => integer(digits)? as u64,
+        };
+        self.eat(b',');
+        Some(bits)
+    }
+
     /// A power of two below 2^32.
     pub fn alignment(&mut self) -> Parsed<u32> {
         let before = *self;

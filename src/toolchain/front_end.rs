@@ -7,8 +7,9 @@ use std::process::{Command, Output, Stdio};
 use super::tool::{Tool, about, capture, check};
 use crate::{Error, Result};
 
-/// `-O1` keeps `optnone` away and gives inline functions their bodies. The user's flags come later, and win.
-const CLANG_DEFAULTS: [&str; 3] = ["-O1", "-gline-tables-only", "-Qunused-arguments"];
+/// With `-O2` clang states its promises, gives inline functions their bodies, and forbids neither optimising nor
+/// unrolling. The user's flags come later, and win.
+const CLANG_DEFAULTS: [&str; 3] = ["-O2", "-gline-tables-only", "-Qunused-arguments"];
 
 /// These come last, so that they win.
 const CLANG_WITHOUT_PASSES: [&str; 6] = ["-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", "-"];
@@ -16,7 +17,8 @@ const CLANG_WITHOUT_PASSES: [&str; 6] = ["-Xclang", "-disable-llvm-passes", "-S"
 /// With these flags rustc makes one module of a crate, and runs none of LLVM's passes on it.
 pub const RUSTC_WITHOUT_PASSES: [&str; 2] = ["-Cno-prepopulate-passes", "-Ccodegen-units=1"];
 
-const RUSTC_DEFAULTS: [&str; 3] = ["-Copt-level=2", "-Cdebuginfo=line-tables-only", "--emit=llvm-ir=-"];
+const RUSTC_DEFAULTS: [&str; 4] =
+    ["-Copt-level=2", "-Csymbol-mangling-version=v0", "-Cdebuginfo=line-tables-only", "--emit=llvm-ir=-"];
 
 /// A kind of file that another program turns into LLVM assembly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,6 +5,8 @@
 pub(super) enum InstructionFate {
     /// It is the source position.
     Position,
+    /// It becomes a promise or a hint. In text that is carried it is dropped.
+    Modelled(Hint),
     /// It is a hint, a promise or a part of the debug information on variables.
     Dropped,
     /// It keeps a sanitizer away. That matters on accesses and calls, which then stay text.
@@ -13,18 +15,41 @@ pub(super) enum InstructionFate {
     Carried,
 }
 
+/// The kinds of metadata that become promises and hints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Hint {
+    AliasTag,
+    Range,
+    NonNull,
+    Defined,
+    Align,
+    Dereferenceable,
+    Invariant,
+    Loop,
+    Weights,
+}
+
 #[rustfmt::skip]
 pub(super) fn on_instruction(kind: &[u8]) -> InstructionFate {
     match kind {
         b"dbg" => InstructionFate::Position,
 
-        // Promises.
-        | b"tbaa" | b"tbaa.struct" | b"range" | b"nonnull" | b"noundef" | b"align" | b"dereferenceable"
-        | b"dereferenceable_or_null" | b"invariant.load" | b"invariant.group" | b"alias.scope" | b"noalias"
+        b"tbaa" => InstructionFate::Modelled(Hint::AliasTag),
+        b"range" => InstructionFate::Modelled(Hint::Range),
+        b"nonnull" => InstructionFate::Modelled(Hint::NonNull),
+        b"noundef" => InstructionFate::Modelled(Hint::Defined),
+        b"align" => InstructionFate::Modelled(Hint::Align),
+        b"dereferenceable" => InstructionFate::Modelled(Hint::Dereferenceable),
+        b"invariant.load" => InstructionFate::Modelled(Hint::Invariant),
+        b"llvm.loop" => InstructionFate::Modelled(Hint::Loop),
+        b"prof" => InstructionFate::Modelled(Hint::Weights),
+
+        // Other promises.
+        | b"tbaa.struct" | b"dereferenceable_or_null" | b"invariant.group" | b"alias.scope" | b"noalias"
         | b"noalias.addrspace" | b"nofree" | b"captures" | b"callees" | b"llvm.access.group"
         | b"llvm.mem.parallel_loop_access"
         // Hints.
-        | b"prof" | b"llvm.loop" | b"irr_loop" | b"unpredictable" | b"fpmath" | b"nontemporal" | b"make.implicit"
+        | b"irr_loop" | b"unpredictable" | b"fpmath" | b"nontemporal" | b"make.implicit"
         | b"memprof" | b"callsite" | b"inline_history" | b"clang.imprecise_release"
         // For messages and debuggers.
         | b"srcloc" | b"annotation" | b"DIAssignID" | b"heapallocsite"

@@ -8,8 +8,8 @@ use crate::ir::{CallFlags, Unmodelled};
 pub(super) enum ParamFate {
     /// It says how the value is passed, and is written back.
     Carried,
-    /// It promises something that our rewrites need not keep true, or turns a broken promise into poison.
-    Dropped,
+    /// It promises something. It becomes a typed fact if there is one for it, and is dropped otherwise.
+    Promise,
     /// It is written back, and a body that has it is carried whole.
     Unmodelled(Unmodelled),
 }
@@ -19,15 +19,15 @@ pub(super) enum ParamFate {
 pub(super) fn param_fate(word: &[u8]) -> Option<ParamFate> {
     Some(match word {
         | b"zeroext" | b"signext" | b"noext" | b"inreg" | b"byval" | b"byref" | b"sret" | b"elementtype" | b"nest"
-        | b"swiftself" | b"swiftasync" | b"alignstack" | b"immarg"
+        | b"swiftself" | b"swiftasync" | b"alignstack" | b"immarg" | b"allocalign" | b"allocptr"
         => ParamFate::Carried,
 
         // `align` stays where it belongs to `byval`, and `noundef` where the memory sanitizer relies on it.
         | b"noundef" | b"align" | b"nonnull" | b"dereferenceable" | b"dereferenceable_or_null" | b"noalias"
         | b"nocapture" | b"captures" | b"range" | b"nofpclass" | b"returned" | b"writable" | b"initializes"
-        | b"dead_on_unwind" | b"dead_on_return" | b"allocalign" | b"allocptr" | b"readnone" | b"readonly"
+        | b"dead_on_unwind" | b"dead_on_return" | b"readnone" | b"readonly"
         | b"writeonly" | b"nofree"
-        => ParamFate::Dropped,
+        => ParamFate::Promise,
 
         b"inalloca" | b"preallocated" => ParamFate::Unmodelled(Unmodelled::ArgumentMemory),
         b"swifterror" => ParamFate::Unmodelled(Unmodelled::SwiftError),

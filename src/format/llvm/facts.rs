@@ -7,6 +7,7 @@ use memchr::memmem;
 
 use super::attachments::{GlobalFate, on_global};
 use super::attributes::{Attribute, Fate};
+use super::effects::declared_summary;
 use super::features;
 use super::holes::DEFINITION;
 use super::intrinsics::inspects_stack;
@@ -78,7 +79,21 @@ pub(in crate::format) fn derive(program: &mut Program, defined: &[Entity]) -> Re
             }
         })?;
     }
+    summarise_declarations(program, &defined);
     Ok(())
+}
+
+fn summarise_declarations(program: &mut Program, defined: &Set<Entity>) {
+    let cx = program.shared_context();
+    let mut summaries = Vec::new();
+    for (entity, global) in program.globals() {
+        if let Some(signature) = global.signature().filter(|_| !defined.contains(&entity)) {
+            summaries.push((entity, declared_summary(&cx, &cx[signature])));
+        }
+    }
+    for (function, summary) in summaries {
+        program.set_summary(function, summary);
+    }
 }
 
 fn is_definition(global: &Global, has_body: bool) -> bool {

@@ -9,6 +9,8 @@ pub(super) enum Intrinsic {
     Nothing,
     /// Its first argument.
     First,
+    /// Its first argument, which is expected to equal the second.
+    Expect,
     /// The start or the end of a slot's lifetime.
     Lifetime(Builtin),
     /// A Builtin.
@@ -54,7 +56,8 @@ pub(super) fn meaning(name: &[u8]) -> Intrinsic {
         b"lifetime.start" => Intrinsic::Lifetime(Builtin::LifetimeStart),
         b"lifetime.end" => Intrinsic::Lifetime(Builtin::LifetimeEnd),
         b"assume" | b"donothing" | b"experimental.noalias.scope.decl" => Intrinsic::Nothing,
-        b"expect" | b"expect.with.probability" | b"ssa.copy" => Intrinsic::First,
+        b"expect" => Intrinsic::Expect,
+        b"expect.with.probability" | b"ssa.copy" => Intrinsic::First,
         b"abs" => Intrinsic::Abs,
         b"fptosi.sat" => Intrinsic::Saturate { signed: true },
         b"fptoui.sat" => Intrinsic::Saturate { signed: false },

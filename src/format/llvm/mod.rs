@@ -8,8 +8,10 @@
 
 mod attachments;
 mod attributes;
+mod effects;
 pub(super) mod facts;
 mod features;
+mod flags;
 mod holes;
 mod intrinsics;
 mod opcodes;

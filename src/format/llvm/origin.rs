@@ -19,11 +19,20 @@ pub fn triple(program: &Program) -> Option<String> {
 
 /// The major version of the newest clang that wrote a part of the input.
 pub fn clang_version(program: &Program) -> Option<u32> {
-    const WORDS: &[u8] = b"clang version ";
+    newest_version(program, b"clang version ")
+}
+
+/// Does the LLVM that wrote the input know `disjoint`, `nneg`, `range` and the other flags that came up to version 19?
+pub(super) fn has_newer_flags(program: &Program) -> bool {
+    clang_version(program) >= Some(19) || newest_version(program, b"rustc version 1.") >= Some(82)
+}
+
+/// The highest number that follows these words in the metadata.
+fn newest_version(program: &Program, words: &[u8]) -> Option<u32> {
     let metadata = &program.context()[program.preamble.metadata];
     let version_at = |at: usize| {
-        let digits = metadata[at + WORDS.len()..].split(|byte| !byte.is_ascii_digit()).next()?;
+        let digits = metadata[at + words.len()..].split(|byte| !byte.is_ascii_digit()).next()?;
         u32::try_from(decimal(digits)?).ok()
     };
-    memmem::find_iter(metadata, WORDS).filter_map(version_at).max()
+    memmem::find_iter(metadata, words).filter_map(version_at).max()
 }

@@ -1,164 +1,257 @@
 //! Reading `.fir`: the nodes of a function. They may stand in any order.
 
 use std::borrow::Cow;
+use std::ops::Range;
+
+use smallvec::SmallVec;
 
 use super::parser::Parser;
+use super::promises::Promised;
 use super::words::ANCHORS;
-use crate::format::scan::{Fault, Parsed, show};
-use crate::ir::{Attr, AttrKind, Edit, Local, Map, Mode, Node, NodeMap, Op, OpFlags, Position, Slot};
+use crate::format::scan::{Fault, Parsed, Scanner, show};
+use crate::ir::{Attr, AttrKind, Edit, Local, Map, Mode, Node, Op, OpFlags, Position, Slot};
 
 type Ident<'t> = Cow<'t, [u8]>;
 
-/// The index of the start block's line.
-const START_BLOCK: usize = 0;
+/// The number of a name, in the order of first mention. The anchors come first.
+type Id = usize;
 
-struct Operand<'t> {
-    name: Ident<'t>,
+const START_BLOCK: Id = 0;
+
+/// The writer takes some 30 bytes for a line.
+const BYTES_PER_LINE: usize = 24;
+
+#[derive(Clone, Copy)]
+struct Operand {
+    id: Id,
     at: usize,
 }
 
-struct Line<'t> {
-    at: usize,
+/// A node that cannot be finished as soon as it is read.
+#[derive(Clone)]
+struct Line {
+    id: Id,
     op: Op,
     mode: Mode,
     attr: Attr,
-    /// The index of the line of its block.
-    block: usize,
-    operands: Vec<Operand<'t>>,
+    block: Id,
+    operands: Range<usize>,
     position: Option<Position>,
-    node: Option<Node>,
-    /// It waits for its operands to be made.
-    is_open: bool,
 }
 
-impl Line<'_> {
-    fn new(at: usize, op: Op, mode: Mode) -> Self {
-        Line {
-            at,
-            op,
-            mode,
-            attr: Attr::None,
-            block: START_BLOCK,
-            operands: Vec::new(),
-            position: None,
-            node: None,
-            is_open: false,
-        }
-    }
-
+impl Line {
     /// Does it get its operands after all nodes exist? Every cycle passes such a node.
     fn is_deferred(&self) -> bool {
         self.op.is(OpFlags::RESIZABLE) && self.op != Op::Sync
     }
 }
 
-struct Reader<'t, 'p> {
-    p: Parser<'t, 'p>,
-    lines: Vec<Line<'t>>,
-    /// The index of the line of the block that is being read.
-    block: usize,
-    names: Map<Ident<'t>, usize>,
-    slots: Map<Ident<'t>, Slot>,
-    ops: Map<&'t [u8], Op>,
+#[derive(Clone, Copy)]
+enum State {
+    Undefined,
+    /// Its line, which has this index among the waiting ones, names a node further on.
+    Waiting(usize),
+    /// So it does, and its operands are being made.
+    Open(usize),
+    Made(Node),
 }
 
-pub(super) fn read(g: &mut Edit<'_>, p: Parser<'_, '_>) -> Parsed<()> {
-    let at = p.s.at;
-    let mut reader = Reader {
-        p,
-        lines: Vec::new(),
-        block: START_BLOCK,
-        names: Map::default(),
-        slots: Map::default(),
-        ops: Map::default(),
-    };
-    for (name, n) in ANCHORS.into_iter().zip([g.start_block(), g.end_block(), g.start(), g.end()]) {
-        reader.names.insert(name.as_bytes().into(), reader.lines.len());
-        reader.lines.push(Line { node: Some(n), ..Line::new(at, g.op(n), g.mode(n)) });
+#[derive(Clone, Copy)]
+struct Name {
+    state: State,
+    /// Where it is defined, or until then where it was first mentioned.
+    at: usize,
+}
+
+/// The names of the nodes and blocks.
+#[derive(Default)]
+struct Names<'t> {
+    all: Vec<Name>,
+    /// One more than the id of each name like `n12`, by its number.
+    numbered: Vec<u32>,
+    others: Map<Ident<'t>, Id>,
+}
+
+impl<'t> Names<'t> {
+    /// Parses a name.
+    #[inline(always)]
+    fn mention(&mut self, s: &mut Scanner<'t>) -> Parsed<Id> {
+        let at = s.at;
+        let fresh = self.all.len();
+        let id = match take_numbered(s, self.numbered.len()) {
+            Some(number) => self.id_of_number(number, fresh),
+            None => self.id_of_name(s.name()?, fresh),
+        };
+        if id == fresh {
+            self.all.push(Name { state: State::Undefined, at });
+        }
+        Ok(id)
     }
+
+    #[inline(always)]
+    fn id_of_number(&mut self, number: usize, fresh: Id) -> Id {
+        if self.numbered[number] == 0 {
+            self.numbered[number] = fresh as u32 + 1;
+        }
+        self.numbered[number] as usize - 1
+    }
+
+    fn id_of_name(&mut self, name: Ident<'t>, fresh: Id) -> Id {
+        // A name is the same in quotes.
+        let mut bare = Scanner::new(&name);
+        match take_numbered(&mut bare, self.numbered.len()).filter(|_| name.iter().all(u8::is_ascii_alphanumeric)) {
+            Some(number) => self.id_of_number(number, fresh),
+            None => *self.others.entry(name).or_insert(fresh),
+        }
+    }
+
+    fn node(&self, id: Id) -> Option<Node> {
+        if let State::Made(n) = self.all[id].state { Some(n) } else { None }
+    }
+}
+
+/// Takes a name like `n12` whose number is below `bound`, and gives the number.
+#[inline(always)]
+fn take_numbered(s: &mut Scanner<'_>, bound: usize) -> Option<usize> {
+    if s.peek() != b'n' || s.peek_at(1) == b'0' {
+        return None;
+    }
+    let mut ahead = *s;
+    ahead.at += 1;
+    let number = ahead.small_number().map(|number| number as usize).filter(|&number| number < bound)?;
+    *s = ahead;
+    Some(number)
+}
+
+struct Reader<'t, 'p, 'g, 'e> {
+    g: &'g mut Edit<'e>,
+    p: Parser<'t, 'p>,
+    names: Names<'t>,
+    /// The operands of the lines in the next two lists.
+    operands: Vec<Operand>,
+    waiting: Vec<Line>,
+    deferred: Vec<Line>,
+    promised: Vec<(Id, Promised)>,
+    /// The block that is being read.
+    block: Id,
+    position: Option<Position>,
+    slots: Map<Ident<'t>, Slot>,
+}
+
+/// Reads a body of about `length` bytes.
+pub(super) fn read(g: &mut Edit<'_>, p: Parser<'_, '_>, length: usize) -> Parsed<()> {
+    let lines = length / BYTES_PER_LINE + ANCHORS.len();
+    let mut names = Names { all: Vec::with_capacity(lines), numbered: vec![0; lines * 2], ..Names::default() };
+    for (name, n) in ANCHORS.into_iter().zip(g.anchors()) {
+        names.others.insert(name.as_bytes().into(), names.all.len());
+        names.all.push(Name { state: State::Made(n), at: p.s.at });
+    }
+    let mut reader = Reader {
+        g,
+        p,
+        names,
+        operands: Vec::new(),
+        waiting: Vec::new(),
+        deferred: Vec::new(),
+        promised: Vec::new(),
+        block: START_BLOCK,
+        position: None,
+        slots: Map::default(),
+    };
     while !reader.p.s.eat(b'}') {
-        if reader.p.keyword("slot") {
-            reader.slot(g)?;
+        if reader.p.s.peek() == b's' && reader.p.keyword("slot") {
+            reader.slot()?;
         } else {
             reader.line()?;
         }
     }
-    for index in 0..reader.lines.len() {
-        reader.make(g, index)?;
-    }
-    let mut places = NodeMap::filled(g, at);
-    for line in &reader.lines {
-        let Some(n) = line.node else { continue };
-        places[n] = line.at;
-        if line.is_deferred() {
-            reader.add_operands(g, n, line)?;
-        }
-    }
-    Fault::check_whole_graph(g, |n| places[n])
+    reader.finish()
 }
 
-impl<'t> Reader<'t, '_> {
-    /// The index of the line that defines an operand.
-    fn find(&self, operand: &Operand<'t>) -> Parsed<usize> {
-        let undefined = || Fault::new(operand.at, format!("`{}` is not defined", show(&operand.name)));
-        self.names.get(&operand.name).copied().ok_or_else(undefined)
-    }
-
-    /// The lines of the block and of the operands that must exist before the node of `line`.
-    fn needs(&self, line: &Line<'t>) -> Parsed<Vec<usize>> {
-        let mut needed = vec![line.block];
-        if !line.is_deferred() {
-            for operand in &line.operands {
-                needed.push(self.find(operand)?);
+impl Reader<'_, '_, '_, '_> {
+    fn finish(mut self) -> Parsed<()> {
+        if let Some(name) = self.names.all.iter().find(|name| matches!(name.state, State::Undefined)) {
+            let spelt = Scanner::within(self.p.s.text, name.at).name()?;
+            return Err(Fault::new(name.at, format!("`{}` is not defined", show(&spelt))));
+        }
+        for index in 0..self.waiting.len() {
+            self.make_after_operands(self.waiting[index].id)?;
+        }
+        for line in std::mem::take(&mut self.deferred) {
+            self.add_operands(&line)?;
+        }
+        for &(id, promised) in &self.promised {
+            if let Some(n) = self.names.node(id) {
+                promised.give_to(self.g, n);
             }
         }
-        Ok(needed)
+        let names = &self.names.all;
+        let is_of = |name: &Name, n: Node| matches!(name.state, State::Made(own) if own == n);
+        Fault::check_whole_graph(self.g, |n| names.iter().find(|name| is_of(name, n)).unwrap_or(&names[START_BLOCK]).at)
     }
 
-    /// Makes the node of a line, after its block and its operands.
-    fn make(&mut self, g: &mut Edit<'_>, index: usize) -> Parsed<()> {
-        let mut pending = vec![index];
-        while let Some(&index) = pending.last() {
-            let line = &self.lines[index];
-            if line.node.is_some() {
+    /// Makes the node of a line, and says whether it could: its operands must exist.
+    #[inline(always)]
+    fn make(&mut self, line: &Line) -> Parsed<bool> {
+        let mut inputs: SmallVec<[Node; 8]> = SmallVec::new();
+        if !line.is_deferred() {
+            for operand in &self.operands[line.operands.clone()] {
+                let Some(input) = self.names.node(operand.id) else { return Ok(false) };
+                inputs.push(input);
+            }
+        }
+        // A block waits for nothing, so it was made when its line was read.
+        self.g.in_block(self.names.node(line.block).unwrap_or(self.g.start_block()));
+        if line.position != self.position {
+            self.position = line.position;
+            self.g.set_position(line.position);
+        }
+        let n = self.g.create(line.op, line.mode, &inputs, line.attr);
+        let name = &mut self.names.all[line.id];
+        name.state = State::Made(n);
+        Fault::check_graph(self.g, name.at)?;
+        Ok(true)
+    }
+
+    fn make_after_operands(&mut self, id: Id) -> Parsed<()> {
+        let mut pending = vec![id];
+        while let Some(&id) = pending.last() {
+            let Name { state, at } = self.names.all[id];
+            let (State::Waiting(index) | State::Open(index)) = state else {
                 pending.pop();
                 continue;
+            };
+            let line = self.waiting[index].clone();
+            if self.make(&line)? {
+                continue;
             }
-            let needed = self.needs(line)?;
-            let nodes: Option<Vec<Node>> = needed.iter().map(|&other| self.lines[other].node).collect();
-            if let Some([block, inputs @ ..]) = nodes.as_deref() {
-                g.in_block(*block).set_position(line.position);
-                let n = g.create(line.op, line.mode, inputs, line.attr);
-                Fault::check_graph(g, line.at)?;
-                self.lines[index].node = Some(n);
-            } else if line.is_open {
-                return Err(Fault::new(line.at, "this node needs its own value, without a Phi between"));
-            } else {
-                self.lines[index].is_open = true;
-                pending.extend(needed.into_iter().rev());
+            if matches!(state, State::Open(_)) {
+                return Err(Fault::new(at, "this node needs its own value, without a Phi between"));
             }
+            self.names.all[id].state = State::Open(index);
+            pending.extend(self.operands[line.operands].iter().rev().map(|operand| operand.id));
         }
         Ok(())
     }
 
-    fn add_operands(&self, g: &mut Edit<'_>, n: Node, line: &Line<'t>) -> Parsed<()> {
-        for operand in &line.operands {
-            if let Some(input) = self.lines[self.find(operand)?].node {
-                g.push_input(n, input);
+    fn add_operands(&mut self, line: &Line) -> Parsed<()> {
+        for operand in &self.operands[line.operands.clone()] {
+            if let (Some(n), Some(input)) = (self.names.node(line.id), self.names.node(operand.id)) {
+                self.g.push_input(n, input);
             }
-            Fault::check_graph(g, operand.at)?;
+            Fault::check_graph(self.g, operand.at)?;
         }
         Ok(())
     }
 
-    fn slot(&mut self, g: &mut Edit<'_>) -> Parsed<()> {
+    fn slot(&mut self) -> Parsed<()> {
         let p = &mut self.p;
         let at = p.s.at;
         let name = p.s.name()?;
         let ty = p.ty()?;
         let align = p.alignment()?.unwrap_or(p.cx.layout(ty).align);
         let parameter = p.optional("parameter", |p| p.s.number())?;
-        let slot = g.add_slot(Local { ty, align, parameter, name: p.text("named")? });
+        let slot = self.g.add_slot(Local { ty, align, parameter, name: p.text("named")? });
         match self.slots.insert(name, slot) {
             Some(_) => Err(Fault::new(at, "this slot is defined twice")),
             None => Ok(()),
@@ -167,59 +260,73 @@ impl<'t> Reader<'t, '_> {
 
     fn line(&mut self) -> Parsed<()> {
         let at = self.p.s.at;
-        let name = self.p.s.name()?;
-        let mut line = if *name == *b"End" {
-            Line::new(at, Op::End, Mode::X)
-        } else if self.p.s.eat(b':') {
-            Line::new(at, Op::Block, Mode::BB)
-        } else {
-            self.p.s.expect(b'=')?;
-            Line { block: self.block, ..Line::new(at, self.op()?, self.p.mode()?) }
-        };
-        line.attr = self.attr(line.op, line.mode)?;
-        if self.p.s.peek() == b'(' {
-            line.operands = self.p.list(b"()", |p| Ok(Operand { at: p.s.at, name: p.s.name()? }))?;
-        }
-        if self.p.s.eat(b'!') {
-            line.position = Some(self.p.position()?);
-        }
-
-        let index = *self.names.entry(name).or_insert(self.lines.len());
+        let line = self.parse_line()?;
         if line.op == Op::Block {
-            self.block = index;
+            self.block = line.id;
         }
-        match self.lines.get_mut(index) {
-            None => self.lines.push(line),
+        let name = &mut self.names.all[line.id];
+        let is_anchor = line.id < ANCHORS.len();
+        let is_new = match name.state {
+            State::Undefined => true,
             // The anchors exist already, and get their operands here.
-            Some(anchor) if index < ANCHORS.len() && anchor.op == line.op && anchor.operands.is_empty() => {
-                anchor.operands = line.operands;
-                anchor.at = at;
+            State::Made(n) if is_anchor && self.g.op(n) == line.op && line.is_deferred() => {
+                !self.deferred.iter().any(|earlier| earlier.id == line.id)
             }
-            Some(_) => return Err(Fault::new(at, "this name is defined twice")),
+            _ => false,
+        };
+        if !is_new {
+            return Err(Fault::new(at, "this name is defined twice"));
+        }
+        name.at = at;
+        if !is_anchor && !self.make(&line)? {
+            self.names.all[line.id].state = State::Waiting(self.waiting.len());
+            self.waiting.push(line);
+        } else if line.is_deferred() && !line.operands.is_empty() {
+            self.deferred.push(line);
+        } else {
+            self.operands.truncate(line.operands.start);
         }
         Ok(())
     }
 
-    fn op(&mut self) -> Parsed<Op> {
-        let before = self.p.s;
-        let word = self.p.s.word();
-        if let Some(&op) = self.ops.get(word) {
-            return Ok(op);
+    #[inline(always)]
+    fn parse_line(&mut self) -> Parsed<Line> {
+        let id = self.names.mention(&mut self.p.s)?;
+        let (op, mode) = if self.names.node(id) == Some(self.g.end()) {
+            (Op::End, Mode::X)
+        } else if self.p.s.eat(b':') {
+            (Op::Block, Mode::BB)
+        } else {
+            self.p.s.expect(b'=')?;
+            (self.p.op()?, self.p.mode()?)
+        };
+        let attr = self.attr(op, mode)?;
+        let first = self.operands.len();
+        if self.p.s.eat(b'(') {
+            let mut is_first = true;
+            while self.p.s.next_item(b')', &mut is_first)? {
+                let at = self.p.s.at;
+                self.operands.push(Operand { id: self.names.mention(&mut self.p.s)?, at });
+            }
         }
-        let op = self.p.cx.op_named(&show(word)).filter(|&op| op != Op::Block && op != Op::End);
-        let op = op.ok_or_else(|| before.expected("an op"))?;
-        self.ops.insert(word, op);
-        Ok(op)
+        if let Some(promised) = self.p.promised(op)? {
+            self.promised.push((id, promised));
+        }
+        let position = if self.p.s.eat(b'!') { Some(self.p.position()?) } else { None };
+        Ok(Line { id, op, mode, attr, block: self.block, operands: first..self.operands.len(), position })
     }
 
+    #[inline(always)]
     fn attr(&mut self, op: Op, mode: Mode) -> Parsed<Attr> {
         let at = self.p.s.at;
-        if self.p.cx.op_info(op).attr != AttrKind::Member || !self.p.keyword("slot") {
-            return self.p.attr(op, mode);
-        }
-        match self.slots.get(&self.p.s.name()?) {
-            Some(&slot) => Ok(Attr::Slot(slot)),
-            None => Err(Fault::new(at, "this slot is not defined")),
+        match self.p.cx.op_info(op).attr {
+            AttrKind::None => Ok(Attr::None),
+            AttrKind::Number => Ok(Attr::Number(self.p.s.number()?)),
+            AttrKind::Member if self.p.keyword("slot") => match self.slots.get(&self.p.s.name()?) {
+                Some(&slot) => Ok(Attr::Slot(slot)),
+                None => Err(Fault::new(at, "this slot is not defined")),
+            },
+            _ => self.p.attr(op, mode),
         }
     }
 }

@@ -19,6 +19,7 @@ mod graph;
 mod outline;
 mod parser;
 mod printer;
+mod promises;
 mod words;
 mod write;
 

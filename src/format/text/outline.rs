@@ -7,8 +7,8 @@ use crate::format::llvm::facts;
 use crate::format::scan::{Fault, Parsed, Scanner, show};
 use crate::format::source::Opened;
 use crate::ir::{
-    CallFlags, Definition, Edit, Entity, Global, Hooks, Linkage, OpInfo, Preamble, Program, Snippet, Spelling, Target,
-    Variable,
+    CallFlags, Definition, Edit, Entity, Global, Hooks, Linkage, Op, OpInfo, Preamble, Program, Snippet, Spelling,
+    Target, Variable,
 };
 
 const GLOBALS: [&[u8]; 6] = [b"function", b"variable", b"constant", b"alias", b"label", b"symbol"];
@@ -60,10 +60,15 @@ pub(super) fn open<'t>(text: &'t [u8], start: Start<'_>, hooks: &mut dyn Hooks) 
     }
     outline.settle_functions().map_err(blame)?;
 
-    let Outline { program, named, bodies, .. } = outline;
+    let Outline { program, mut named, bodies, .. } = outline;
+    let cx = program.context();
+    for op in cx.ops().filter(|&op| op != Op::Block && op != Op::End) {
+        named.ops.insert(cx.op_info(op).name.as_bytes().into(), op);
+    }
     let functions = bodies.iter().map(|body| (body.function, body.length)).collect();
     let read_body = Box::new(move |g: &mut Edit<'_>, index: usize| {
-        graph::read(g, Parser::new(Scanner::within(text, bodies[index].start), g.program(), &named))
+        let BodyText { start, length, .. } = bodies[index];
+        graph::read(g, Parser::new(Scanner::within(text, start), g.program(), &named), length)
     });
     Ok(Opened { program, functions, read_body })
 }
@@ -147,6 +152,11 @@ impl<'t> Outline<'t, '_> {
                 let number = self.defined_number()?;
                 let scope = self.parse(|p| p.scope_definition())?;
                 is_repeated = self.named.scopes.insert(number, scope).is_some();
+            }
+            b"alias_type" => {
+                let number = self.defined_number()?;
+                let ty = self.parse(|p| p.alias_type_definition())?;
+                is_repeated = self.named.alias_types.insert(number, ty).is_some();
             }
             b"op" => self.op(before.at)?,
             b"llvm" => self.program.preamble = self.parse(preamble)?,

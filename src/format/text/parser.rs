@@ -6,27 +6,38 @@ use bitflags::Flags;
 
 use crate::format::scan::{Fault, Parsed, Scanner, hexadecimal, integer, show};
 use crate::ir::{
-    Context, Entity, Field, Init, Layout, Map, Mode, Packing, Param, Position, Program, Scope, ScopeInfo, Signature,
-    Snippet, SourceFile, SourceFunction, SourceUnit, Text, Type, TypeKind, Value,
+    AliasType, Bounds, Context, Entity, Field, Init, Layout, Map, Mode, Op, Packing, Param, Position, Program, Scope,
+    ScopeInfo, Signature, Snippet, SourceFile, SourceFunction, SourceUnit, Text, Type, TypeKind, Value, ValueFacts,
+    ValueFlags,
 };
 
 /// What the text has given names, other than entities.
 #[derive(Default)]
 pub(super) struct Named<'t> {
     pub types: Map<Cow<'t, [u8]>, Type>,
+    /// The ops that a line may name.
+    pub ops: Map<Box<[u8]>, Op>,
     pub sources: Map<u32, SourceFunction>,
     pub scopes: Map<u32, Scope>,
+    pub alias_types: Map<u32, AliasType>,
 }
 
 pub(super) struct Parser<'t, 'p> {
     pub s: Scanner<'t>,
     pub program: &'p Program,
     pub cx: &'p Context,
-    named: &'p Named<'t>,
+    pub named: &'p Named<'t>,
 }
 
 pub(super) fn named_mode(s: &mut Scanner<'_>) -> Parsed<Mode> {
-    s.known_word("a mode", |word| str::from_utf8(word).ok()?.parse().ok())
+    s.known_word("a mode", |word| match word {
+        b"M" => Some(Mode::M),
+        b"T" => Some(Mode::T),
+        b"X" => Some(Mode::X),
+        b"P" => Some(Mode::P),
+        b"i32" => Some(Mode::I32),
+        _ => str::from_utf8(word).ok()?.parse().ok(),
+    })
 }
 
 impl<'t, 'p> Parser<'t, 'p> {
@@ -45,6 +56,12 @@ impl<'t, 'p> Parser<'t, 'p> {
         })?;
         self.s = list;
         Ok(items)
+    }
+
+    /// May a keyword come? None has a digit in second place, as the usual names of nodes do.
+    #[inline]
+    pub fn is_at_keyword(&self) -> bool {
+        self.s.peek().is_ascii_alphabetic() && !self.s.peek_at(1).is_ascii_digit()
     }
 
     /// Takes a keyword, unless it is the name of the next node or block.
@@ -79,15 +96,16 @@ impl<'t, 'p> Parser<'t, 'p> {
     /// Parses the names of flags, in small letters.
     pub fn flags<F: Flags>(&mut self) -> F {
         let mut flags = F::empty();
-        loop {
+        while self.is_at_keyword() {
             let mut ahead = self.s;
             let word = ahead.word();
             let flag = F::FLAGS.iter().find(|flag| flag.name().as_bytes().eq_ignore_ascii_case(word));
             // A node may have the name of a flag.
-            let Some(flag) = flag.filter(|_| !matches!(ahead.peek(), b'=' | b':')) else { return flags };
+            let Some(flag) = flag.filter(|_| !matches!(ahead.peek(), b'=' | b':')) else { break };
             flags.insert(F::from_bits_retain(flag.value().bits()));
             self.s = ahead;
         }
+        flags
     }
 
     pub fn entity(&mut self) -> Parsed<Entity> {
@@ -97,6 +115,16 @@ impl<'t, 'p> Parser<'t, 'p> {
         self.program.lookup(&name).ok_or_else(|| Fault::new(at, format!("`@{}` is not defined", show(&name))))
     }
 
+    #[inline]
+    pub fn op(&mut self) -> Parsed<Op> {
+        // Two nodes in five are Projs.
+        if self.s.eat_word("Proj") {
+            return Ok(Op::Proj);
+        }
+        self.s.known_word("an op", |word| self.named.ops.get(word).copied())
+    }
+
+    #[inline]
     pub fn mode(&mut self) -> Parsed<Mode> {
         if self.s.peek().is_ascii_alphabetic() {
             return named_mode(&mut self.s);
@@ -171,6 +199,26 @@ impl<'t, 'p> Parser<'t, 'p> {
         })
     }
 
+    /// Parses what is promised about a value.
+    pub fn value_facts(&mut self) -> Parsed<ValueFacts> {
+        if !self.is_at_keyword() {
+            return Ok(ValueFacts::default());
+        }
+        let flags = self.optional("promises", |p| p.list(b"[]", |p| Ok(p.flags::<ValueFlags>())))?;
+        Ok(ValueFacts {
+            flags: flags.into_iter().flatten().collect(),
+            dereferenceable: self.optional("dereferenceable", |p| p.s.number())?.unwrap_or(0),
+            align: self.optional("aligned", |p| p.s.alignment())?.unwrap_or(0),
+            bounds: self.optional("within", Parser::bounds)?,
+        })
+    }
+
+    fn bounds(&mut self) -> Parsed<Bounds> {
+        let first = self.s.number()?;
+        self.s.expect_word("to")?;
+        Ok(Bounds { first, last: self.s.number()? })
+    }
+
     fn param(&mut self) -> Parsed<Param> {
         let at = self.s.at;
         let param = Param {
@@ -178,7 +226,7 @@ impl<'t, 'p> Parser<'t, 'p> {
             by_value: self.optional("by_value", Parser::layout)?,
             in_registers: self.optional("in_registers", Parser::ty)?,
             abi: self.text("abi")?,
-            facts: Default::default(),
+            facts: self.value_facts()?,
         };
         let is_sound = match param.by_value {
             Some(_) => param.mode.is_pointer(),
@@ -307,7 +355,7 @@ impl<'t, 'p> Parser<'t, 'p> {
 }
 
 /// Parses the number of something that has been defined.
-fn numbered<T: Copy>(s: &mut Scanner<'_>, defined: &Map<u32, T>, what: &str) -> Parsed<T> {
+pub(super) fn numbered<T: Copy>(s: &mut Scanner<'_>, defined: &Map<u32, T>, what: &str) -> Parsed<T> {
     let at = s.at;
     let number: u32 = s.number()?;
     defined.get(&number).copied().ok_or_else(|| Fault::new(at, format!("this {what} is not defined")))

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 
 use bitflags::Flags;
 
-use super::words::{CLEANUP, EFFECTS, name};
+use super::words::{CLEANUP, EFFECTS, UNROLLING, name};
 use crate::format::scan::{write_name, write_string};
 use crate::ir::{
-    Attr, Case, Context, Entity, Init, Layout, Map, Mode, Opaque, OpaqueFlags, Packing, Param, Position, Program,
-    Scope, Signature, Snippet, SourceFile, SourceFunction, Text, Type, TypeKind, Value,
+    AliasTag, AliasType, Attr, Case, Context, Entity, Init, Layout, LoopHints, Map, Mode, Opaque, OpaqueFlags, Packing,
+    Param, Position, Program, Scope, Signature, Snippet, SourceFile, SourceFunction, Text, Type, TypeKind, Unroll,
+    Value, ValueFacts,
 };
 
 pub(super) struct Printer<'p> {
@@ -22,6 +23,7 @@ pub(super) struct Printer<'p> {
     types: Map<Type, usize>,
     sources: Map<SourceFunction, usize>,
     scopes: Map<Scope, usize>,
+    alias_types: Map<AliasType, usize>,
 }
 
 impl<'p> Printer<'p> {
@@ -34,6 +36,7 @@ impl<'p> Printer<'p> {
             types: Map::default(),
             sources: Map::default(),
             scopes: Map::default(),
+            alias_types: Map::default(),
         }
     }
 
@@ -94,7 +97,8 @@ impl<'p> Printer<'p> {
 
     pub fn flags(&mut self, flags: impl Flags) {
         for (name, _) in flags.iter_names() {
-            write!(self, " {}", name.to_lowercase());
+            self.out.push(b' ');
+            self.out.extend(name.bytes().map(|byte| byte.to_ascii_lowercase()));
         }
     }
 
@@ -211,6 +215,63 @@ impl<'p> Printer<'p> {
             self.ty(ty);
         }
         self.text("abi", param.abi);
+        self.value_facts(param.facts);
+    }
+
+    /// Writes what is promised about a value. Its flags are in brackets, since those of a signature may follow.
+    pub fn value_facts(&mut self, facts: ValueFacts) {
+        if !facts.flags.is_empty() {
+            self.plain(" promises ");
+            self.list("[]", facts.flags.iter_names(), |p, (name, _)| p.plain(&name.to_lowercase()));
+        }
+        if facts.dereferenceable > 0 {
+            self.numbered(" dereferenceable ", facts.dereferenceable);
+        }
+        if facts.align.is_power_of_two() {
+            self.numbered(" aligned ", facts.align);
+        }
+        if let Some(bounds) = facts.bounds {
+            write!(self, " within {} to {}", bounds.first, bounds.last);
+        }
+    }
+
+    pub fn loop_hints(&mut self, hints: LoopHints) {
+        self.word_if(hints.must_progress, "must_progress");
+        match hints.unroll {
+            Unroll::Unspecified => {}
+            Unroll::Count(count) => self.numbered(" unroll ", count),
+            unroll => write!(self, " unroll {}", name(&UNROLLING, unroll)),
+        }
+        self.text("hints", hints.carried);
+    }
+
+    pub fn alias_tag(&mut self, tag: AliasTag) {
+        let scalar = self.alias_type_number(tag.scalar);
+        self.numbered(" through ", scalar);
+        if tag.object != tag.scalar || tag.offset != 0 {
+            let object = self.alias_type_number(tag.object);
+            self.numbered(" in ", object);
+            self.numbered(" at ", tag.offset);
+        }
+    }
+
+    /// The number of a type for aliasing, which is defined if it is new.
+    fn alias_type_number(&mut self, root: AliasType) -> usize {
+        let cx = self.cx;
+        for ty in root.with_parts(cx, |ty| self.alias_types.contains_key(&ty)) {
+            let number = self.alias_types.len();
+            self.define(|p| {
+                write!(p, "alias_type {number} = ");
+                p.string(cx[ty].name);
+                p.plain(" ");
+                p.list("[]", &cx[ty].members, |p, member| {
+                    p.numbered("", p.alias_types[&member.ty]);
+                    p.numbered(" at ", member.offset);
+                });
+            });
+            self.alias_types.insert(ty, number);
+        }
+        self.alias_types[&root]
     }
 
     pub fn signature(&mut self, signature: &Signature) {

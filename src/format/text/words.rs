@@ -1,9 +1,9 @@
 //! The words that the reader and the writer share.
 
-use crate::ir::{Effect, VaList};
+use crate::ir::{Effect, Unroll, VaList};
 
 /// The version that is written. Every earlier one can be read.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 /// The nodes that every graph has, in the order of their numbers.
 pub(super) const ANCHORS: [&str; 4] = ["start", "end", "Start", "End"];
@@ -13,6 +13,12 @@ pub(super) const OWN_MARKS: &str = "own_marks";
 
 /// The first word in the text of a LandingPad that has the flag of this name.
 pub(super) const CLEANUP: &str = "cleanup";
+
+/// Follows the promises of a node that hold only where it is used.
+pub(super) const HOISTED: &str = "hoisted";
+
+pub(super) const UNROLLING: [(&str, Unroll); 3] =
+    [("disable", Unroll::Disable), ("enable", Unroll::Enable), ("full", Unroll::Full)];
 
 pub(super) const EFFECTS: [(&str, Effect); 3] =
     [("constant", Effect::Constant), ("pure", Effect::Pure), ("any", Effect::Any)];

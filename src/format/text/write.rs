@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::printer::Printer;
-use super::words::{ANCHORS, OWN_MARKS, VA_LISTS, VERSION, name};
+use super::words::{ANCHORS, HOISTED, OWN_MARKS, VA_LISTS, VERSION, name};
 use crate::Result;
 use crate::analysis::{Analyses, Search};
 use crate::format::llvm::facts::implied_flags;
@@ -47,7 +47,7 @@ pub fn write_graph(g: View<'_>, mut out: impl Write) -> Result<()> {
 enum Purpose {
     /// The nodes are numbered in the order in which they are written, which reading preserves.
     Storing,
-    /// The nodes keep their numbers, and positions go without their scopes.
+    /// The nodes keep their numbers, positions go without their scopes, and accesses without their types.
     Showing,
 }
 
@@ -178,6 +178,7 @@ fn body(p: &mut Printer<'_>, g: View<'_>, purpose: Purpose) {
     }
     for n in lines {
         node(p, g, n, &numbers);
+        promises(p, &g, n, purpose);
         if let Some(position) = g.position(n) {
             p.plain(" ! ");
             p.position(if purpose == Purpose::Storing { position } else { Position { scope: None, ..position } });
@@ -223,6 +224,22 @@ fn node(p: &mut Printer<'_>, g: View<'_>, n: Node, numbers: &NodeMap<usize>) {
     if !g.inputs(n).is_empty() {
         p.plain(" ");
         p.list("()", g.inputs(n), |p, &input| name(p, input));
+    }
+}
+
+fn promises(p: &mut Printer<'_>, g: &Graph, n: Node, purpose: Purpose) {
+    match g.op(n) {
+        Op::Block => p.loop_hints(g.loop_hints(n)),
+        Op::Load | Op::Store | Op::CopyB => {
+            if let Some(tag) = g.alias_tag(n).filter(|_| purpose == Purpose::Storing) {
+                p.alias_tag(tag);
+            }
+            p.value_facts(g.access_promises(n).loaded);
+        }
+        _ => {
+            p.flags(g.promises_where_used(n));
+            p.word_if(g.is_hoisted(n), HOISTED);
+        }
     }
 }
 

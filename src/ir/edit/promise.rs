@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Edit;
 use crate::ir::graph::promises::{HOISTED, Holds};
 use crate::ir::ops::MemoryAccess;
-use crate::ir::{AccessPromises, AliasTag, LoopHints, Mode, Node, Op, Promises, ValueFacts};
+use crate::ir::{AccessPromises, AccessWord, AliasTag, LoopHints, Mode, Node, Op, Promises, ValueFacts};
 
 impl Edit<'_> {
     /// Adds to what a computation promises. You have proved that it holds whenever the node's block runs.
@@ -36,6 +36,14 @@ impl Edit<'_> {
     pub fn set_access_promises(&mut self, n: Node, promises: AccessPromises) {
         if self.check_holds(n, Holds::Access) && *self.access_promises(n) != promises {
             self.write_promises(n, self.context().access_promises.intern(promises));
+        }
+    }
+
+    /// The same for a reader, which has interned them once for many accesses.
+    #[inline]
+    pub(crate) fn set_access_word(&mut self, n: Node, word: AccessWord) {
+        if Holds::of(self.op(n)) == Holds::Access {
+            self.write_promises(n, word.0);
         }
     }
 
@@ -91,7 +99,7 @@ impl Edit<'_> {
         }
     }
 
-    fn mark_hoisted(&mut self, n: Node) {
+    pub(crate) fn mark_hoisted(&mut self, n: Node) {
         self.graph.has_hoisted = true;
         self.write_promises(n, self.promise_word(n) | HOISTED);
     }

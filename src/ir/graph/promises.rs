@@ -3,7 +3,7 @@
 //! Each node has one word for them. Its op says what the word holds: [`Promises`], or the number of interned
 //! [`AccessPromises`] or [`LoopHints`]. The word 0 promises nothing.
 
-use crate::ir::{AccessPromises, AliasTag, Graph, LoopHints, Node, Op, ValueFacts};
+use crate::ir::{AccessPromises, AccessWord, AliasTag, Graph, LoopHints, Node, Op, ValueFacts};
 
 bitflags::bitflags! {
     /// What a computation promises about its operands and its result.
@@ -122,6 +122,16 @@ impl Graph {
     /// Is this control edge said to be rarely taken?
     pub fn is_unlikely(&self, edge: Node) -> bool {
         self.promises(edge).contains(Promises::UNLIKELY)
+    }
+
+    /// The nodes that may promise something, by index.
+    pub fn nodes_with_promises(&self) -> impl Iterator<Item = Node> + '_ {
+        self.promised.iter().enumerate().filter(|&(_, &word)| word != 0).filter_map(|(index, _)| self.node(index))
+    }
+
+    #[inline]
+    pub(crate) fn access_word(&self, n: Node) -> AccessWord {
+        AccessWord(self.word_holding(n, Holds::Access))
     }
 
     /// What a Load, Store or CopyB promises.

@@ -3,11 +3,32 @@
 //! The model is LLVM's struct-path TBAA. Types form a graph: a struct leads to its members, and a scalar to the more
 //! general type that may alias it, such as `char`. Two accesses may overlap only if a path leads from one to the other.
 
-use crate::ir::{Context, Text};
+use crate::ir::{Context, Set, Text};
 
 /// An interned [`AliasTypeInfo`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AliasType(pub(in crate::ir) u32);
+
+impl AliasType {
+    /// This type and all that it is made of, each after its members. Those for which `is_known` holds are left out.
+    pub fn with_parts(self, cx: &Context, is_known: impl Fn(AliasType) -> bool) -> Vec<AliasType> {
+        let mut ordered = Vec::new();
+        let mut seen = Set::default();
+        let mut open = Vec::new();
+        let mut next = Some(self);
+        loop {
+            if let Some(ty) = next.filter(|&ty| !is_known(ty) && seen.insert(ty)) {
+                open.push((ty, cx[ty].members.iter()));
+            }
+            let Some((ty, members)) = open.last_mut() else { return ordered };
+            next = members.next().map(|member| member.ty);
+            if next.is_none() {
+                ordered.push(*ty);
+                open.pop();
+            }
+        }
+    }
+}
 
 /// A type of the source language, as far as aliasing goes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -13,7 +13,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::alias_tags::{AliasType, AliasTypeInfo};
-use super::facts::{AccessPromises, LoopHints};
+use super::facts::{AccessPromises, AccessWord, LoopHints};
 use super::position::{Position, Scope, ScopeInfo};
 use super::signature::{CallFlags, Signature};
 use super::target::Target;
@@ -165,6 +165,10 @@ impl Context {
     /// Interns a type for type-based aliasing.
     pub fn alias_type(&self, info: &AliasTypeInfo) -> AliasType {
         AliasType(self.alias_types.intern_with(info, AliasTypeInfo::clone))
+    }
+
+    pub(crate) fn access_word(&self, promises: AccessPromises) -> AccessWord {
+        AccessWord(self.access_promises.intern(promises))
     }
 
     /// Interns a type; `None` past [`Type::SIZE_LIMIT`].

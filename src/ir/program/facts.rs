@@ -2,6 +2,7 @@
 
 use super::alias_tags::AliasTag;
 use super::text::Text;
+use crate::ir::Mode;
 
 bitflags::bitflags! {
     /// The promises about a value that need no number. [`ValueFacts`] has the others.
@@ -63,6 +64,21 @@ impl ValueFacts {
         self.flags.contains(flags)
     }
 
+    /// Those of the facts that say something about a value of this mode.
+    pub fn fitted_to(self, mode: Mode) -> ValueFacts {
+        if mode.is_pointer() {
+            let align = if self.align.is_power_of_two() && self.align > 1 { self.align } else { 0 };
+            return ValueFacts { align, bounds: None, ..self };
+        }
+        let mut fitted = ValueFacts { flags: self.flags & ValueFlags::INVARIANT, ..ValueFacts::default() };
+        if let Some(Bounds { first, last }) = self.bounds.filter(|_| mode.is_int() && mode.bits() <= 64) {
+            let mask = u64::MAX >> (64 - mode.bits());
+            let is_everything = last.wrapping_sub(first) & mask == mask;
+            fitted.bounds = (!is_everything).then_some(Bounds { first: first & mask, last: last & mask });
+        }
+        fitted
+    }
+
     /// What both promise.
     pub fn common(self, other: ValueFacts) -> ValueFacts {
         ValueFacts {
@@ -81,6 +97,17 @@ pub struct AccessPromises {
     pub tag: Option<AliasTag>,
     /// What is known about the value of a Load.
     pub loaded: ValueFacts,
+}
+
+/// Interned [`AccessPromises`]. The default promises nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct AccessWord(pub(in crate::ir) u32);
+
+impl AccessWord {
+    /// A small number for tables. It depends on timing, so it must reach no output.
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 /// What the author of a loop asks of unrolling.

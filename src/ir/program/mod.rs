@@ -20,6 +20,7 @@ pub use context::{Context, Sig, Table};
 pub use entity::{Definition, Entity, Global, GlobalFlags, Init, Linkage, Snippet, Spelling, Variable};
 pub(crate) use environment::Conditions;
 pub use environment::Environment;
+pub(crate) use facts::AccessWord;
 pub use facts::{AccessPromises, Bounds, LoopHints, Unroll, ValueFacts, ValueFlags};
 pub use inlined::InlinedPositions;
 pub use position::{Position, Scope, ScopeInfo, SourceFile, SourceFunction, SourceUnit};

@@ -10,8 +10,8 @@ use super::constants::Constant;
 use super::names::Ident;
 use crate::format::scan::{Fault, Parsed};
 use crate::ir::{
-    Access, Attr, Builtin, Context, Copying, Entity, Map, Mode, Op, Opaque, Position, Sig, Snippet, Table, Text, Type,
-    spread,
+    Access, AccessWord, Attr, Builtin, Context, Copying, Entity, LoopHints, Map, Mode, Op, Opaque, Position, Promises,
+    Sig, Snippet, Table, Text, Type, spread,
 };
 
 /// The number of a local value or block, in the order of first mention.
@@ -56,6 +56,7 @@ pub(super) struct Target {
     /// Its [`LocalId`]; once the body is parsed, its index.
     pub block: u32,
     pub span: Range<usize>,
+    pub is_unlikely: bool,
 }
 
 /// An index in [`Body::attrs`]. An attribute is much larger than the rest of an action.
@@ -73,6 +74,10 @@ pub(super) enum Action {
     Pure(Op, AttrId),
     /// Its value is its first operand.
     Same,
+    /// The same, but poison becomes some value.
+    Freeze,
+    /// The same, and it is expected to have these bits.
+    Expect(u64),
     Abs,
     Divide {
         op: Op,
@@ -127,12 +132,18 @@ pub(super) struct Instruction {
     pub operands: Range<u32>,
     pub targets: Range<u32>,
     pub position: Option<Position>,
+    pub promises: Promises,
+    pub access: AccessWord,
+    /// Its operands are `noundef`.
+    pub rejects_poison: bool,
     pub at: usize,
 }
 
 pub(super) struct Block {
     pub instructions: Range<usize>,
     pub label: Option<Entity>,
+    /// What its last instruction says about the loop that it closes.
+    pub hints: LoopHints,
 }
 
 #[derive(Default)]
@@ -149,6 +160,10 @@ pub(super) struct Body<'a> {
     pub slot_names: Map<LocalId, Text>,
     /// The indices of the instructions that mark a lifetime.
     pub markers: Vec<usize>,
+    /// The indices of the calls of `llvm.expect`.
+    pub expectations: Vec<usize>,
+    /// A `select` or a `freeze` has an operand that could be poison without harm.
+    pub may_ignore_poison: bool,
 }
 
 impl<'a> Body<'a> {

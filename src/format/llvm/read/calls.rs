@@ -88,7 +88,7 @@ impl BodyParser<'_, '_, '_> {
             }
             self.p.s.expect_word("call")?;
         }
-        self.p.skip_flags();
+        self.promises = self.p.flags();
         signature.convention = self.p.convention()?;
         signature.flags = match word {
             b"musttail" => CallFlags::MUST_TAIL,
@@ -181,6 +181,7 @@ impl BodyParser<'_, '_, '_> {
 
     fn arguments(&mut self, call: &mut Call) -> Parsed<()> {
         let mut is_first = true;
+        self.rejects_poison = !call.needs_text;
         self.p.s.expect(b'(')?;
         while self.p.s.next_item(b')', &mut is_first)? {
             let at = self.p.s.at;
@@ -196,7 +197,9 @@ impl BodyParser<'_, '_, '_> {
             let attributes = self.p.param_attributes()?;
             self.value(ty)?;
             let mode = self.p.mode_of(ty, at)?;
-            call.signature.params.push(attributes.of(mode));
+            self.rejects_poison &= attributes.is_defined;
+            // What holds for an argument is of little use, and would make most signatures differ.
+            call.signature.params.push(attributes.without_facts(mode));
             if mode.is_pointer() {
                 let align = attributes.align.unwrap_or(1);
                 call.align = Some(call.align.map_or(align, |least| least.min(align)));
@@ -250,6 +253,7 @@ impl BodyParser<'_, '_, '_> {
         }
         let (action, count) = match intrinsic {
             Intrinsic::First => (Action::Same, 1),
+            Intrinsic::Expect => (arguments.get(1)?.bits().map_or(Action::Same, Action::Expect), 1),
             Intrinsic::Abs => (Action::Abs, 1),
             Intrinsic::Saturate { signed } if call.ty.scalar().is_some() => {
                 (self.pure(Op::Conv, Attr::Convert(Conversion { signed, saturating: true })), 1)

@@ -180,7 +180,7 @@ impl Parser<'_, '_> {
     }
 
     fn constant_operation<'a>(&mut self, arithmetic: Arithmetic, ty: Type, arena: Constants<'a>) -> Parsed<Shape<'a>> {
-        self.skip_flags();
+        self.flags();
         self.s.expect(b'(')?;
         let first = self.typed_constant(arena)?;
         let at = self.s.at;
@@ -215,7 +215,7 @@ impl Parser<'_, '_> {
     }
 
     fn constant_address<'a>(&mut self, ty: Type, arena: Constants<'a>) -> Parsed<Shape<'a>> {
-        self.skip_flags();
+        self.flags();
         if self.s.eat_word("inrange") {
             self.s.skip()?;
         }

@@ -236,7 +236,7 @@ impl Copier<'_, '_> {
         self.p.s.expect(b'!')?;
         let number = self.p.s.number()?;
         match self.p.module.metadata.get(&number) {
-            Some(&place) => Ok((number, place)),
+            Some(node) => Ok((number, node.place)),
             None => Err(Fault::new(at, "this metadata is not defined")),
         }
     }
@@ -274,7 +274,7 @@ impl Copier<'_, '_> {
         while let Some(number) = self.undefined.pop() {
             self.text.push(DEFINITION);
             self.push(format!("!{number} = "));
-            self.p.s.at = self.p.module.metadata[&number];
+            self.p.s.at = self.p.module.metadata[&number].place;
             if self.p.s.eat_word("distinct") {
                 self.push("distinct ");
             }

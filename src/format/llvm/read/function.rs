@@ -3,14 +3,17 @@
 use super::body::{Action, Block, Body, Defined, Instruction, Locals, Meaning, Operand, Source, Target};
 use super::constants::{Constant, Constants, Shape};
 use super::copier::Cut;
+use super::hints::Attached;
 use super::module::FunctionText;
 use super::names::Ident;
 use super::parser::Parser;
 use super::positions::Positions;
-use crate::format::llvm::attachments::{InstructionFate, on_instruction};
+use crate::format::llvm::attachments::{Hint, InstructionFate, on_instruction};
 use crate::format::llvm::holes::{HOLE, LABEL_HOLE};
 use crate::format::scan::{Fault, Parsed};
-use crate::ir::{Attr, Context, Effect, Opaque, OpaqueFlags, Position, Type, TypeKind, Unmodelled};
+use crate::ir::{
+    AccessWord, Attr, Context, Effect, LoopHints, Opaque, OpaqueFlags, Position, Promises, Type, TypeKind, Unmodelled,
+};
 
 /// A constant with more parts than this stays text.
 const MOST_PARTS: usize = 16;
@@ -38,6 +41,16 @@ pub(super) struct BodyParser<'t, 'm, 'a> {
     /// Where its attachments start, if they have been parsed.
     attachments: Option<usize>,
     position: Option<Position>,
+    /// What its flags promise.
+    pub promises: Promises,
+    /// Its operands are `noundef`.
+    pub rejects_poison: bool,
+    /// The function's result is `noundef`.
+    pub has_defined_result: bool,
+    /// Its attachments that are promises or hints.
+    attached: Vec<Attached>,
+    /// What the last one says about the loop that the block closes.
+    hints: LoopHints,
     /// Where those attachments stand that are carried.
     carried: Vec<usize>,
     /// One of them counts on any instruction, and not only on accesses and calls.
@@ -69,6 +82,11 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
             start: 0,
             attachments: None,
             position: None,
+            promises: Promises::empty(),
+            rejects_poison: false,
+            has_defined_result: text.has_defined_result,
+            attached: Vec::new(),
+            hints: LoopHints::default(),
             carried: Vec::new(),
             has_strict_attachment: false,
             stays_text: false,
@@ -146,7 +164,8 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
                 self.instruction()?;
             }
         }
-        self.body.blocks.push(Block { instructions: first..self.body.instructions.len(), label: None });
+        let hints = std::mem::take(&mut self.hints);
+        self.body.blocks.push(Block { instructions: first..self.body.instructions.len(), label: None, hints });
         while self.p.s.eat_word("uselistorder") {
             self.p.skip_use_list_order()?;
         }
@@ -162,6 +181,8 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
         }
         let start = self.p.s.at;
         self.position = None;
+        self.promises = Promises::empty();
+        self.rejects_poison = false;
         self.first_operand = self.body.operands.len();
         self.first_target = self.body.targets.len();
         let mut outcome = self.operation_and_attachments()?;
@@ -176,22 +197,52 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
                 return Ok(());
             }
             Action::Lifetime { .. } => self.body.markers.push(self.body.instructions.len()),
+            Action::Expect(_) => self.body.expectations.push(self.body.instructions.len()),
             _ => {}
         }
         let operands = self.first_operand as u32..self.body.operands.len() as u32;
         let targets = self.first_target as u32..self.body.targets.len() as u32;
-        self.body.instructions.push(Instruction { action, result, operands, targets, position: self.position, at });
+        let access = if self.attached.is_empty() { AccessWord::default() } else { self.use_attached(action) };
+        let BodyParser { position, promises, rejects_poison, .. } = *self;
+        let instruction =
+            Instruction { action, result, operands, targets, position, promises, access, rejects_poison, at };
+        self.body.instructions.push(instruction);
         Ok(())
+    }
+
+    /// Notes what the attachments say about a loop, and gives what they promise about an access.
+    fn use_attached(&mut self, action: Action) -> AccessWord {
+        if matches!(action, Action::Load(_) | Action::Store(_) | Action::Copy(_)) {
+            return self.p.access_word(&self.attached, action);
+        }
+        if let Some(hints) = self.attached.iter().find(|it| it.hint == Hint::Loop) {
+            self.hints = self.p.loop_hints(hints.at);
+        }
+        AccessWord::default()
+    }
+
+    /// Parses the attachments of a branch, and marks its rare targets. `ways` has the index of the target for each
+    /// label in its text.
+    pub fn weigh_targets(&mut self, ways: &[u32]) -> Parsed<()> {
+        self.end_of_attachments()?;
+        if let Some(weights) = self.attached.iter().find(|it| it.hint == Hint::Weights) {
+            self.p.weigh(weights.at, ways, &mut self.body.targets[self.first_target..]);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end_of_attachments(&mut self) -> Parsed<()> {
+        if self.more()? { Err(self.p.s.expected("metadata")) } else { Ok(()) }
     }
 
     #[inline(always)]
     fn operation_and_attachments(&mut self) -> Parsed<Outcome> {
         self.start = self.p.s.at;
         self.attachments = None;
+        self.attached.clear();
         let outcome = self.operation()?;
-        if self.more()? {
-            return Err(self.p.s.expected("metadata"));
-        }
+        self.end_of_attachments()?;
         Ok(outcome)
     }
 
@@ -261,6 +312,7 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
         self.p.s.advance(1);
         match on_instruction(self.p.s.metadata_name()) {
             InstructionFate::Position => self.position = self.positions.read(self.p.s),
+            InstructionFate::Modelled(hint) => self.attached.push(Attached { hint, at: self.p.s.at }),
             InstructionFate::Dropped => {}
             InstructionFate::CarriedOnEffects => self.carried.push(at),
             InstructionFate::Carried => {
@@ -320,7 +372,7 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
     pub fn block_name(&mut self) -> Parsed<()> {
         let at = self.p.s.at;
         let block = self.locals.mention(Ident::parse(&mut self.p.s, b'%')?, at);
-        self.body.targets.push(Target { block, span: at..self.p.s.at });
+        self.body.targets.push(Target { block, span: at..self.p.s.at, is_unlikely: false });
         Ok(())
     }
 

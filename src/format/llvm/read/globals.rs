@@ -141,7 +141,7 @@ impl<'t> Parser<'t, '_> {
         // The type of a constant expression is left out here, so we cannot tell its address space.
         if matches!(self.s.peek_word(), b"getelementptr" | b"inttoptr" | b"addrspacecast") {
             self.s.word();
-            self.skip_flags();
+            self.flags();
             self.s.skip()?;
             return Ok(Definition::Foreign(self.snippet(start..self.s.at)?));
         }
@@ -159,7 +159,7 @@ impl<'t> Parser<'t, '_> {
         self.attachments(item, " ", &mut attachments)?;
         let prefix = self.prefix()?;
         let mut signature = Signature { convention: self.convention()?, ..Signature::default() };
-        self.result(&mut signature)?;
+        let has_defined_result = self.result(&mut signature)?;
         self.global()?;
         let params = self.parameters(&mut signature)?;
 
@@ -185,7 +185,15 @@ impl<'t> Parser<'t, '_> {
             spelling.source = attachments.source;
             let unmodelled = attributes.unmodelled.or(self.unmodelled);
             let span = self.s.at..item.end;
-            body = Some(FunctionText { function, params, personality, personality_span, body: span, unmodelled });
+            body = Some(FunctionText {
+                function,
+                params,
+                has_defined_result,
+                personality,
+                personality_span,
+                body: span,
+                unmodelled,
+            });
         }
         let definition = Definition::Function(self.cx.signature(&signature));
         Ok(FunctionHead {
@@ -195,14 +203,15 @@ impl<'t> Parser<'t, '_> {
         })
     }
 
-    fn result(&mut self, signature: &mut Signature) -> Parsed<()> {
+    /// Parses the result, and says whether it is `noundef`.
+    fn result(&mut self, signature: &mut Signature) -> Parsed<bool> {
         let attributes = self.param_attributes()?;
         let at = self.s.at;
         let ty = self.ty()?;
         if ty != Type::VOID {
             signature.results.push(attributes.of(self.mode_of(ty, at)?));
         }
-        Ok(())
+        Ok(attributes.is_defined)
     }
 
     fn parameters(&mut self, signature: &mut Signature) -> Parsed<Vec<ParamName<'t>>> {

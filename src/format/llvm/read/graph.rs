@@ -11,8 +11,8 @@ use super::module::FunctionText;
 use crate::analysis::{Analyses, Search};
 use crate::format::scan::{Fault, Parsed};
 use crate::ir::{
-    Attr, Builtin, Comparison, Edit, Effect, Entity, Local, Make, Mode, Node, Op, Opaque, Position, Snippet, Type,
-    TypeKind, Value, proj,
+    Access, Attr, Builtin, CallFlags, Comparison, Edit, Effect, Entity, Local, LoopHints, Make, Mode, Node, Op, Opaque,
+    Position, Promises, Snippet, Type, TypeKind, Value, proj,
 };
 
 type Nodes = SmallVec<[Node; 8]>;
@@ -126,7 +126,35 @@ impl<'b> Builder<'_, '_, 'b> {
                 self.values[result.id as usize] = value;
             }
         }
+        if body.blocks[index as usize].hints != LoopHints::default() {
+            self.pass_hints_to_header(index);
+        }
         Ok(())
+    }
+
+    /// Gives what a block says about the loop that it closes to the header of that loop.
+    fn pass_hints_to_header(&mut self, latch: u32) {
+        let headers = self.body.successors(latch).iter().filter_map(|target| self.blocks[target.block as usize].node);
+        // The inner one of two loops was built later.
+        let Some(header) = headers.max() else { return };
+        let hints = self.body.blocks[latch as usize].hints;
+        let must_progress = hints.must_progress || self.g.loop_hints(header).must_progress;
+        self.g.set_loop_hints(header, LoopHints { must_progress, ..hints });
+    }
+
+    /// Lets a new node promise what its instruction does.
+    #[inline]
+    fn promising(&mut self, n: Node, instruction: &Instruction) -> Node {
+        if !instruction.promises.is_empty() {
+            self.g.promise(n, instruction.promises);
+        }
+        n
+    }
+
+    /// The same for the node that yields `value`.
+    fn yielding(&mut self, value: Node, instruction: &Instruction) -> Node {
+        self.promising(self.g.producer(value), instruction);
+        value
     }
 
     /// Makes a Block for the edges that have come so far, and finds memory at its start.
@@ -145,6 +173,9 @@ impl<'b> Builder<'_, '_, 'b> {
         if is_loop_entry {
             self.g.keep_alive(node);
             self.g.keep_alive(self.memory);
+            // What the function promises of its loops goes with them when they are inlined.
+            let must_progress = self.g.signature().flags.contains(CallFlags::MUST_PROGRESS);
+            self.g.set_loop_hints(node, LoopHints { must_progress, ..LoopHints::default() });
         }
         node
     }
@@ -262,7 +293,16 @@ impl<'b> Builder<'_, '_, 'b> {
         n
     }
 
-    /// Makes such a node from `leading` and the instruction's operands, and gives its value if it has one.
+    /// Makes a Load or a Store, with the Proj for its memory.
+    #[inline(always)]
+    fn access(&mut self, op: Op, inputs: &[Node], access: Access, instruction: &Instruction) -> Node {
+        let n = self.g.create(op, Mode::T, inputs, Attr::Access(access));
+        self.g.set_access_word(n, instruction.access);
+        self.memory = self.g.new_proj(n, proj::MEMORY, Mode::M);
+        n
+    }
+
+    /// Makes a node that takes memory from `leading` and the instruction's operands, and gives its value if it has one.
     fn effect_with_value(
         &mut self,
         op: Op,
@@ -279,6 +319,9 @@ impl<'b> Builder<'_, '_, 'b> {
     fn branch(&mut self, n: Node, first: u32, instruction: &Instruction) {
         for (number, target) in (first..).zip(self.body.targets_of(instruction)) {
             let edge = self.g.new_proj(n, number, Mode::X);
+            if target.is_unlikely {
+                self.g.promise(edge, Promises::UNLIKELY);
+            }
             self.enter(target.block, edge);
         }
     }
@@ -306,40 +349,49 @@ impl<'b> Builder<'_, '_, 'b> {
             Action::Nothing => return Ok(None),
             Action::Load(access) => {
                 let pointer = self.operand(&operands[0])?;
-                let (after, value) = self.g.load_from(memory, pointer, access);
-                self.memory = after;
-                value
+                let load = self.access(Op::Load, &[memory, pointer], access, instruction);
+                self.g.new_proj(load, proj::RESULT, access.mode)
             }
             Action::Store(access) => {
                 let [value, pointer] = self.both(operands)?;
-                self.memory = self.g.store_to(memory, pointer, value, access);
+                self.access(Op::Store, &[memory, pointer, value], access, instruction);
                 return Ok(None);
             }
             Action::Pure(op, attr) => {
                 let inputs = self.inputs(&[], operands)?;
-                self.g.create(op, mode, &inputs, self.body.attrs[attr as usize])
+                let n = self.g.create(op, mode, &inputs, self.body.attrs[attr as usize]);
+                self.promising(n, instruction)
             }
-            Action::Address(ty) => self.address(ty, operands)?,
+            Action::Address(ty) => self.address(ty, instruction)?,
             Action::Alloca { ty, align } => self.alloca(ty, align, instruction)?,
             Action::Call(signature) => {
                 let inputs = self.inputs(&[memory], operands)?;
                 let call = self.effect(Op::Call, &inputs, Attr::Call(signature), instruction);
+                self.promising(call, instruction);
                 return Ok(instruction.result.map(|_| self.g.result_of(call, 0)));
             }
-            Action::Phi => self.phi(instruction, mode)?,
-            Action::Same => self.operand(&operands[0])?,
+            Action::Phi => {
+                let phi = self.phi(instruction, mode)?;
+                self.promising(phi, instruction)
+            }
+            Action::Same | Action::Freeze | Action::Expect(_) => self.operand(&operands[0])?,
             Action::Abs => self.absolute(&operands[0])?,
             Action::Divide { op, signed } => {
                 let [dividend, divisor] = self.both(operands)?;
-                self.g.divide(op, memory, dividend, divisor, signed)
+                let value = self.g.divide(op, memory, dividend, divisor, signed);
+                self.yielding(value, instruction)
             }
             Action::Copy(copy) => {
                 let [destination, source] = self.both(operands)?;
                 self.memory = self.g.copy_bytes(memory, destination, source, copy);
+                self.g.set_access_word(self.memory, instruction.access);
                 return Ok(None);
             }
             Action::Element(op) => self.element(op, operands)?,
-            Action::Builtin(builtin) if builtin.is_pure() => self.pure_builtin(builtin, operands, mode)?,
+            Action::Builtin(builtin) if builtin.is_pure() => {
+                let value = self.pure_builtin(builtin, operands, mode)?;
+                self.yielding(value, instruction)
+            }
             Action::Builtin(builtin) | Action::Lifetime { builtin, .. } => {
                 return self.effect_with_value(Op::Builtin, &[memory], Attr::Builtin(builtin), instruction);
             }
@@ -451,7 +503,8 @@ impl<'b> Builder<'_, '_, 'b> {
     }
 
     /// A `getelementptr`, one index at a time.
-    fn address(&mut self, mut ty: Type, operands: &[Operand<'_>]) -> Parsed<Node> {
+    fn address(&mut self, mut ty: Type, instruction: &Instruction) -> Parsed<Node> {
+        let operands = self.body.operands_of(instruction);
         let cx = self.g.program().context();
         let mode = operands[0].mode;
         let mut pointer = self.operand(&operands[0])?;
@@ -461,6 +514,7 @@ impl<'b> Builder<'_, '_, 'b> {
                 _ if place == 0 => {}
                 (TypeKind::Struct { fields, .. }, Some(field)) => {
                     pointer = self.g.create(Op::Member, mode, &[pointer], Attr::Field(ty, field as u32));
+                    self.promising(pointer, instruction);
                     ty = fields[field as usize].ty;
                     continue;
                 }
@@ -476,6 +530,7 @@ impl<'b> Builder<'_, '_, 'b> {
             } else {
                 self.g.create(Op::Sel, mode, &inputs, Attr::Type(ty))
             };
+            self.promising(pointer, instruction);
         }
         Ok(pointer)
     }

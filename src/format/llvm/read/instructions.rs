@@ -6,7 +6,7 @@ use crate::format::llvm::intrinsics::ORDINARY;
 use crate::format::llvm::opcodes::{Arithmetic, arithmetic, float_predicate, integer_predicate};
 use crate::format::scan::{Fault, Parsed, Scanner};
 use crate::ir::{
-    Access, Attr, Case, Effect, Map, Mode, Op, OpaqueFlags, Set, SwitchTable, Text, Type, TypeKind, Unmodelled,
+    Access, Attr, Case, Effect, Map, Mode, Op, OpaqueFlags, Set, SwitchTable, Text, Type, TypeKind, Unmodelled, proj,
 };
 
 const TRUTH: Type = Type::of(Mode::B);
@@ -34,7 +34,7 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     fn rare_operation(&mut self, word: &[u8], before: Scanner<'t>) -> Parsed<Outcome> {
-        self.p.skip_flags();
+        self.promises = self.p.flags();
         match word {
             b"unreachable" => Ok(self.end_block(Action::Unreachable)),
             b"resume" => {
@@ -42,7 +42,10 @@ impl<'t> BodyParser<'t, '_, '_> {
                 Ok(self.end_block(Action::Resume))
             }
             b"indirectbr" => self.indirect_branch(),
-            b"freeze" => Ok(Action::Same.of_type(self.typed()?)),
+            b"freeze" => {
+                self.body.may_ignore_poison = true;
+                Ok(Action::Freeze.of_type(self.typed()?))
+            }
             b"fneg" => {
                 let ty = self.typed()?;
                 self.if_scalar(Action::Pure(Op::Minus, NO_ATTR), ty)
@@ -100,6 +103,7 @@ impl<'t> BodyParser<'t, '_, '_> {
         if ty != Type::VOID {
             self.value(ty)?;
         }
+        self.rejects_poison = self.has_defined_result;
         Ok(self.end_block(Action::Return))
     }
 
@@ -112,7 +116,7 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     fn binary(&mut self, op: Op, attr: Attr, is_float: bool) -> Parsed<Outcome> {
-        self.p.skip_flags();
+        self.promises = self.p.flags();
         let ty = self.pair()?;
         match (ty.scalar(), attr) {
             (Some(mode), _) if mode.is_float() != is_float || mode.is_pointer() => {
@@ -127,7 +131,7 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     fn cast(&mut self, cast: Arithmetic) -> Parsed<Outcome> {
-        self.p.skip_flags();
+        self.promises = self.p.flags();
         let from = self.typed()?;
         self.p.s.expect_word("to")?;
         let to = self.p.element_type()?;
@@ -142,7 +146,7 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     fn compare(&mut self, is_float: bool) -> Parsed<Outcome> {
-        self.p.skip_flags();
+        self.promises = self.p.flags();
         let predicate = |word| if is_float { float_predicate(word) } else { integer_predicate(word) };
         let comparison = self.p.s.known_word("a predicate", predicate)?;
         let ty = self.pair()?;
@@ -157,6 +161,7 @@ impl<'t> BodyParser<'t, '_, '_> {
         let selector = self.typed()?;
         let ty = self.next_typed()?;
         self.next_typed()?;
+        self.body.may_ignore_poison |= self.operands()[1..].iter().any(|arm| matches!(arm.source, Source::Local(_)));
         if selector.scalar().is_none() {
             return self.pure_text(ty);
         }
@@ -234,7 +239,7 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     fn address(&mut self) -> Parsed<Outcome> {
-        self.p.skip_flags();
+        self.promises = self.p.flags();
         let root = self.p.ty()?;
         let mut result = self.next_typed()?;
         let mut indexed = root;
@@ -331,7 +336,7 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     fn phi(&mut self) -> Parsed<Outcome> {
-        self.p.skip_flags();
+        self.promises = self.p.flags();
         let ty = self.p.element_type()?;
         let mut has_more = self.p.s.peek() == b'[';
         while has_more {
@@ -357,6 +362,7 @@ impl<'t> BodyParser<'t, '_, '_> {
         }
         // A Cond has the edge for false first.
         self.body.targets.swap(self.first_target, self.first_target + 1);
+        self.weigh_targets(&[proj::TRUE, proj::FALSE])?;
         Ok(self.end_block(Action::Branch))
     }
 
@@ -391,6 +397,8 @@ impl<'t> BodyParser<'t, '_, '_> {
             };
             cases.push(Case { low: value, high: value, proj: self.switch_target(&mut projs)? });
         }
+        let ways: Vec<u32> = [proj::DEFAULT].into_iter().chain(cases.iter().map(|case| case.proj)).collect();
+        self.weigh_targets(&ways)?;
         let table = SwitchTable::new(cases).ok_or_else(|| Fault::new(self.start, "this switch has a case twice"))?;
         Ok(self.end_block(Action::Switch(self.p.cx.table(&table))))
     }

@@ -27,10 +27,8 @@ struct Allocations {
     of_local: Vec<Option<u32>>,
 }
 
-pub(super) fn drop_useless_markers(body: &mut Body<'_>, cx: &Context) {
-    if body.markers.is_empty() {
-        return;
-    }
+/// Drops the useless markers, and says whether some slot is only loaded and stored directly.
+pub(super) fn survey_slots(body: &mut Body<'_>, cx: &Context) -> bool {
     let mut allocations = Allocations { all: Vec::new(), of_local: vec![None; body.locals] };
     let mut is_renaming = vec![false; body.instructions.len()];
     for (index, instruction) in body.instructions.iter().enumerate() {
@@ -42,8 +40,8 @@ pub(super) fn drop_useless_markers(body: &mut Body<'_>, cx: &Context) {
     for (instruction, is_renaming) in body.instructions.iter().zip(is_renaming) {
         let operands = body.operands_of(instruction);
         match instruction.action {
-            Action::Load(_) => {}
-            Action::Store(_) => allocations.note_escapes(&operands[..1]),
+            Action::Load(access) if !access.volatile => {}
+            Action::Store(access) if !access.volatile => allocations.note_escapes(&operands[..1]),
             Action::Lifetime { bytes, .. } => match allocations.behind(&operands[0]) {
                 Some(it) => it.has_partial_marker |= bytes.is_some_and(|bytes| Some(bytes.into()) < it.size),
                 None => are_all_placed = false,
@@ -62,6 +60,7 @@ pub(super) fn drop_useless_markers(body: &mut Body<'_>, cx: &Context) {
             _ => marker.action = Action::Nothing,
         }
     }
+    allocations.all.iter().any(|it| it.size.is_some() && !it.needs_markers)
 }
 
 impl Allocations {

@@ -1,10 +1,12 @@
 //! The metadata outside of bodies: numbered nodes, named lists, and what is attached to entities.
 
+use std::sync::OnceLock;
+
 use memchr::memmem;
 
 use super::copier::Copier;
 use super::items::Item;
-use super::module::Module;
+use super::module::{MetadataNode, Module};
 use super::names::Ident;
 use super::parser::Parser;
 use super::positions::Positions;
@@ -23,7 +25,7 @@ pub(super) fn index<'t>(module: &mut Module<'t>, items: &[&Item<'t>]) -> Parsed<
             if number > HIGHEST_NUMBER {
                 return Err(Fault::unsupported(item.start, "metadata with a number above 2^31"));
             }
-            module.metadata.insert(number, item.rest);
+            module.metadata.insert(number, MetadataNode { place: item.rest, as_tag: OnceLock::new() });
             module.metadata_bound = module.metadata_bound.max(number + 1);
         }
     }

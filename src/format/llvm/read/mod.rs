@@ -4,13 +4,16 @@
 //! `function`, `instructions` and `calls` into a list, from which `graph` builds nodes. A body that the graph cannot
 //! express is carried as text by `whole`.
 
+mod alias_tags;
 mod body;
 mod calls;
 mod constants;
 mod copier;
+mod expectations;
 mod function;
 mod globals;
 mod graph;
+mod hints;
 mod instructions;
 mod items;
 mod lifetimes;
@@ -20,6 +23,7 @@ mod module;
 mod names;
 mod outline;
 mod parser;
+mod poison;
 mod positions;
 mod signatures;
 mod types;
@@ -33,9 +37,10 @@ use self::module::{FunctionText, Module};
 pub(in crate::format) use self::names::Ident;
 use self::outline::Outline;
 use self::parser::Parser;
+use self::poison::Author;
 use crate::format::scan::Parsed;
 use crate::format::source::Opened;
-use crate::ir::Edit;
+use crate::ir::{Edit, Text};
 
 pub(in crate::format) fn open(text: &[u8]) -> Parsed<Opened<'_>> {
     let Outline { module, program, bodies } = Outline::read(text, &split(text)?)?;
@@ -63,6 +68,10 @@ fn build_body<'t>(g: &mut Edit<'_>, module: &Module<'t>, text: &FunctionText<'t>
         return whole::build(g, module, text, reason);
     }
     parsed?;
-    lifetimes::drop_useless_markers(&mut parser.body, g.context());
+    let has_plain_variable = lifetimes::survey_slots(&mut parser.body, g.context());
+    // Every optimiser starts by putting such variables into registers. People who write by hand name no processor.
+    let is_raw = has_plain_variable && g.signature().features != Text::EMPTY;
+    poison::withdraw_doubtful_flags(&mut parser.body, if is_raw { Author::FrontEnd } else { Author::Unknown });
+    expectations::mark_unlikely_edges(&mut parser.body);
     graph::build(g, &parser.body, text)
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, OnceLock};
 
 use super::names::Ident;
 use crate::format::llvm::target::AddressSpaces;
 use crate::format::scan::Scanner;
-use crate::ir::{CallFlags, Entity, Map, Program, Set, Text, Type, Unmodelled};
+use crate::ir::{AccessWord, AliasType, CallFlags, Entity, Map, Program, Set, Text, Type, Unmodelled};
 
 #[derive(Default)]
 pub(super) struct Module<'t> {
@@ -21,7 +22,8 @@ pub(super) struct Module<'t> {
     pub labels: Map<Entity, Map<Ident<'t>, Entity>>,
     pub attribute_groups: Map<u32, AttributeSet>,
     /// Where each numbered metadata node stands.
-    pub metadata: Map<u32, usize>,
+    pub metadata: Map<u32, MetadataNode>,
+    pub alias_types: Mutex<KnownTypes>,
     /// One more than the highest of their numbers.
     pub metadata_bound: u32,
     /// The declared functions that compute a value from their arguments and cannot trap.
@@ -46,12 +48,22 @@ impl<'t> Module<'t> {
     pub fn follow(&self, mut s: Scanner<'t>) -> Option<Scanner<'t>> {
         if s.peek() == b'!' && s.peek_at(1).is_ascii_digit() {
             s.at += 1;
-            s.at = *self.metadata.get(&s.small_number()?)?;
+            s.at = self.metadata.get(&s.small_number()?)?.place;
         }
         s.eat_word("distinct");
         Some(s)
     }
 }
+
+/// Where a numbered node stands, and what it means as the only promise of an access.
+pub(super) struct MetadataNode {
+    pub place: usize,
+    pub as_tag: OnceLock<AccessWord>,
+}
+
+/// The types for aliasing that have been read, by the places of their nodes. A type is `None` if it is malformed, and while its
+/// members are being read.
+pub(super) type KnownTypes = Map<usize, Option<AliasType>>;
 
 /// A type as the text may spell it, which includes the types of functions.
 #[derive(Clone, Copy)]
@@ -93,6 +105,8 @@ pub(super) struct AttributeSet {
 pub(super) struct FunctionText<'t> {
     pub function: Entity,
     pub params: Vec<ParamName<'t>>,
+    /// Its result is `noundef`.
+    pub has_defined_result: bool,
     pub personality: Option<Entity>,
     /// From the word `personality` to the end of its constant; empty if there is none.
     pub personality_span: Range<usize>,

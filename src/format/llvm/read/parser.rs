@@ -3,8 +3,9 @@
 use super::items::Item;
 use super::module::Module;
 use super::names::Ident;
+use crate::format::llvm::flags::promised_by;
 use crate::format::scan::{Fault, Parsed, Scanner};
-use crate::ir::{Context, Entity, Program, Unmodelled};
+use crate::ir::{Context, Entity, Program, Promises, Unmodelled};
 
 pub(super) struct Parser<'t, 'm> {
     pub s: Scanner<'t>,
@@ -78,19 +79,18 @@ impl<'t, 'm> Parser<'t, 'm> {
         label.copied().ok_or_else(|| Fault::new(at, "this is no block of a defined function"))
     }
 
-    /// Skips the flags that promise something, and make poison if it is not so.
-    #[rustfmt::skip]
-    pub fn skip_flags(&mut self) {
+    /// Parses the flags that promise something, and make poison if it is not so.
+    #[inline]
+    pub fn flags(&mut self) -> Promises {
+        let mut all = Promises::empty();
         // Most often a type like `i32` comes.
         while !self.s.peek_at(1).is_ascii_digit() {
-            match self.s.peek_word() {
-                word @ (
-                    | b"nsw" | b"nuw" | b"inbounds" | b"nusw" | b"exact" | b"disjoint" | b"nneg" | b"samesign"
-                    | b"fast" | b"nnan" | b"ninf" | b"nsz" | b"arcp" | b"contract" | b"afn" | b"reassoc"
-                ) => self.s.advance(word.len()),
-                _ => break,
-            }
+            let word = self.s.peek_word();
+            let Some(promises) = promised_by(word) else { break };
+            self.s.advance(word.len());
+            all |= promises;
         }
+        all
     }
 
     /// Skips what follows `uselistorder`.

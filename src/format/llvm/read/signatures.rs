@@ -6,8 +6,8 @@ use super::module::AttributeSet;
 use super::parser::Parser;
 use crate::format::llvm::attributes::{Attribute, Fate, ParamFate, keyword_fate, param_fate};
 use crate::format::llvm::target::UnstableTypes;
-use crate::format::scan::{Fault, Parsed, show};
-use crate::ir::{CallFlags, Context, Layout, Mode, Param, Signature, Text, Type};
+use crate::format::scan::{Fault, Parsed, Scanner, integer, show};
+use crate::ir::{Bounds, CallFlags, Context, Layout, Mode, Param, Signature, Text, Type, ValueFacts, ValueFlags};
 
 /// The most attributes in one list. Adding one copies the text of the others.
 const MOST_ATTRIBUTES: usize = 1000;
@@ -22,11 +22,51 @@ pub(super) struct ParamAttributes {
     abi: Text,
     by_value: Option<Layout>,
     pub align: Option<u32>,
+    /// It is `noundef`.
+    pub is_defined: bool,
+    facts: ValueFacts,
 }
 
 impl ParamAttributes {
     pub fn of(self, mode: Mode) -> Param {
+        let mut facts = self.facts;
+        if self.by_value.is_some() {
+            // The attributes speak of the copy.
+            facts = ValueFacts::default();
+        } else if self.is_defined || facts.dereferenceable > 0 {
+            facts.align = self.align.unwrap_or(0);
+        } else {
+            // A value that breaks these is merely poison.
+            facts.flags -= ValueFlags::NON_NULL;
+            facts.bounds = None;
+        }
+        Param { facts: facts.fitted_to(mode), ..self.without_facts(mode) }
+    }
+
+    pub fn without_facts(self, mode: Mode) -> Param {
         Param { by_value: self.by_value, abi: self.abi, ..mode.into() }
+    }
+
+    /// Notes what an attribute promises. `s` stands after its word.
+    fn note_promise(&mut self, word: &[u8], mut s: Scanner<'_>) {
+        s.eat(b'(');
+        let facts = &mut self.facts;
+        match word {
+            b"noundef" => self.is_defined = true,
+            b"nonnull" => facts.flags |= ValueFlags::NON_NULL,
+            b"noalias" => facts.flags |= ValueFlags::NO_ALIAS,
+            b"nocapture" => facts.flags |= ValueFlags::NO_CAPTURE,
+            b"captures" if s.eat_word("none") && s.eat(b')') => facts.flags |= ValueFlags::NO_CAPTURE,
+            b"readonly" => facts.flags |= ValueFlags::READ_ONLY,
+            b"writeonly" => facts.flags |= ValueFlags::WRITE_ONLY,
+            b"readnone" => facts.flags |= ValueFlags::READ_ONLY | ValueFlags::WRITE_ONLY,
+            b"dereferenceable" => facts.dereferenceable = s.small_number().unwrap_or(0),
+            b"range" => {
+                let ends = s.typed_integer().zip(integer(s.word()));
+                facts.bounds = ends.map(|(first, end)| Bounds { first, last: (end as u64).wrapping_sub(1) });
+            }
+            _ => {}
+        }
     }
 }
 
@@ -107,18 +147,16 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn param_attributes(&mut self) -> Parsed<ParamAttributes> {
-        if !self.module.keeps_noundef {
-            self.s.eat_word("noundef");
-        }
+        let is_defined = !self.module.keeps_noundef && self.s.eat_word("noundef");
+        let attributes = ParamAttributes { is_defined, ..ParamAttributes::default() };
         if self.s.peek().is_ascii_lowercase() || self.s.peek() == b'"' {
-            self.more_param_attributes()
+            self.more_param_attributes(attributes)
         } else {
-            Ok(ParamAttributes::default())
+            Ok(attributes)
         }
     }
 
-    fn more_param_attributes(&mut self) -> Parsed<ParamAttributes> {
-        let mut attributes = ParamAttributes::default();
+    fn more_param_attributes(&mut self, mut attributes: ParamAttributes) -> Parsed<ParamAttributes> {
         let mut carried = Vec::new();
         // LLVM takes the alignment of a `byval` from its type, unless it is stated.
         let mut must_state_align = false;
@@ -132,6 +170,7 @@ impl Parser<'_, '_> {
             let word = self.s.peek_word();
             let Some(fate) = param_fate(word) else { break };
             self.s.advance(word.len());
+            attributes.note_promise(word, self.s);
             match word {
                 b"align" => attributes.align = Some(self.alignment_argument()?),
                 b"byval" => {
@@ -152,7 +191,7 @@ impl Parser<'_, '_> {
             if let ParamFate::Unmodelled(reason) = fate {
                 self.note(reason);
             }
-            if fate != ParamFate::Dropped || word == b"noundef" && self.module.keeps_noundef {
+            if fate != ParamFate::Promise || word == b"noundef" && self.module.keeps_noundef {
                 self.append_since(start, &mut carried)?;
             }
         }

@@ -137,7 +137,7 @@ impl Carrier<'_, '_, '_, '_> {
                 let position = self.positions.read(node);
                 self.end_stretch(position)?;
             }
-            InstructionFate::Dropped if !is_needed => {}
+            InstructionFate::Dropped | InstructionFate::Modelled(_) if !is_needed => {}
             _ => {
                 self.copier.push(", ");
                 self.copier.attachment(at)?;

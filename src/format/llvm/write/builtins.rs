@@ -27,7 +27,9 @@ impl FunctionWriter<'_, '_> {
         let callee = self.declare("void", &format!("memcpy.p0.p0.{length}"), &format!("ptr, ptr, {length}, i1"));
         put!(self.p, "  call ", &callee, "(ptr align ", copy.align, " ", Use(g, destination));
         put!(self.p, ", ptr align ", copy.align, " ", Use(g, source));
-        put!(self.p, ", ", length, " ", copy.size, ", i1 ", Value::from(copy.volatile), ")", End);
+        put!(self.p, ", ", length, " ", copy.size, ", i1 ", Value::from(copy.volatile), ")");
+        self.promises.attach_to_access(self.p, self.view, n);
+        put!(self.p, End);
     }
 
     /// A Conv from a float that gives the nearest integer.
@@ -98,6 +100,7 @@ impl FunctionWriter<'_, '_> {
         let is_direct = !builtin.reports_overflow() && !matches!(builtin, Builtin::Parity | Builtin::Ffs);
         let raw = if is_direct { value } else { step(n, ".raw") };
         put!(self.p, "  ", raw, " = ");
+        let callee = format!("{}{callee}", self.p.spell(self.float_flags(n, arguments[0])));
         self.call_builtin(&callee, builtin, arguments);
         match builtin {
             _ if is_direct => {}

@@ -5,7 +5,7 @@ use super::module::require_known_abi;
 use super::operands::{Destination, Use, fill, own, step};
 use super::printer::{End, Passed, Results, put};
 use crate::Result;
-use crate::ir::{CallFlags, Effect, Node, Op, Signature, ops, proj};
+use crate::ir::{CallFlags, Effect, Node, Op, Promises, Signature, ops, proj};
 
 impl FunctionWriter<'_, '_> {
     pub(super) fn call(&mut self, n: Node) -> Result<()> {
@@ -26,7 +26,14 @@ impl FunctionWriter<'_, '_> {
         if !signature.results.is_empty() {
             put!(self.p, step(n, if object.is_some() { ".bytes" } else { "" }), " = ");
         }
-        put!(self.p, keyword, signature);
+        put!(self.p, keyword);
+        let flags = self.flags(n, Promises::FAST_MATH);
+        if !flags.is_empty() && unwind.is_none() && matches!(signature.results[..], [result] if result.mode.is_float())
+        {
+            put!(self.p, " ", flags);
+            self.p.out.pop();
+        }
+        put!(self.p, signature);
         self.variadic_type(signature);
         put!(self.p, Use(g, callee));
         self.arguments(n, signature, arguments);

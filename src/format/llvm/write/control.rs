@@ -1,21 +1,52 @@
 //! The instructions that end a block, and landing pads.
 
 use super::function::{FunctionWriter, assign};
-use super::operands::{BlockName, Destination, Typed, Use, fill, own};
+use super::operands::{BlockName, Destination, Typed, Use, fill, has_own_block, own};
 use super::printer::{End, Results, put};
 use crate::ir::{Map, Node, Op, OpaqueFlags, Value, ops, proj};
 
 impl FunctionWriter<'_, '_> {
     pub(super) fn jump(&mut self, n: Node) {
-        put!(self.p, "  br label ", Destination(self.g, Some(n)), End);
+        put!(self.p, "  br label ", Destination(self.g, Some(n)));
+        self.end_branch(n);
+    }
+
+    /// Ends a branch with the hints on its loop. LLVM would take them for both loops if it closed two.
+    fn end_branch(&mut self, n: Node) {
+        let g = self.g;
+        let block = g.block(n);
+        let mut back = self.cfg.successors(block).iter().filter(|way| self.leads_back(block, way.block));
+        if let (Some(way), None) = (back.next(), back.next())
+            && !has_own_block(g, way.edge, way.block)
+        {
+            self.attach_loop_hints(block, way.block);
+        }
+        put!(self.p, End);
+    }
+
+    /// Prints the weights of the edges of a branch, if some of them are unlikely.
+    fn weights(&mut self, edges: impl Iterator<Item = Option<Node>> + Clone) {
+        let g = self.g;
+        let is_unlikely = |edge: Option<Node>| edge.is_some_and(|edge| g.is_unlikely(edge));
+        if !edges.clone().any(is_unlikely) || edges.clone().all(is_unlikely) {
+            return;
+        }
+        put!(self.p, ", !prof !{!\"branch_weights\"");
+        for edge in edges {
+            put!(self.p, if is_unlikely(edge) { ", i32 1" } else { ", i32 2000" });
+        }
+        put!(self.p, "}");
     }
 
     pub(super) fn branch(&mut self, n: Node) {
         let g = self.g;
         let ops::Cond { selector } = g.unpack(n);
-        let if_true = Destination(g, g.proj(n, proj::TRUE));
-        let if_false = Destination(g, g.proj(n, proj::FALSE));
-        put!(self.p, "  br i1 ", Use(g, selector), ", label ", if_true, ", label ", if_false, End);
+        let if_true = g.proj(n, proj::TRUE);
+        let if_false = g.proj(n, proj::FALSE);
+        put!(self.p, "  br i1 ", Use(g, selector));
+        put!(self.p, ", label ", Destination(g, if_true), ", label ", Destination(g, if_false));
+        self.weights([if_true, if_false].into_iter());
+        self.end_branch(n);
     }
 
     pub(super) fn indirect_jump(&mut self, n: Node) {
@@ -64,7 +95,10 @@ impl FunctionWriter<'_, '_> {
         for case in cases {
             put!(self.p, "    ", mode, " ", value(case.low), ", label ", destination(case.proj), "\n");
         }
-        put!(self.p, "  ]", End);
+        put!(self.p, "  ]");
+        let numbers = [proj::DEFAULT].into_iter().chain(cases.iter().map(|case| case.proj));
+        self.weights(numbers.map(|number| edges.get(&number).copied()));
+        self.end_branch(n);
     }
 
     pub(super) fn ret(&mut self, n: Node) {

@@ -4,8 +4,9 @@ use super::lines::FunctionLines;
 use super::module::{function_head, open_body, require_known_abi};
 use super::operands::{BlockName, Typed, Use, has_own_block, own};
 use super::printer::{Bytes, LabelName, Print, Printer, Storage, put};
+use super::promises::PromiseTables;
 use crate::analysis::{Analyses, Cfg};
-use crate::ir::{Entity, Graph, Mode, Node, NodeSet, Op, Set, Slot, View, proj};
+use crate::ir::{Entity, Graph, Mode, Node, NodeSet, Op, Promises, Set, Slot, View, proj};
 use crate::{Error, Result};
 
 /// Writes the instruction `name = parts`.
@@ -23,6 +24,8 @@ pub(super) struct FunctionWriter<'w, 'p> {
     pub g: &'p Graph,
     pub view: View<'p>,
     lines: Option<&'w FunctionLines>,
+    pub promises: &'w PromiseTables,
+    pub cfg: &'w Cfg,
     /// Further allocas for the entry block.
     pub temporaries: String,
     /// The personality that a landing pad names.
@@ -38,6 +41,7 @@ pub(super) fn write<'p>(
     view: View<'p>,
     labels: &[Entity],
     lines: Option<&FunctionLines>,
+    promises: &PromiseTables,
 ) -> Result<()> {
     view.prefetch();
     let g = view.graph();
@@ -52,11 +56,14 @@ pub(super) fn write<'p>(
     put!(p, "\nn", g.start_block().index(), ":\n");
     let entry = p.out.len();
 
+    let cfg = g.cfg();
     let mut writer = FunctionWriter {
         p,
         g,
         view,
         lines,
+        promises,
+        cfg: &cfg,
         temporaries: String::new(),
         personality: None,
         has_frame: None,
@@ -83,6 +90,37 @@ impl FunctionWriter<'_, '_> {
         let function = self.view.name();
         let node = self.view.describe(n);
         Error::Unwritable(format!("function `{function}`: {n} {node} cannot be written as LLVM: {why}"))
+    }
+
+    /// Those of `allowed` that `n` promises wherever its value is used.
+    #[inline]
+    pub fn flags(&self, n: Node, allowed: Promises) -> Promises {
+        self.g.promises_where_used(n) & allowed
+    }
+
+    /// The same for flags that the versions of LLVM before 19 may not know on this instruction.
+    pub fn newer_flags(&self, n: Node, allowed: Promises) -> Promises {
+        if self.p.has_newer_flags { self.flags(n, allowed) } else { Promises::empty() }
+    }
+
+    /// The fast-math flags of `n`, if `value` is a float.
+    #[inline]
+    pub fn float_flags(&self, n: Node, value: Node) -> Promises {
+        if self.g.mode(value).is_float() { self.flags(n, Promises::FAST_MATH) } else { Promises::empty() }
+    }
+
+    /// Does an edge between these blocks close a loop?
+    pub fn leads_back(&self, from: Node, to: Node) -> bool {
+        self.cfg.number(to) <= self.cfg.number(from)
+    }
+
+    /// Prints the hints on the loop that an edge between these blocks closes, if it does and there are any.
+    pub fn attach_loop_hints(&mut self, from: Node, to: Node) {
+        if self.leads_back(from, to)
+            && let Some(number) = self.promises.of_loop(self.g.entity(), to)
+        {
+            put!(self.p, ", !llvm.loop !", number);
+        }
     }
 
     /// Writes an alloca for each slot that is used, and fills those that hold arguments.
@@ -125,13 +163,13 @@ impl FunctionWriter<'_, '_> {
 
     fn blocks(&mut self, labels: &[Entity]) -> Result<()> {
         let g = self.g;
-        let cfg = g.cfg();
+        let cfg = self.cfg;
         let mut placed = NodeSet::new(g);
         let mut nodes = Vec::new();
         for block in cfg.body() {
             nodes.clear();
             g.order_block(block, &mut placed, &mut nodes);
-            self.block(block, &nodes, &cfg)?;
+            self.block(block, &nodes, cfg)?;
         }
         // LLVM wants every address-taken block, even one that cannot run.
         if !labels.is_empty() {
@@ -172,7 +210,9 @@ impl FunctionWriter<'_, '_> {
         }
         for way in cfg.successors(block).iter().filter(|way| has_own_block(g, way.edge, way.block)) {
             self.begin(own(way.edge));
-            put!(self.p, "  br label ", BlockName(g, way.block), "\n");
+            put!(self.p, "  br label ", BlockName(g, way.block));
+            self.attach_loop_hints(block, way.block);
+            put!(self.p, "\n");
         }
         Ok(())
     }
@@ -203,7 +243,7 @@ impl FunctionWriter<'_, '_> {
 
     fn phi(&mut self, phi: Node, block: Node, cfg: &Cfg) {
         let g = self.g;
-        put!(self.p, "  ", own(phi), " = phi ", g.mode(phi), " ");
+        put!(self.p, "  ", own(phi), " = phi ", self.float_flags(phi, phi), g.mode(phi), " ");
         let entries = g.inputs(block).iter().zip(g.inputs(phi));
         let taken = entries.filter(|&(&edge, _)| g.op(edge) != Op::Bad && cfg.is_reachable(g.block(edge)));
         self.p.list(taken, |p, (&edge, &value)| {

@@ -14,6 +14,8 @@ pub(super) struct LineTables {
     /// The definitions of the nodes.
     pub text: Vec<u8>,
     functions: Map<Entity, FunctionLines>,
+    /// One more than the highest of their numbers.
+    bound: u32,
 }
 
 /// The numbers of one function's nodes.
@@ -44,7 +46,12 @@ impl LineTables {
                 functions.insert(g.entity(), numbering.function(source, &positions));
             }
         }
-        LineTables { text: numbering.finish(), functions }
+        LineTables { bound: numbering.next, text: numbering.finish(), functions }
+    }
+
+    /// The first number for further metadata. Carried text may name the first unit, even where there is none.
+    pub fn next_number(&self, program: &Program) -> u32 {
+        self.bound.max(program.preamble.metadata_bound + 1)
     }
 
     pub fn of_function(&self, function: Entity) -> Option<&FunctionLines> {

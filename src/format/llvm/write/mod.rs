@@ -9,12 +9,15 @@ mod module;
 mod operands;
 mod operations;
 mod printer;
+mod promises;
 mod whole;
 
 use std::io::Write;
 
 use self::lines::LineTables;
 use self::printer::{Mentioned, Printer};
+use self::promises::PromiseTables;
+use super::origin::has_newer_flags;
 use crate::Result;
 use crate::ir::{Definition, Entity, Map, Program, View};
 use crate::parallel::map_in_order;
@@ -29,21 +32,23 @@ pub fn write(program: &Program, mut out: impl Write) -> Result<()> {
     let graphs: Vec<View<'_>> = program.graphs().collect();
     let labels = labels_by_function(program);
     let lines = LineTables::of(program, &graphs);
+    let promises = PromiseTables::of(program, &graphs, lines.next_number(program));
+    let has_newer_flags = has_newer_flags(program);
     let print = |batch: &[View<'_>]| {
-        let mut p = Printer::new(program);
+        let mut p = Printer { has_newer_flags, ..Printer::new(program) };
         p.out.reserve(batch.iter().map(|g| g.node_count() * 32).sum());
         for &g in batch {
             let lines = lines.of_function(g.entity());
             if g.unmodelled().is_some() {
                 whole::write(&mut p, g, lines);
             } else {
-                function::write(&mut p, g, labels.get(&g.entity()).map_or(&[], Vec::as_slice), lines)?;
+                function::write(&mut p, g, labels.get(&g.entity()).map_or(&[], Vec::as_slice), lines, &promises)?;
             }
         }
         Ok((p.out, p.mentioned))
     };
 
-    let mut p = Printer::new(program);
+    let mut p = Printer { has_newer_flags, ..Printer::new(program) };
     module::head(&mut p);
     out.write_all(&std::mem::take(&mut p.out))?;
     map_in_order(batches(&graphs), print, |batch: Result<(Vec<u8>, Mentioned)>| {
@@ -54,6 +59,7 @@ pub fn write(program: &Program, mut out: impl Write) -> Result<()> {
     module::tail(&mut p);
     out.write_all(&p.out)?;
     out.write_all(&lines.text)?;
+    out.write_all(&promises.text)?;
     Ok(out.flush()?)
 }
 

@@ -1,12 +1,14 @@
-//! The instructions for each op. None of them may yield poison, or LLVM could later change what the program does.
+//! The instructions for each op. None may yield poison where that matters, or LLVM could later change what the program
+//! does. So each has only the flags that its node promises.
 
 use super::function::{FunctionWriter, assign};
 use super::operands::{Typed, Use, constant_address, own, step};
 use super::printer::{Bytes, End, Results, put};
+use super::promises::Loaded;
 use crate::Result;
 use crate::format::llvm::opcodes::FLOAT_PREDICATES;
 use crate::ir::ops::{self, Binary, Division, Shift};
-use crate::ir::{Access, Comparison, Mode, Node, Op, Value, shift_modulus};
+use crate::ir::{Access, Comparison, Mode, Node, Op, Promises, Value, shift_modulus};
 
 /// A dynamic alloca is aligned at least as the stack is.
 const STACK_ALIGN: u32 = 16;
@@ -37,12 +39,12 @@ impl FunctionWriter<'_, '_> {
             Op::CopyB => self.copy(n),
             Op::Opaque => self.opaque(n),
             Op::Add | Op::Member | Op::Sel | Op::Sub if mode.is_pointer() => self.address(n),
-            Op::Add => self.binary(n, "add "),
+            Op::Add => self.binary(n, "add ", Promises::NO_WRAP),
             Op::Sub => self.subtract(n),
-            Op::Mul => self.binary(n, "mul "),
-            Op::And => self.binary(n, "and "),
-            Op::Or => self.binary(n, "or "),
-            Op::Eor => self.binary(n, "xor "),
+            Op::Mul => self.binary(n, "mul ", Promises::NO_WRAP),
+            Op::And => self.binary(n, "and ", Promises::empty()),
+            Op::Or => self.binary(n, "or ", self.newer_flags(n, Promises::DISJOINT)),
+            Op::Eor => self.binary(n, "xor ", Promises::empty()),
             Op::Mulh => self.high_product(n),
             Op::Div | Op::Mod | Op::DivMod => self.divide(n),
             Op::Shl => self.shift(n, "shl "),
@@ -62,12 +64,23 @@ impl FunctionWriter<'_, '_> {
         let g = self.g;
         let mode = g.mode(n);
         if let Some(ops::Mux { selector, if_false, if_true }) = g.parts(n) {
-            assign!(self, own(n), "select ", Typed(g, selector), ", ", Typed(g, if_true), ", ", Typed(g, if_false));
+            let flags = self.float_flags(n, n);
+            assign!(
+                self,
+                own(n),
+                "select ",
+                flags,
+                Typed(g, selector),
+                ", ",
+                Typed(g, if_true),
+                ", ",
+                Typed(g, if_false)
+            );
         } else if let Some(ops::Minus { value }) = g.parts(n) {
             if mode.is_float() {
-                assign!(self, own(n), "fneg ", Typed(g, value));
+                assign!(self, own(n), "fneg ", self.float_flags(n, n), Typed(g, value));
             } else {
-                assign!(self, own(n), "sub ", mode, " 0, ", Use(g, value));
+                assign!(self, own(n), "sub ", self.flags(n, Promises::NO_WRAP), mode, " 0, ", Use(g, value));
             }
         } else if let Some(ops::Not { value }) = g.parts(n) {
             assign!(self, own(n), "xor ", Typed(g, value), ", ", Value::int(mode, -1));
@@ -118,51 +131,66 @@ impl FunctionWriter<'_, '_> {
 
     fn load(&mut self, n: Node) {
         let ops::Load { pointer, access, .. } = self.g.unpack(n);
-        let pointer = Use(self.g, pointer);
-        assign!(self, own(n), "load ", volatile(access), access.mode, ", ptr ", pointer, ", align ", access.align);
+        put!(self.p, "  ", own(n), " = load ", volatile(access), access.mode, ", ptr ", Use(self.g, pointer));
+        put!(self.p, ", align ", access.align);
+        self.promises.attach_to_access(self.p, self.view, n);
+        put!(self.p, Loaded(self.g.access_promises(n).loaded, access.mode), End);
     }
 
     fn store(&mut self, n: Node) {
         let g = self.g;
         let ops::Store { pointer, value, access, .. } = g.unpack(n);
         put!(self.p, "  store ", volatile(access), Typed(g, value), ", ptr ", Use(g, pointer));
-        put!(self.p, ", align ", access.align, End);
+        put!(self.p, ", align ", access.align);
+        self.promises.attach_to_access(self.p, self.view, n);
+        put!(self.p, End);
     }
 
     fn address(&mut self, n: Node) {
-        const BY_BYTES: &str = "getelementptr i8, ptr ";
         let g = self.g;
         let is_spelt_where_used = g.slot(n).is_some() || g.op(n) != Op::Sub && constant_address(g, n).is_some();
         if is_spelt_where_used {
             return;
         }
+        let flags = self.flags(n, Promises::IN_BOUNDS) | self.newer_flags(n, Promises::NO_UNSIGNED_WRAP);
         if let Some((pointer, offset)) = g.pointer_and_offset(n) {
-            assign!(self, own(n), BY_BYTES, Use(g, pointer), ", ", Typed(g, offset));
+            assign!(self, own(n), "getelementptr ", flags, "i8, ptr ", Use(g, pointer), ", ", Typed(g, offset));
         } else if let Some(ops::Sel { pointer, index, ty }) = g.parts(n) {
             let element = Bytes(g.context().layout(ty).size);
-            assign!(self, own(n), "getelementptr ", element, ", ptr ", Use(g, pointer), ", ", Typed(g, index));
+            assign!(self, own(n), "getelementptr ", flags, element, ", ptr ", Use(g, pointer), ", ", Typed(g, index));
         } else if let (Some(ops::Member { pointer, .. }), Some(offset)) = (g.parts(n), g.layout_constant(n)) {
-            assign!(self, own(n), BY_BYTES, Use(g, pointer), ", ", g.mode(n).as_int(), " ", offset);
+            assign!(
+                self,
+                own(n),
+                "getelementptr ",
+                flags,
+                "i8, ptr ",
+                Use(g, pointer),
+                ", ",
+                g.mode(n).as_int(),
+                " ",
+                offset
+            );
         } else if let Some(ops::Sub { left, right }) = g.parts(n) {
             // The offset is extended before it is negated.
             assign!(self, step(n, ".wide"), "sext ", Typed(g, right), " to i256");
             assign!(self, step(n, ".back"), "sub i256 0, ", step(n, ".wide"));
-            assign!(self, own(n), BY_BYTES, Use(g, left), ", i256 ", step(n, ".back"));
+            assign!(self, own(n), "getelementptr i8, ptr ", Use(g, left), ", i256 ", step(n, ".back"));
         }
     }
 
-    fn binary(&mut self, n: Node, instruction: &str) {
+    fn binary(&mut self, n: Node, instruction: &str, integer_flags: Promises) {
         let g = self.g;
         let Binary { left, right } = g.unpack(n);
-        let prefix = if g.mode(n).is_float() { "f" } else { "" };
-        assign!(self, own(n), prefix, instruction, Typed(g, left), ", ", Use(g, right));
+        let (prefix, allowed) = if g.mode(n).is_float() { ("f", Promises::FAST_MATH) } else { ("", integer_flags) };
+        assign!(self, own(n), prefix, instruction, self.flags(n, allowed), Typed(g, left), ", ", Use(g, right));
     }
 
     fn subtract(&mut self, n: Node) {
         let g = self.g;
         let ops::Sub { left, right } = g.unpack(n);
         if !g.mode(left).is_pointer() {
-            return self.binary(n, "sub ");
+            return self.binary(n, "sub ", Promises::NO_WRAP);
         }
         let mode = g.mode(n);
         assign!(self, step(n, ".left"), "ptrtoint ", Typed(g, left), " to ", mode);
@@ -194,7 +222,9 @@ impl FunctionWriter<'_, '_> {
             "u"
         };
         let instruction = if g.op(n) == Op::Mod { "rem " } else { "div " };
-        assign!(self, own(n), prefix, instruction, Typed(g, dividend), ", ", Use(g, divisor));
+        let may_be_exact = g.op(n) == Op::Div && g.mode(dividend).is_int();
+        let flags = if may_be_exact { self.flags(n, Promises::EXACT) } else { self.float_flags(n, dividend) };
+        assign!(self, own(n), prefix, instruction, flags, Typed(g, dividend), ", ", Use(g, divisor));
         if g.op(n) == Op::DivMod {
             assign!(self, step(n, ".second"), prefix, "rem ", Typed(g, dividend), ", ", Use(g, divisor));
         }
@@ -207,8 +237,9 @@ impl FunctionWriter<'_, '_> {
         let mode = g.mode(n);
         let value = Typed(g, value);
         let modulus = shift_modulus(mode, modulus);
+        let flags = self.flags(n, if g.op(n) == Op::Shl { Promises::NO_WRAP } else { Promises::EXACT });
         if let Some(count) = g.value(count).and_then(|count| count.as_count(mode)).filter(|&count| count < modulus) {
-            return assign!(self, own(n), instruction, value, ", ", count);
+            return assign!(self, own(n), instruction, flags, value, ", ", count);
         }
         let count_mode = g.mode(count);
         let highest = Value::from_bits(count_mode, (modulus - 1).into());
@@ -221,7 +252,7 @@ impl FunctionWriter<'_, '_> {
             assign!(self, distance, resize, count_mode, " ", masked, " to ", mode);
         }
         if highest.as_count(mode).is_some() {
-            return assign!(self, own(n), instruction, value, ", ", distance);
+            return assign!(self, own(n), instruction, flags, value, ", ", distance);
         }
         // The count may still reach the width; a select does not pass on the poison of the side that it leaves.
         let within = step(n, ".within");
@@ -242,7 +273,8 @@ impl FunctionWriter<'_, '_> {
         let ops::Cmp { left, right, comparison } = g.unpack(n);
         if g.mode(left).is_float() {
             let predicate = FLOAT_PREDICATES[usize::from(comparison.relation())];
-            return assign!(self, own(n), "fcmp ", predicate, " ", Typed(g, left), ", ", Use(g, right));
+            let flags = self.float_flags(n, left);
+            return assign!(self, own(n), "fcmp ", flags, predicate, " ", Typed(g, left), ", ", Use(g, right));
         }
         match integer_predicate(comparison) {
             Some(predicate) => assign!(self, own(n), "icmp ", predicate, " ", Typed(g, left), ", ", Use(g, right)),
@@ -281,7 +313,12 @@ impl FunctionWriter<'_, '_> {
             (true, true) if from.bits() < to.bits() => "fpext ",
             (true, true) => "fptrunc ",
         };
-        assign!(self, own(n), instruction, Typed(g, value), " to ", to);
+        let allowed = match instruction {
+            "trunc " => Promises::NO_WRAP,
+            "zext " | "uitofp " => Promises::NON_NEGATIVE,
+            _ => Promises::empty(),
+        };
+        assign!(self, own(n), instruction, self.newer_flags(n, allowed), Typed(g, value), " to ", to);
     }
 
     fn convert_twice(&mut self, n: Node, value: Node, first: &str, between: Mode, second: &str) {

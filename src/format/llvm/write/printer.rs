@@ -7,7 +7,8 @@ use crate::format::llvm::holes::{DEFINITION, HOLE, LABEL_HOLE};
 use crate::format::llvm::target::UnstableTypes;
 use crate::format::scan::{write_name, write_string};
 use crate::ir::{
-    Context, Definition, Entity, Init, Mode, Packing, Param, Program, Signature, Snippet, Text, Type, TypeKind, Value,
+    Bounds, Context, Definition, Entity, Init, Mode, Packing, Param, Program, Signature, Snippet, Text, Type, TypeKind,
+    Value, ValueFacts, ValueFlags,
 };
 
 /// Prints each of several [`Print`] things. It is several times as fast as `write!`.
@@ -40,6 +41,8 @@ pub(super) struct Printer<'p> {
     pub unstable: UnstableTypes,
     /// The number of the `DILocation` for the instructions that are being written.
     pub location: Option<u32>,
+    /// The flags that came with LLVM 18 and 19 may be written.
+    pub has_newer_flags: bool,
 }
 
 /// A place in carried text.
@@ -58,6 +61,7 @@ impl<'p> Printer<'p> {
             mentioned: Mentioned::default(),
             unstable: UnstableTypes::default(),
             location: None,
+            has_newer_flags: false,
         }
     }
 
@@ -389,6 +393,9 @@ impl Print for Passed<'_> {
 impl Print for &Param {
     fn print(self, p: &mut Printer<'_>) {
         put!(p, Passed(self), self.abi);
+        if self.by_value.is_none() {
+            put!(p, Attributes(self.facts, self.mode));
+        }
         if let Some(layout) = self.by_value
             && self.abi == Text::EMPTY
             && self.in_registers.is_none()
@@ -416,7 +423,59 @@ impl Print for Results<'_> {
 /// What stands before the name in a definition or call: the convention, and the result with its attributes.
 impl Print for &Signature {
     fn print(self, p: &mut Printer<'_>) {
-        let abi = if let [result] = self.results[..] { result.abi } else { Text::EMPTY };
-        put!(p, self.convention, abi, " ", Results(&self.results), " ");
+        put!(p, self.convention);
+        if let [result] = self.results[..] {
+            put!(p, result.abi);
+            if result.by_value.is_none() {
+                let flags = result.facts.flags & (ValueFlags::NON_NULL | ValueFlags::NO_ALIAS);
+                put!(p, Attributes(ValueFacts { flags, ..result.facts }, result.mode));
+            }
+        }
+        put!(p, " ", Results(&self.results), " ");
     }
+}
+
+/// What is promised about a parameter or result, as attributes with a space before each.
+pub(super) struct Attributes(pub ValueFacts, pub Mode);
+
+impl Print for Attributes {
+    fn print(self, p: &mut Printer<'_>) {
+        let Attributes(facts, mode) = self;
+        if facts.is_empty() {
+            return;
+        }
+        let facts = facts.fitted_to(mode);
+        for (name, flag) in [
+            (" noalias", ValueFlags::NO_ALIAS),
+            (" nocapture", ValueFlags::NO_CAPTURE),
+            (" nonnull", ValueFlags::NON_NULL),
+        ] {
+            if facts.has(flag) {
+                put!(p, name);
+            }
+        }
+        match (facts.has(ValueFlags::READ_ONLY), facts.has(ValueFlags::WRITE_ONLY)) {
+            (true, true) => put!(p, " readnone"),
+            (true, false) => put!(p, " readonly"),
+            (false, true) => put!(p, " writeonly"),
+            (false, false) => {}
+        }
+        if facts.align > 1 {
+            put!(p, " align ", facts.align);
+        }
+        if facts.dereferenceable > 0 {
+            put!(p, " dereferenceable(", facts.dereferenceable, ")");
+        }
+        if let Some(bounds) = facts.bounds.filter(|_| p.has_newer_flags) {
+            put!(p, " range(");
+            print_range(p, bounds, mode, "");
+            put!(p, ")");
+        }
+    }
+}
+
+/// The first value of some bounds and the one past the last. The second has `second_type` before it.
+pub(super) fn print_range(p: &mut Printer<'_>, bounds: Bounds, mode: Mode, second_type: &str) {
+    let value = |bits: u64| Value::from_bits(mode, bits.into()).signed();
+    put!(p, mode, " ", value(bounds.first), ", ", second_type, value(bounds.last.wrapping_add(1)));
 }
