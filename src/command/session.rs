@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::arguments::{Common, Execution, Optimising};
-use super::choice::Choice;
+use super::choice::{self, Choice};
 use super::extensions::{Extensions, SharedDumper};
 use super::input::{Inputs, Request};
 use super::overlap::Claims;
@@ -13,8 +13,7 @@ use super::{formats, messages};
 use crate::Result;
 use crate::analysis::dataflow::FactSource;
 use crate::format::{Format, Source, link, text};
-use crate::ir::{Hooks, Linkage, Program};
-use crate::pass::inline::Budgets;
+use crate::ir::{Definition, Entity, Hooks, Linkage, Program};
 use crate::pass::{Outcome, Pipeline};
 
 /// More threads than this only cost time.
@@ -121,38 +120,42 @@ impl<'e> Session<'e> {
             }
         }
         // The pipeline must not remove the entry, even if it is local to the program.
-        if let Some(entry) = self.entry.as_ref().and_then(|name| source.program.lookup(name))
+        let entry = self.entry.as_ref().and_then(|name| choice::only_function(&source.program, name).ok());
+        if let Some(entry) = entry
             && source.program[entry].is_discardable()
         {
             source.program.update(entry, |global| global.linkage = Linkage::External)?;
         }
         if self.options.linking.whole_program {
-            self.internalize(&mut source)?;
+            self.internalize(&mut source, entry)?;
         }
         Ok(source)
     }
 
-    fn internalize(&self, source: &mut Source<'_>) -> Result<()> {
+    fn internalize(&self, source: &mut Source<'_>, entry: Option<Entity>) -> Result<()> {
+        let entry = entry.map(|entry| source.program[entry].name.clone());
         let exports = Choice::new(&self.options.linking.export);
         exports.check("export", source.program.globals().map(|(_, global)| global.name.to_string()))?;
-        link::internalize(source, |name| {
-            let name = name.to_string();
-            exports.has(&name) || self.entry.as_ref() == Some(&name)
-        })?;
+        link::internalize(source, |name| exports.has(&name.to_string()) || entry.as_ref() == Some(name))?;
         Ok(())
     }
 
-    /// Fails, with a suggestion, if a glob of `--function` matches no function that has a body.
-    pub fn check_choice(&self, source: &Source<'_>) -> Result<()> {
-        let functions = source.bodies.functions().iter();
-        self.choice.check("function", functions.map(|&function| source.program[function].name.to_string()))
+    /// The functions of `--function` in a program. It fails, with a suggestion, if a glob matches no function that has
+    /// a body, and no alias.
+    pub fn chosen_in(&self, source: &Source<'_>) -> Result<Choice> {
+        let program = &source.program;
+        let functions = source.bodies.functions().iter().map(|&function| &program[function]);
+        let aliases = program.globals().map(|(_, it)| it).filter(|it| matches!(it.definition, Definition::Alias(_)));
+        self.choice.check("function", functions.chain(aliases).map(|global| global.name.to_string()))?;
+        Ok(self.choice.in_program(program))
     }
 
     /// Reads the bodies, and runs the pipeline under `hooks` and every observer that the user has asked for.
     pub fn optimise(&self, source: Source<'_>, hooks: impl Hooks) -> Result<Program> {
         let name = source.bodies.file().to_owned();
         let (program, outcome) = if self.is_observed() {
-            self.observe(|observers| self.pipeline.read_and_run(source, (hooks, observers)))?
+            let choice = self.choice.in_program(&source.program);
+            self.observe(&choice, |observers| self.pipeline.read_and_run(source, (hooks, observers)))?
         } else {
             self.pipeline.read_and_run(source, hooks)?
         };
@@ -163,7 +166,8 @@ impl<'e> Session<'e> {
     /// The same for a program that is needed again as it is.
     pub fn optimise_copy(&self, name: &str, program: &Program, hooks: impl Hooks) -> Result<Program> {
         let mut copy = program.clone();
-        let outcome = self.observe(|observers| self.pipeline.run(&mut copy, (hooks, observers)))?;
+        let choice = self.choice.in_program(program);
+        let outcome = self.observe(&choice, |observers| self.pipeline.run(&mut copy, (hooks, observers)))?;
         tell(name, &outcome);
         Ok(copy)
     }
@@ -173,10 +177,10 @@ impl<'e> Session<'e> {
         self.options.watching.is_on() || !self.extensions.observers.is_empty()
     }
 
-    fn observe<T>(&self, work: impl FnOnce(&mut dyn Hooks) -> Result<T>) -> Result<T> {
+    fn observe<T>(&self, choice: &Choice, work: impl FnOnce(&mut dyn Hooks) -> Result<T>) -> Result<T> {
         let options = &self.options.watching;
         let dumper = self.graph_dumper(&options.dump_format);
-        let watch = Watch { options, choice: &self.choice, dumper, claims: &self.claims };
+        let watch = Watch { options, choice, dumper, claims: &self.claims };
         let mut own: Vec<_> = self.extensions.observers.iter().map(|make| make()).collect();
         let own_hooks: Vec<&mut dyn Hooks> = own.iter_mut().map(|observer| &mut **observer as _).collect();
 
@@ -192,14 +196,13 @@ impl<'e> Session<'e> {
 }
 
 fn pipeline(options: &Optimising, extensions: &Extensions) -> Result<Pipeline> {
-    let budgets = Budgets {
-        caller: options.inline_caller,
-        callee: options.inline_callee,
-        tiny: options.inline_tiny,
-        recursion: options.inline_recursion,
-        frame: options.inline_frame,
-    };
-    let mut pipeline = extensions.pipeline(&options.pipeline)?.verifying(options.verify).with_inlining(budgets);
+    let mut pipeline = extensions.pipeline(&options.pipeline)?.verifying(options.verify);
+    for (option, value) in options.inliner_settings() {
+        // The short forms are also taken with a pipeline that has no inliner.
+        if let Ok(changed) = pipeline.clone().set(option, value) {
+            pipeline = changed;
+        }
+    }
     for name in &options.disable {
         // The name may be that of an own pass or rewrite which this pipeline does not have.
         extensions.everything().disable(name)?;

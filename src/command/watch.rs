@@ -12,7 +12,7 @@ use crate::dump::{AfterPasses, Snapshot, file_name};
 use crate::format::READ;
 use crate::ir::{Hooks, Kind, Map, Name};
 use crate::pass::Pass;
-use crate::stats::{Timeline, Trace, TraceFilter};
+use crate::stats::{Timeline, Trace, TraceFilter, title};
 use crate::{Error, Result};
 
 /// Fails, with a suggestion, on a name that nothing will ever match.
@@ -101,7 +101,7 @@ impl Watch<'_> {
 
     fn print(&self, snapshot: &Snapshot) -> Result<()> {
         let comment = if self.options.dump_format == "fir" { ";" } else { "//" };
-        let head = format!("{comment} {:?} after {}\n", snapshot.function.to_string(), snapshot.pass);
+        let head = format!("{comment} {:?} after {}\n", title(&snapshot.function.to_string()), snapshot.pass);
         Ok(Patient(io::stderr()).write_all(&[head.as_bytes(), &snapshot.text].concat())?)
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use super::dumper::{Dumper, Subject};
-use crate::stats::{Counts, FunctionReport, PassReport, Report, Shapes};
+use crate::stats::{Counts, FunctionReport, PassReport, Report, Shapes, generic_name, title};
 use crate::{Error, Result};
 
 /// Writes one number on each line, under the header `file,function,pass,measure,key,value`.
@@ -81,6 +81,7 @@ impl Rows<'_> {
 
     fn function(&mut self, function: &FunctionReport) -> csv::Result<()> {
         let place = Place { file: &function.file, function: &function.name, pass: "" };
+        self.names(place, function)?;
         self.counts(place, if function.deleted { "freed" } else { "alive" }, &function.alive)?;
         self.counts(place, "created", &function.created)?;
         self.counts(place, "replaced", &function.replaced)?;
@@ -93,13 +94,18 @@ impl Rows<'_> {
         for (measure, value) in counted.scalars() {
             self.row(place, measure, "", value)?;
         }
-        self.row(place, "blocks", "", if function.deleted { 0 } else { function.blocks.len() })?;
+        self.row(place, "blocks", "", counted.alive["Block"])?;
 
         for flag in function.flags() {
             self.row(place, "flag", flag, 1)?;
         }
         let outcomes = function.remarks.iter().map(|remark| (remark.outcome.clone(), 1));
         self.counts(place, "inlining", &outcomes.collect())?;
+        let reasons = function.calls_left.iter().map(|call| (call.reason.clone(), 1));
+        self.counts(place, "calls_left", &reasons.collect())?;
+        for declined in &function.declined {
+            self.row(Place { pass: &declined.pass, ..place }, "left_alone", &declined.reason, 1)?;
+        }
         self.counts(place, "counter", &function.counters)?;
         for remark in &function.pass_remarks {
             let place = Place { pass: &remark.pass, ..place };
@@ -116,6 +122,22 @@ impl Rows<'_> {
         self.execution(place, function)
     }
 
+    fn names(&mut self, place: Place<'_>, function: &FunctionReport) -> csv::Result<()> {
+        if let Some(demangled) = &function.demangled {
+            self.row(place, "title", demangled, 1)?;
+            self.row(place, "generic", &generic_name(&function.name), 1)?;
+        }
+        for alias in &function.aliases {
+            self.row(place, "alias", &title(alias), 1)?;
+        }
+        for (measure, count) in [("copies", function.copies), ("instances", function.instances)] {
+            if count > 0 {
+                self.row(place, measure, "", count)?;
+            }
+        }
+        Ok(())
+    }
+
     fn execution(&mut self, place: Place<'_>, function: &FunctionReport) -> csv::Result<()> {
         self.counts(place, "executed", &function.executed)?;
         self.counts(place, "line_executed", &function.lines)?;
@@ -123,7 +145,7 @@ impl Rows<'_> {
             self.row(place, "loop_rounds", &format!("n{}", ran.header), ran.rounds)?;
         }
         for call in function.calls_left.iter().filter(|call| call.executed > 0) {
-            self.row(place, "call_executed", &format!("{}: {}", call.reason, call.callee), call.executed)?;
+            self.row(place, "call_executed", &format!("{}: {}", call.reason, title(&call.callee)), call.executed)?;
         }
         Ok(())
     }

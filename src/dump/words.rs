@@ -1,7 +1,7 @@
 //! Numbers and names as people read them.
 
 use crate::ir::Name;
-use crate::stats::{Chronicle, Life, title};
+use crate::stats::{Chronicle, Life, short_title, title};
 
 /// A number with commas between its thousands.
 pub(super) fn number(value: impl Into<i128>) -> String {
@@ -42,14 +42,38 @@ pub(super) fn plain(name: &str) -> String {
     text
 }
 
-/// The author's name of a function, on one line.
+/// The author's name of a function, whole if that fits into a table.
+pub(super) fn fitting_title(symbol: &str) -> String {
+    const LONGEST: usize = 60;
+    let whole = title(symbol);
+    if whole.len() <= LONGEST { whole } else { short_title(symbol) }
+}
+
+/// The same, on one line.
 pub(super) fn readable(name: &Name) -> String {
-    plain(&title(&name.to_string()))
+    plain(&fitting_title(&name.to_string()))
+}
+
+/// What [`View::describe`](crate::ir::View::describe) says of a node, with the author's name after an `@`.
+pub(super) fn readable_label(label: &str) -> String {
+    match label.split_once(" @") {
+        Some((words, symbol)) if !label.starts_with("Opaque") => format!("{words} @{}", short_title(symbol)),
+        _ => label.to_owned(),
+    }
+}
+
+/// A position that begins with a path. Of a long one, such as that of a system header, only the end is kept.
+pub(super) fn short_position(position: &str) -> String {
+    const LONGEST: usize = 48;
+    match position.rmatch_indices('/').nth(1) {
+        Some((slash, _)) if position.len() > LONGEST => format!("…{}", &position[slash..]),
+        _ => position.to_owned(),
+    }
 }
 
 /// The author's name of the function that a call names. An indirect call names none.
 pub(super) fn callee(name: &str) -> String {
-    if name.is_empty() { "(indirect)".to_owned() } else { title(name) }
+    if name.is_empty() { "(indirect)".to_owned() } else { fitting_title(name) }
 }
 
 /// The copies of a node that are still in the program, if it was ever copied.

@@ -1,6 +1,6 @@
 //! The life of every node of one function: what made it, what changed it, and what became of it.
 
-use super::report::EntityChange;
+use super::report::{EntityChange, FindingKind, Grounds, Remark};
 use crate::analysis::{AddressMarks, Mark};
 use crate::ir::{Analysis, Cause, Entity, Mode, Name, Node, Op, Position, Set, View};
 
@@ -27,7 +27,7 @@ pub struct Ending {
     pub heir: Option<LifeId>,
 }
 
-/// What a pass has said about a node without changing it.
+/// What a pass has said about a node.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
     /// It left the node alone.
@@ -36,6 +36,15 @@ pub enum Note {
         cause: Cause,
         /// Why.
         reason: &'static str,
+        /// The details of that.
+        grounds: Grounds,
+    },
+    /// It inlined the node, which is a Call.
+    Inlined {
+        /// The pass.
+        cause: Cause,
+        /// The size of the callee.
+        size: usize,
     },
     /// It made a remark.
     Remark {
@@ -48,19 +57,67 @@ pub enum Note {
     },
 }
 
-impl std::fmt::Display for Note {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Note {
+    /// The pass.
+    pub fn pass(&self) -> &'static str {
+        let (Note::Declined { cause, .. } | Note::Inlined { cause, .. } | Note::Remark { cause, .. }) = self;
+        cause.pass
+    }
+
+    /// The name of the reason, or of the remark.
+    pub fn outcome(&self) -> &'static str {
         match self {
-            Note::Declined { cause, reason } => write!(f, "left alone by {cause}: {reason}"),
-            Note::Remark { cause, name, values } => {
-                write!(f, "remark of {cause}: {name}")?;
-                for (key, value) in values {
-                    write!(f, " {key}={value}")?;
-                }
-                Ok(())
+            Note::Declined { reason, .. } => reason,
+            Note::Inlined { .. } => Remark::INLINED,
+            Note::Remark { name, .. } => name,
+        }
+    }
+
+    /// What it tells. The inliner's word on a call that it refuses is [`FindingKind::Declined`] here.
+    pub fn kind(&self) -> FindingKind {
+        match self {
+            Note::Declined { .. } => FindingKind::Declined,
+            Note::Inlined { .. } => FindingKind::Inlined,
+            Note::Remark { .. } => FindingKind::Remark,
+        }
+    }
+
+    /// The grounds in words, or the numbers of a remark.
+    pub fn details(&self) -> String {
+        match self {
+            Note::Declined { grounds, .. } => grounds.to_string(),
+            Note::Inlined { size, .. } => format!("size {size}"),
+            Note::Remark { values, .. } => {
+                let pairs: Vec<String> = values.iter().map(|(key, value)| format!("{key}={value}")).collect();
+                pairs.join(" ")
             }
         }
     }
+
+    /// Does `later` say anew what this note says?
+    fn is_superseded_by(&self, later: &Note) -> bool {
+        let both_decline = matches!((self, later), (Note::Declined { .. }, Note::Declined { .. }));
+        self == later || both_decline && self.pass() == later.pass()
+    }
+}
+
+impl std::fmt::Display for Note {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let details = self.details();
+        match self {
+            Note::Declined { cause, reason, .. } if details.is_empty() => write!(f, "left alone by {cause}: {reason}"),
+            Note::Declined { cause, reason, .. } => write!(f, "left alone by {cause}: {reason} ({details})"),
+            Note::Inlined { .. } => write!(f, "inlined, with {details}"),
+            Note::Remark { cause, name, .. } if details.is_empty() => write!(f, "remark of {cause}: {name}"),
+            Note::Remark { cause, name, .. } => write!(f, "remark of {cause}: {name} {details}"),
+        }
+    }
+}
+
+/// Adds a note, which replaces the earlier word of its pass.
+pub(super) fn add_note(notes: &mut Vec<Note>, note: Note) {
+    notes.retain(|earlier| !earlier.is_superseded_by(&note));
+    notes.push(note);
 }
 
 /// The node of which another is a copy.
@@ -127,6 +184,20 @@ pub struct Life {
     /// How the last frame showed it.
     shape: Option<Shape>,
     mark: Option<Mark>,
+    /// The label that the last frame showed, if that is no longer `label`.
+    new_label: Option<String>,
+}
+
+impl Life {
+    /// Describes the node anew, and gives the label if it differs from the last.
+    fn relabel(&mut self, g: View<'_>, n: Node) -> Option<String> {
+        let label = g.describe(n);
+        if &label == self.new_label.as_ref().unwrap_or(&self.label) {
+            return None;
+        }
+        self.new_label = Some(label.clone());
+        Some(label)
+    }
 }
 
 /// Where a node lies, and what it uses.
@@ -152,6 +223,8 @@ pub struct Frame {
     pub nodes: Vec<Shape>,
     /// The nodes whose address mark has changed, each with the one that it has now.
     pub marks: Vec<(LifeId, Option<Mark>)>,
+    /// The nodes whose label has changed, such as a Call that was made direct. Of two labels, the later holds.
+    pub labels: Vec<(LifeId, String)>,
 }
 
 /// The history of one function.
@@ -220,6 +293,11 @@ impl Chronicle {
 
     pub(super) fn begin_rewrite(&mut self, subject: Option<Node>, cause: Cause) {
         let subject = subject.and_then(|n| self.life_of(n.index()));
+        if let Some(id) = subject {
+            // The pass does not leave the node alone after all.
+            let is_taken_back = |note: &Note| note.kind() == FindingKind::Declined && note.pass() == cause.pass;
+            self.nodes[id as usize].notes.retain(|note| !is_taken_back(note));
+        }
         self.steps.push(Step { cause, is_rewrite: true, subject });
     }
 
@@ -249,6 +327,7 @@ impl Chronicle {
             survivors: Vec::new(),
             shape: None,
             mark: None,
+            new_label: None,
         });
     }
 
@@ -263,10 +342,8 @@ impl Chronicle {
     }
 
     pub(super) fn note(&mut self, n: Node, note: Note) {
-        if let Some(life) = self.life_mut(n)
-            && !life.notes.contains(&note)
-        {
-            life.notes.push(note);
+        if let Some(life) = self.life_mut(n) {
+            add_note(&mut life.notes, note);
         }
     }
 
@@ -300,7 +377,9 @@ impl Chronicle {
 
     /// Notes how the graph differs from the last frame.
     pub(super) fn take_frame(&mut self, g: View<'_>, pass: &'static str) {
-        let mut frame = Frame { pass, steps: self.steps.len() as u32, nodes: Vec::new(), marks: Vec::new() };
+        let steps = self.steps.len() as u32;
+        let steps_before = self.frames.last().map_or(0, |frame| frame.steps);
+        let mut frame = Frame { pass, steps, nodes: Vec::new(), marks: Vec::new(), labels: Vec::new() };
         let marks = AddressMarks::compute(&g);
         let mut operands = Vec::new();
         for n in g.nodes() {
@@ -310,7 +389,16 @@ impl Chronicle {
             operands.extend(g.inputs(n).iter().filter_map(|operand| self.life_of(operand.index())));
 
             let life = &mut self.nodes[id as usize];
-            if life.shape.as_ref().is_none_or(|shape| shape.block != block || shape.operands != operands) {
+            let has_new_shape =
+                life.shape.as_ref().is_none_or(|shape| shape.block != block || shape.operands != operands);
+            let was_changed = life.changes.last().is_some_and(|&step| step >= steps_before);
+            // The label of a Call names what its operand addresses.
+            if (was_changed || life.op == Op::Call && has_new_shape)
+                && let Some(label) = life.relabel(g, n)
+            {
+                frame.labels.push((id, label));
+            }
+            if has_new_shape {
                 let shape = Shape { life: id, block, operands: operands.clone() };
                 life.shape = Some(shape.clone());
                 frame.nodes.push(shape);
@@ -330,6 +418,7 @@ impl Chronicle {
         earlier.marks.retain(|(life, _)| !marked_again.contains(life));
         earlier.marks.append(&mut later.marks);
         earlier.nodes.append(&mut later.nodes);
+        earlier.labels.append(&mut later.labels);
         earlier.steps = later.steps;
         self.frames.pop();
     }

@@ -6,11 +6,14 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::boundaries::{EditedFunctions, PassBoundaries};
-use super::chronicle::{Chronicle, Copied, LifeId, Note, Origin, Survivor};
+use super::chronicle::{Chronicle, Copied, LifeId, Note, Origin, Survivor, add_note};
 use super::entities::{self, Change};
 use super::names::FunctionFilter;
+use super::report::Grounds;
+use super::spot::Spot;
 use crate::ir::{
-    Attr, Cause, Entity, Fork, Global, Hooks, Map, Node, NodeMap, Original, Phase, Program, RewriteId, Set, View,
+    Attr, CallSite, Cause, Entity, Fork, Global, Hooks, Map, Node, NodeMap, Original, Phase, Program, Reason,
+    RewriteId, Set, View,
 };
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -235,7 +238,12 @@ impl Hooks for History {
     }
 
     fn entity_declined(&mut self, program: &Program, entity: Entity, reason: &'static str, cause: Cause) {
-        self.record_entity(program, entity, |chronicle| chronicle.notes.push(Note::Declined { cause, reason }));
+        self.entity_declined_because(program, entity, &reason.into(), cause);
+    }
+
+    fn entity_declined_because(&mut self, program: &Program, entity: Entity, reason: &Reason, cause: Cause) {
+        let note = || Note::Declined { cause, reason: reason.name, grounds: Grounds::of(reason, None) };
+        self.record_entity(program, entity, |chronicle| add_note(&mut chronicle.notes, note()));
     }
 
     fn program_rewrite_begun(&mut self, _: &Program, _: Entity, _: RewriteId, cause: Cause) {
@@ -330,7 +338,24 @@ impl Hooks for History {
     }
 
     fn declined(&mut self, g: View<'_>, n: Node, reason: &'static str, cause: Cause) {
-        self.record(g, |chronicle| chronicle.note(n, Note::Declined { cause, reason }));
+        self.declined_because(g, n, &reason.into(), cause);
+    }
+
+    fn declined_because(&mut self, g: View<'_>, n: Node, reason: &Reason, cause: Cause) {
+        self.record(g, |chronicle| {
+            let name_of = |callee: Entity| g.program().get(callee).map(|it| it.name.to_string()).unwrap_or_default();
+            let obstacle = reason.obstacle.filter(|&obstacle| g.is_live(obstacle));
+            let obstacle = obstacle.map(|obstacle| Spot::of(&g, obstacle).describe(g.context(), name_of));
+            chronicle.note(n, Note::Declined { cause, reason: reason.name, grounds: Grounds::of(reason, obstacle) });
+        });
+    }
+
+    fn call_inlined(&mut self, g: View<'_>, site: &CallSite, cause: Cause) {
+        self.record(g, |chronicle| chronicle.note(site.call, Note::Inlined { cause, size: site.callee_size }));
+    }
+
+    fn call_refused_because(&mut self, g: View<'_>, site: &CallSite, reason: &Reason, cause: Cause) {
+        self.declined_because(g, site.call, reason, cause);
     }
 
     fn remarked(&mut self, g: View<'_>, n: Node, name: &'static str, values: &[(&'static str, i64)], cause: Cause) {

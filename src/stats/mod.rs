@@ -15,6 +15,7 @@ mod opcode;
 mod profile;
 mod report;
 mod shapes;
+mod spot;
 mod timeline;
 mod timers;
 mod trace;
@@ -25,12 +26,12 @@ pub use chronicle::{Chronicle, Copied, Ending, Frame, Life, LifeId, Note, Origin
 pub use counting::Stats;
 pub use history::History;
 pub use hotness::{Hotness, Within};
-pub use names::{FunctionFilter, bare_name, demangle, title};
+pub use names::{FunctionFilter, bare_name, demangle, generic_name, short_title, title};
 pub use opcode::opcode_name;
 pub use report::{
-    Attempts, BlockReport, CallReport, Changes, Counts, Dags, EntityChange, FunctionReport, FunctionTime,
-    FunctionTimes, Inlining, Key, KindReport, LoopReport, Numbers, Pair, PassRemark, PassReport, Remark, Report,
-    Shapes, Timer, TimerReport,
+    Attempts, BlockReport, CallReport, Changes, Counts, Dags, Declined, EntityChange, Finding, FindingKind,
+    FunctionReport, FunctionTime, FunctionTimes, Grounds, Inlining, Key, KindReport, Link, LoopReport, Numbers, Pair,
+    PassRemark, PassReport, Remark, Report, Shapes, Timer, TimerReport,
 };
 pub use timeline::Timeline;
 pub use timers::Timers;

@@ -10,6 +10,7 @@ use rustc_hash::FxHasher;
 
 use super::opcode::{ByOpcode, Opcode, OpcodeNames};
 use super::report::{Combine, Counts, FunctionReport, LoopReport, Report};
+use super::spot::position_of_loop;
 use crate::analysis::Analyses;
 use crate::interp::Profile;
 use crate::ir::{Map, Name, Node, Op, Program, Text, View};
@@ -194,22 +195,16 @@ impl<'g> Ran<'g> {
                 let sum = executed.entry(parent).or_default();
                 *sum = sum.wrapping_add(nodes);
             }
+            let position = position_of_loop(&self.g, &loops, *around);
             reports.push(LoopReport {
                 header: around.header.index() as u32,
                 depth: around.depth,
                 rounds: self.entered(around.header),
                 executed: nodes,
-                position: self.position_of_loop(around.header),
+                position: position.map(|it| it.describe(self.g.context())).unwrap_or_default(),
             });
         }
         reports.reverse();
         reports
-    }
-
-    /// The position of the header's branch, which is mostly the loop's test; or else of anything in the header.
-    fn position_of_loop(&self, header: Node) -> String {
-        let g = self.g;
-        let others = g.members(header).filter(|&n| g.op(n) != Op::Phi);
-        g.terminator(header).into_iter().chain(others).find_map(|n| g.source(n)).unwrap_or_default()
     }
 }

@@ -9,7 +9,7 @@ use super::names::FunctionFilter;
 use super::report::Remark;
 use crate::ir::{
     Attr, CallSite, Cause, Entity, Fork, Global, Hooks, Kind, Node, NodeMap, Op, OpInfo, Original, Phase, Program,
-    RewriteId, Slot, View, Walk,
+    Reason, RewriteId, Slot, View, Walk,
 };
 
 /// So many bytes are gathered before they are written.
@@ -86,6 +86,19 @@ impl Line<'_> {
 
     fn rewrite(self, id: RewriteId) -> Self {
         self.with("step", id.step).with("index", id.index)
+    }
+
+    fn details(mut self, reason: &Reason) -> Self {
+        if let Some(quantity) = reason.quantity {
+            self = self.with("found", quantity.found).with("unit", quantity.unit).with("limit", quantity.limit);
+        }
+        if let Some(remedy) = reason.remedy {
+            self = self.with("option", format_args!("{}={}", remedy.option, remedy.value));
+        }
+        if let Some(obstacle) = reason.obstacle {
+            self = self.with("obstacle", obstacle.index());
+        }
+        self
     }
 
     fn site(self, g: View<'_>, site: &CallSite, outcome: &str) -> Self {
@@ -236,19 +249,26 @@ impl Lines {
     }
 }
 
-/// Implements each event for `Lines`, lists it in `Trace::EVENTS`, and passes it on from `Trace`.
+/// Implements each event for `Lines`, lists it in `Trace::EVENTS`, and passes it on from `Trace`. The detailed
+/// form of an event comes after `details:`, and has the name of the plain one.
 macro_rules! traced {
-    ($(fn $event:ident(&mut $this:ident $(, $arg:ident: $ty:ty)*) $body:block)*) => {
-        impl Hooks for Lines {
-            $(fn $event(&mut $this $(, $arg: $ty)*) {
-                $this.event = stringify!($event);
-                $body
-            })*
-        }
-
+    (
+        $(fn $event:ident(&mut $this:ident $(, $arg:ident: $ty:ty)*) $body:block)*
+        details: $($plain:ident => fn $detailed:ident $arguments:tt $details:block)*
+    ) => {
         impl Trace<'_> {
             /// The names of the events, which are those of the methods of [`Hooks`].
             pub const EVENTS: &'static [&'static str] = &[$(stringify!($event)),*];
+        }
+
+        traced!($($event => fn $event(&mut $this $(, $arg: $ty)*) $body)* $($plain => fn $detailed $arguments $details)*);
+    };
+    ($($name:ident => fn $event:ident(&mut $this:ident $(, $arg:ident: $ty:ty)*) $body:block)*) => {
+        impl Hooks for Lines {
+            $(fn $event(&mut $this $(, $arg: $ty)*) {
+                $this.event = stringify!($name);
+                $body
+            })*
         }
 
         impl Hooks for Trace<'_> {
@@ -427,5 +447,18 @@ traced! {
 
     fn phase_ended(&mut self, phase: Phase<'_>) {
         self.in_phase(phase);
+    }
+
+    details:
+    entity_declined => fn entity_declined_because(&mut self, program: &Program, it: Entity, why: &Reason, cause: Cause) {
+        self.about(program, it, cause).with("reason", why.name).details(why);
+    }
+
+    declined => fn declined_because(&mut self, g: View<'_>, n: Node, why: &Reason, cause: Cause) {
+        self.begin(g, cause).node(g, n).with("reason", why.name).details(why);
+    }
+
+    call_refused => fn call_refused_because(&mut self, g: View<'_>, site: &CallSite, why: &Reason, cause: Cause) {
+        self.begin(g, cause).site(g, site, why.name).details(why);
     }
 }

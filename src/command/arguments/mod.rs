@@ -112,7 +112,7 @@ pub enum Task {
     #[command(after_help = "Example:
   irscope report a.ll -f 'parse*' -o report.html")]
     Report(ReportArguments),
-    /// Tell the rewrites behind a function, a node or a source line, and why its calls were not inlined
+    /// Tell the rewrites behind a function, a node or a source line, and why calls, loops and loads were left alone
     #[command(after_help = "Examples:
   irscope explain a.ll -f main --node 42
   irscope explain a.c -f main --line 12")]
@@ -181,9 +181,12 @@ pub struct StatsArguments {
     /// Show every row, and the tree of timers
     #[arg(long)]
     pub full: bool,
-    /// Show a line for each call that the inliner considered
+    /// Show a line for each decision on a call, for each thing that a pass declined, and for each remark
     #[arg(long)]
     pub remarks: bool,
+    /// Sum up the instances of each generic or template; CSV and JSON then have one row for them
+    #[arg(long)]
+    pub by_generic: bool,
     /// Count what each pass did to each function
     #[arg(long)]
     pub per_pass: bool,
@@ -209,6 +212,9 @@ pub struct OptArguments {
     /// Also write the statistics, in the format that the extension names
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
+    /// Let the statistics give the reason of each call that is left, and of each thing that a pass declined
+    #[arg(long, requires = "stats")]
+    pub remarks: bool,
     #[command(flatten)]
     pub common: Common,
 }
@@ -266,9 +272,9 @@ pub struct ExplainArguments {
     /// A node of the optimised function, as `dump` and `opt` number them
     #[arg(long, value_name = "N", value_parser = |text: &str| text.trim_start_matches(['%', 'n']).parse::<usize>())]
     pub node: Option<usize>,
-    /// A line of the source code; the input needs debug information
-    #[arg(long, value_name = "LINE", conflicts_with = "node")]
-    pub line: Option<u32>,
+    /// A line of the function's own file, or of another such as a header; the input needs debug information
+    #[arg(long, value_name = "[FILE:]LINE", conflicts_with = "node", value_parser = parse_line)]
+    pub line: Option<Line>,
     /// Rank by what was executed in this report of `run`
     #[arg(long, value_name = "RUN.json")]
     pub profile: Option<PathBuf>,
@@ -277,6 +283,21 @@ pub struct ExplainArguments {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,
+}
+
+/// The value of `--line`.
+#[derive(Clone)]
+pub struct Line {
+    pub file: Option<String>,
+    pub number: u32,
+}
+
+fn parse_line(text: &str) -> Result<Line, &'static str> {
+    let (file, digits) = match text.rsplit_once(':') {
+        Some((file, digits)) => (Some(file.to_owned()), digits),
+        None => (None, text),
+    };
+    Ok(Line { file, number: digits.parse().map_err(|_| "expected LINE or FILE:LINE")? })
 }
 
 #[derive(Args)]

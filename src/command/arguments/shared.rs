@@ -8,7 +8,6 @@ use std::time::Duration;
 use clap::{ArgMatches, Args};
 
 use crate::command::input;
-use crate::pass::inline::Budgets;
 
 /// What every command that runs a pipeline takes.
 #[derive(Args)]
@@ -45,21 +44,35 @@ pub struct Optimising {
     /// Set an option of a pass; `list passes` shows them
     #[arg(long, value_name = "PASS.OPTION=VALUE", value_parser = parse_setting)]
     pub set: Vec<Setting>,
-    /// The nodes by which inlining may grow one caller, beyond half of its size
-    #[arg(long, value_name = "NODES", default_value_t = Budgets::default().caller)]
-    pub inline_caller: usize,
-    /// The largest callee; more in a loop, with `inline`, and for a leaf
-    #[arg(long, value_name = "NODES", default_value_t = Budgets::default().callee)]
-    pub inline_callee: usize,
-    /// A callee up to this size is inlined whatever the caller has spent
-    #[arg(long, value_name = "NODES", default_value_t = Budgets::default().tiny)]
-    pub inline_tiny: usize,
-    /// The nodes by which recursive calls may grow one caller
-    #[arg(long, value_name = "NODES", default_value_t = Budgets::default().recursion)]
-    pub inline_recursion: usize,
-    /// The size up to which inlining may grow a frame
-    #[arg(long, value_name = "BYTES", default_value_t = Budgets::default().frame)]
-    pub inline_frame: u64,
+    /// Short for `--set inline.callee=SIZE`
+    #[arg(long, value_name = "SIZE")]
+    inline_callee: Option<u64>,
+    /// Short for `--set inline.caller=SIZE`
+    #[arg(long, value_name = "SIZE")]
+    inline_caller: Option<u64>,
+    /// Short for `--set inline.tiny=SIZE`
+    #[arg(long, value_name = "SIZE")]
+    inline_tiny: Option<u64>,
+    /// Short for `--set inline.recursion=SIZE`
+    #[arg(long, value_name = "SIZE")]
+    inline_recursion: Option<u64>,
+    /// Short for `--set inline.frame=BYTES`
+    #[arg(long, value_name = "BYTES")]
+    inline_frame: Option<u64>,
+}
+
+impl Optimising {
+    /// The options of the inliner that were given in their short form, with their values.
+    pub fn inliner_settings(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        let all = [
+            ("inline.callee", self.inline_callee),
+            ("inline.caller", self.inline_caller),
+            ("inline.tiny", self.inline_tiny),
+            ("inline.recursion", self.inline_recursion),
+            ("inline.frame", self.inline_frame),
+        ];
+        all.into_iter().filter_map(|(option, value)| Some((option, value?)))
+    }
 }
 
 /// One use of `--set`.

@@ -11,6 +11,7 @@ use crate::command::session::Session;
 use crate::command::{messages, output};
 use crate::ir::Program;
 use crate::pass::{self, Finding, Pipeline};
+use crate::stats::title;
 use crate::{Error, Result};
 
 pub fn bisect(arguments: BisectArguments, extensions: &Extensions) -> Result<ExitCode> {
@@ -44,7 +45,10 @@ pub fn bisect(arguments: BisectArguments, extensions: &Extensions) -> Result<Exi
     let text = match finding {
         Finding::Good(rewrites) => format!("The program is good after all {rewrites} rewrites.\n"),
         Finding::BadAlready => return Err(Error::Misuse("the program is bad before any rewrite".to_owned())),
-        Finding::Culprit(culprit) => culprit.to_string(),
+        Finding::Culprit(mut culprit) => {
+            culprit.function = title(&culprit.function);
+            culprit.to_string()
+        }
     };
     output::write_bytes(path, text)?;
     Ok(ExitCode::SUCCESS)

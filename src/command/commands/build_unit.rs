@@ -45,7 +45,7 @@ pub fn report_path(source: &Path, product: &Path) -> Result<Option<PathBuf>> {
 /// build, or make a configure script conclude that the compiler lacks a feature.
 pub fn optimise(session: &Session<'_>, name: &str, text: Vec<u8>, report: Option<&Path>) -> Result<Option<Program>> {
     let unit = link::Unit { file: name.to_owned(), format: Format::Llvm, text };
-    let mut stats = report.map(|_| Stats::default());
+    let mut stats = report.map(|_| Stats::default().follow_calls());
     let optimised = session.open_units(name, vec![unit], &mut stats).and_then(|it| session.optimise(it, &mut stats));
     let give_up = |reason: &str| {
         messages::say(format_args!("warning: {name}: irscope leaves this unit to the compiler: {reason}"));

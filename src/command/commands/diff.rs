@@ -31,7 +31,9 @@ pub fn diff(arguments: &DiffArguments, extensions: &Extensions) -> Result<ExitCo
         let diff = Diff { before: &before, rows: if arguments.full { usize::MAX } else { FEW_ROWS } };
         output::write(path, |out| diff.dump((&after).into(), out))?;
     } else {
-        report_output.write(&after.since(&before), None, &Simple::default())?;
+        let mut change = after.since(&before);
+        change.made_from = vec![input::file_name(&arguments.before), input::file_name(&arguments.after)];
+        report_output.write(&change, None, &Simple::default())?;
     }
     Ok(ExitCode::SUCCESS)
 }

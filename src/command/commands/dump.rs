@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use crate::command::arguments::DumpArguments;
+use crate::command::choice::{self, Choice};
 use crate::command::extensions::Extensions;
 use crate::command::formats::GRAPHS;
 use crate::command::output;
@@ -24,16 +25,30 @@ pub fn dump(arguments: DumpArguments, extensions: &Extensions) -> Result<ExitCod
     // Only an own dumper may want the report beside the graphs.
     let mut stats = extensions.dumper(format).map(|_| Stats::default());
     let source = session.open(&inputs, &mut stats)?;
-    session.check_choice(&source)?;
+    let choice = session.chosen_in(&source)?;
     let program = session.optimise(source, &mut stats)?;
     let report = stats.map(|mut stats| stats.report(&program).of_file(&inputs.name())).unwrap_or_default();
 
-    let graphs: Vec<View<'_>> = program.graphs().filter(|g| session.choice.has(&g.name().to_string())).collect();
+    let mut graphs: Vec<View<'_>> = program.graphs().filter(|g| choice.has(&g.name().to_string())).collect();
     if graphs.is_empty() {
         let advice = "the pipeline removed that function as unused; add `--disable unused-functions`";
         return Err(Error::Misuse(advice.to_owned()));
     }
+    if format == "svg" && graphs.len() > 1 {
+        graphs = vec![only_one(&graphs, &choice)?];
+    }
     let dumper = session.graph_dumper(format);
     output::write(path, |out| dumper.dump(Subject { report: &report, graphs: &graphs }, out))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The one function for a picture. Its linker's name also chooses its clones, which then give way.
+fn only_one<'g>(graphs: &[View<'g>], choice: &Choice) -> Result<View<'g>> {
+    let spelt: Vec<View<'_>> = graphs.iter().copied().filter(|g| choice.spells(&g.name().to_string())).collect();
+    if let [only] = spelt[..] {
+        return Ok(only);
+    }
+    let symbols: Vec<String> = graphs.iter().map(|g| g.name().to_string()).collect();
+    let several = choice::list(symbols.iter().map(String::as_str));
+    Err(Error::Misuse(format!("an SVG file holds one function, and {} were chosen:{several}", graphs.len())))
 }

@@ -21,22 +21,24 @@ pub fn explain(arguments: ExplainArguments, extensions: &Extensions) -> Result<E
     session.protect(claims)?;
 
     let mut stats = Stats::default().follow_calls();
-    let mut history = History::new(session.choice.filter());
-    let source = session.open(&inputs, (&mut stats, &mut history))?;
-    session.check_choice(&source)?;
+    let source = session.open(&inputs, &mut stats)?;
+    let mut history = History::new(session.chosen_in(&source)?.filter());
     let program = session.optimise(source, (&mut stats, &mut history))?;
     let mut report = stats.report(&program);
     if let Some(saved_run) = saved_run {
         saved_run.add_to(&mut report, &program)?;
     }
 
-    let question = match (arguments.node, arguments.line) {
+    let question = match (arguments.node, &arguments.line) {
         (Some(node), _) => Question::Node(node),
-        (None, Some(line)) => Question::Line(line),
+        (None, Some(line)) => Question::Line(line.number),
         (None, None) => Question::Function,
     };
     let chronicles = history.into_chronicles();
-    let explanation = Explain::new(&program, &chronicles).about(question).with_facts(&session.analyses);
+    let mut explanation = Explain::new(&program, &chronicles).about(question).with_facts(&session.analyses);
+    if let Some(file) = arguments.line.as_ref().and_then(|line| line.file.as_ref()) {
+        explanation = explanation.in_file(file);
+    }
     output::write(path, |out| explanation.dump((&report).into(), out))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -35,6 +35,9 @@ pub fn opt(arguments: OptArguments, extensions: &Extensions) -> Result<ExitCode>
     session.protect(claims)?;
 
     let mut stats = arguments.stats.is_some().then(Stats::default);
+    if arguments.remarks {
+        stats = stats.map(Stats::follow_calls);
+    }
     let source = session.open(&inputs, &mut stats)?;
     let program = match &mut stats {
         Some(stats) => session.optimise(source, stats)?,
@@ -47,7 +50,11 @@ pub fn opt(arguments: OptArguments, extensions: &Extensions) -> Result<ExitCode>
         if report_output.is("json") {
             output::write(report_output.path, |out| Json::stream(stats, &program, &inputs.name(), out))?;
         } else {
-            report_output.write(&stats.report(&program).of_file(&inputs.name()), Some(&program), &Simple::default())?;
+            report_output.write(
+                &stats.report(&program).of_file(&inputs.name()),
+                Some(&program),
+                &Simple::default().remarks(arguments.remarks),
+            )?;
         }
     }
     // The process is about to end, which frees these faster.

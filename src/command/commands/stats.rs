@@ -22,14 +22,20 @@ pub fn stats(arguments: StatsArguments, extensions: &Extensions) -> Result<ExitC
     let counting = Counting {
         session: &session,
         per_pass: arguments.per_pass || choice.is_given(),
-        follows_calls: arguments.remarks || choice.is_given() || arguments.subjects.profile.is_some(),
+        follows_calls: arguments.remarks
+            || choice.is_given()
+            || arguments.subjects.profile.is_some()
+            || !output.is("simple"),
         shapes: arguments.shapes,
     };
-    let findings = survey.examine(&session, &counting)?;
+    let mut findings = survey.examine(&session, &counting)?;
 
-    let mut simple = Simple::default().full(arguments.full).remarks(arguments.remarks);
+    let mut simple = Simple::default().full(arguments.full).remarks(arguments.remarks).by_generic(arguments.by_generic);
     if choice.is_given() {
-        simple = simple.functions(|function| choice.has(&function.name));
+        simple = simple.functions(|function| choice.has_row(function));
+    }
+    if arguments.by_generic && !output.is("simple") {
+        findings.report = findings.report.by_generic();
     }
     output.write(&findings.report, findings.program.as_ref(), &simple)?;
     Ok(findings.status)

@@ -9,7 +9,7 @@ use crate::command::messages;
 use crate::command::overlap::Claims;
 use crate::command::session::Session;
 use crate::format::{Source, link};
-use crate::ir::Program;
+use crate::ir::{Program, Set};
 use crate::stats::{Report, Stats};
 use crate::{Error, Result};
 
@@ -97,7 +97,8 @@ impl Survey {
         };
         // A function may well be in an input that has failed.
         if findings.status == ExitCode::SUCCESS {
-            session.choice.check("function", findings.report.functions.iter().map(|row| row.name.clone()))?;
+            let names = findings.report.functions.iter().flat_map(|row| row.aliases.iter().chain([&row.name]));
+            session.choice.check("function", names.cloned())?;
         }
         Ok(findings)
     }
@@ -114,13 +115,15 @@ impl Survey {
             return Err(Error::Misuse(advice.to_owned()));
         }
         let examine = |unit: &Unit| self.examine_unit(session, examiner, unit, units.len());
-        let mut each = input::for_each_unit("Optimising", units, examine).into_iter();
+        let each = input::for_each_unit("Optimising", units, examine);
         let failed = units.len() - each.len();
+        let mut each = without_summaries(each).into_iter();
         let Some(mut merged) = each.next() else { return Err(Error::Misuse(format!("all {failed} inputs failed"))) };
         for findings in each {
             merged.report.merge(findings.report);
             merged.extras.extend(findings.extras);
         }
+        merged.report.count_copies();
         if failed > 0 {
             messages::say(format_args!("error: {failed} of {} inputs failed, and are not in the report", units.len()));
             merged.status = ExitCode::FAILURE;
@@ -138,7 +141,8 @@ impl Survey {
         match unit.content()? {
             Content::Program(text) => self.examine_program(session, examiner, &unit.name, vec![text], count),
             Content::Report(json) => {
-                let report = Report::from_json(&unit.name, &json)?;
+                let mut report = Report::from_json(&unit.name, &json)?;
+                report.made_from.push(input::file_name(&unit.path()));
                 Ok(Findings { report, extras: Vec::new(), program: None, status: ExitCode::SUCCESS })
             }
         }
@@ -162,4 +166,17 @@ impl Survey {
         let program = (count == 1).then_some(program);
         Ok(Findings { report, extras: vec![extra], program, status: ExitCode::SUCCESS })
     }
+}
+
+/// Leaves out each saved report that was made from another of these, which would otherwise count twice.
+fn without_summaries<T>(mut each: Vec<Findings<T>>) -> Vec<Findings<T>> {
+    // The last name of a saved report is that of its own file.
+    let files: Set<String> = each.iter().filter_map(|findings| findings.report.made_from.last().cloned()).collect();
+    each.retain(|findings| {
+        let Some((own, earlier)) = findings.report.made_from.split_last() else { return true };
+        let Some(part) = earlier.iter().find(|&name| name != own && files.contains(name)) else { return true };
+        messages::say(format_args!("note: {own} is left out, since it was made from {part}"));
+        false
+    });
+    each
 }

@@ -9,6 +9,7 @@ use signal_hook::consts::{SIGABRT, SIGPIPE};
 
 use super::run::{Ending, Finished, Trial};
 use crate::command::arguments::Execution;
+use crate::command::choice;
 use crate::command::output;
 use crate::interp::{Files, Interpreter, Stop, Trap};
 use crate::ir::{Entity, Mode, Program, Value};
@@ -69,7 +70,8 @@ fn call_entry(execution: &Execution, program: &Program, interpreter: &mut Interp
             interpreter.main(main, &argv)
         }
         None => {
-            let g = program.function(&execution.entry)?;
+            let entry = choice::only_function(program, &execution.entry)?;
+            let g = program.function(&program[entry].name.to_string())?;
             let modes: Vec<Mode> = g.signature().params.iter().map(|param| param.mode).collect();
             let returned = interpreter.call(g.entity(), &numbers(execution, &modes)?);
             results.extend(returned.iter().flatten().map(|value| format!("{value}\n")));

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::unit::has_extension;
+use super::unit::{beginning_of, has_extension};
+use crate::command::messages;
 use crate::command::overlap::is_same_file;
 use crate::format::Format;
 use crate::ir::Map;
@@ -35,7 +36,7 @@ pub fn files_in(folder: &Path, output: Option<&Path>) -> Result<Vec<PathBuf>> {
         return Err(Error::Misuse(format!("{}: this folder holds no program and no report", folder.display())));
     }
     files.sort();
-    Ok(without_translations(files))
+    Ok(without_repeats(without_translations(files)))
 }
 
 fn is_hidden(entry: &DirEntry) -> bool {
@@ -64,4 +65,65 @@ fn distance_from_source(file: &Path) -> u8 {
         Some("fir") => 3,
         _ => 0,
     }
+}
+
+/// Leaves out a link to another of the files, and LLVM assembly whose source is there, or has other assembly beside it.
+fn without_repeats(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+    // Sources come first, and `u.ll` before `u.opt.ll`.
+    files.sort_by_key(|file| (distance_from_source(file), file.as_os_str().len()));
+    let mut units = Units::default();
+    let mut kept = Vec::new();
+    for file in &files {
+        match units.add(file) {
+            Some(first) => {
+                let first = first.display();
+                messages::say(format_args!(
+                    "note: {} is left out, since it is the same unit as {first}",
+                    file.display()
+                ));
+            }
+            None => kept.push(file.clone()),
+        }
+    }
+    kept.sort();
+    kept
+}
+
+/// The files that were taken so far.
+#[derive(Default)]
+struct Units<'f> {
+    by_whole_path: Map<PathBuf, &'f Path>,
+    /// Assembly by its folder and the source that it names.
+    by_source: Map<(PathBuf, PathBuf), &'f Path>,
+}
+
+impl<'f> Units<'f> {
+    /// Takes a file, or gives the earlier one that is the same unit.
+    fn add(&mut self, file: &'f Path) -> Option<&'f Path> {
+        let path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        if let Some(source) = source_named_in(file) {
+            // The compiler may have run in any folder above its output.
+            let mut places = path.ancestors().skip(1).filter_map(|folder| folder.join(&source).canonicalize().ok());
+            if let Some(&first) = places.find_map(|place| self.by_whole_path.get(&place)) {
+                return Some(first);
+            }
+            let first = *self.by_source.entry((path.with_file_name(""), source)).or_insert(file);
+            if first != file {
+                return Some(first);
+            }
+        }
+        let first = *self.by_whole_path.entry(path).or_insert(file);
+        if first == file { None } else { Some(first) }
+    }
+}
+
+/// The source from which a file of LLVM assembly says that it was compiled.
+fn source_named_in(file: &Path) -> Option<PathBuf> {
+    if !has_extension(file, "ll") {
+        return None;
+    }
+    let beginning = beginning_of(file);
+    let text = String::from_utf8_lossy(&beginning);
+    let name = text.lines().find_map(|line| line.strip_prefix("source_filename = \""))?.strip_suffix('"')?;
+    Language::of_path(Path::new(name)).map(|_| PathBuf::from(name))
 }

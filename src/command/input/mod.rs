@@ -7,8 +7,6 @@ mod selection;
 mod unit;
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -29,6 +27,11 @@ const BACK_END_PREFIXES: [&str; 10] =
 pub fn is_program(path: &Path) -> bool {
     let is_project = path.ends_with("Cargo.toml") || path.ends_with("compile_commands.json");
     is_project || Format::of_path(path).is_some() || Language::of_path(path).is_some()
+}
+
+/// The last part of a path, by which one report names another.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// What the command line says about the inputs.
@@ -174,7 +177,5 @@ fn is_database(path: &Path) -> bool {
     if !unit::has_extension(path, "json") || !path.is_file() {
         return false;
     }
-    let mut beginning = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(256).read_to_end(&mut beginning));
-    read.is_ok() && database::is_database(&beginning)
+    database::is_database(&unit::beginning_of(path))
 }

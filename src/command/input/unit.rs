@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -110,6 +111,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     io::stdin().read_to_end(&mut text).map_err(about(Path::new("standard input")))?;
     Ok(text)
+}
+
+/// The first bytes of a file, which tell what it is. If it cannot be read there are none, and using it will say why.
+pub fn beginning_of(path: &Path) -> Vec<u8> {
+    const LENGTH: u64 = 4096;
+    let mut beginning = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(LENGTH).read_to_end(&mut beginning));
+    if read.is_ok() { beginning } else { Vec::new() }
 }
 
 /// Compiles without the flags that clang rejects, and tells the user of each of them once.

@@ -6,7 +6,7 @@ use super::facts::NodeFacts;
 use crate::analysis::dataflow::FactSource;
 use crate::analysis::{Analyses, Mark};
 use crate::dump::dumper::Subject;
-use crate::dump::words::{number, plain};
+use crate::dump::words::{number, plain, readable_label};
 use crate::ir::{EdgeKind, Node, Op, View};
 use crate::stats::{Counts, demangle};
 
@@ -35,7 +35,11 @@ pub fn default_style(g: View<'_>, n: Node) -> NodeStyle {
         Some(Mark::AddressOnly) => Some("lightblue"),
         None => None,
     };
-    NodeStyle { label: format!("{n} {}", g.describe(n)), colour, note: g.source(n).unwrap_or_default() }
+    NodeStyle {
+        label: format!("{n} {}", readable_label(&g.describe(n))),
+        colour,
+        note: g.source(n).unwrap_or_default(),
+    }
 }
 
 /// A node of a drawing.

@@ -6,16 +6,21 @@ use super::facts::{NodeFacts, ShowsFacts};
 use crate::Result;
 use crate::analysis::dataflow::FactSource;
 use crate::dump::dumper::{Dumper, Subject};
+use crate::dump::words::plain;
 use crate::format::text::write_graph;
 use crate::ir::{Node, View};
+use crate::stats::demangle;
 
-/// Writes each function as `.fir`, with the node numbers of dumps and events.
+/// Writes each function as `.fir`, with the node numbers of dumps and events. A comment gives the author's name.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Fir;
 
 impl Dumper for Fir {
     fn dump(&self, subject: Subject<'_>, out: &mut dyn Write) -> Result<()> {
         for &g in subject.graphs {
+            if let Some(title) = demangle(&g.name().to_string()) {
+                writeln!(out, "; {}", plain(&title))?;
+            }
             write_graph(g, &mut *out)?;
         }
         Ok(())

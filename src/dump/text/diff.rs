@@ -7,7 +7,7 @@ use super::simple::of_passes;
 use super::table::Table;
 use crate::Result;
 use crate::dump::dumper::{Dumper, Subject};
-use crate::dump::words::{milliseconds, number, percent, signed};
+use crate::dump::words::{fitting_title, milliseconds, number, percent, signed};
 use crate::ir::Map;
 use crate::stats::{Counts, FunctionReport, Hotness, Pair, Report};
 
@@ -75,7 +75,7 @@ impl Both<'_> {
         ]
     }
 
-    fn optimisation(&self) -> [Table; 9] {
+    fn optimisation(&self) -> [Table; 10] {
         [
             self.counts("Total", totals),
             self.counts("Opcode, alive", |report| report.total.alive.clone()),
@@ -85,6 +85,7 @@ impl Both<'_> {
             self.counts("Program", Report::entity_changes),
             self.counts("Skipped", |report| report.attempts.skipped.clone()),
             self.counts("Not inlined", |report| report.inlining.refused.clone()),
+            self.counts("Declined", |report| of_passes(report, |pass| &pass.declined)),
             self.functions("Function, nodes", |function| function.alive.total()),
         ]
     }
@@ -122,7 +123,7 @@ impl Both<'_> {
         let mut changes = Vec::new();
         for Pair { ours, theirs } in pairs {
             let Some(function) = ours.or(theirs) else { continue };
-            let mut name = function.title().to_owned();
+            let mut name = fitting_title(&function.name);
             if rows_by_name[function.name.as_str()] > 1 {
                 name += &format!(" of {}", function.file);
             }

@@ -3,15 +3,17 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
+use super::findings::{self, Chains};
 use super::hot;
+use super::line::SourceLine;
 use super::lives::Explanation;
 use super::table::{ALL, Table};
 use crate::analysis::dataflow::FactSource;
 use crate::dump::dumper::{Dumper, Subject};
 use crate::dump::graph::NodeFacts;
-use crate::dump::words::{callee, number, percent, plain};
-use crate::ir::{Map, Program, View};
-use crate::stats::{Chronicle, FunctionReport, Hotness, LifeId, Remark, Report, title};
+use crate::dump::words::{number, percent, plain, readable_label, short_position};
+use crate::ir::{Map, Node, Program, View};
+use crate::stats::{Chronicle, Counts, Finding, FindingKind, FunctionReport, Hotness, LifeId, Report};
 use crate::{Error, Result};
 
 /// The most rows of each table of what ran.
@@ -25,7 +27,8 @@ pub enum Question {
     Function,
     /// Where does the node of this index in its final graph come from?
     Node(usize),
-    /// What became of this source line?
+    /// What became of this line of the file that defines it, or of [another file](Explain::in_file)? That covers the
+    /// code that was written there, and the code that was inlined there.
     Line(u32),
 }
 
@@ -36,18 +39,24 @@ pub struct Explain<'a> {
     program: &'a Program,
     chronicles: &'a [Chronicle],
     question: Question,
+    file: Option<&'a str>,
     facts: &'a [FactSource],
 }
 
 impl<'a> Explain<'a> {
     /// Explains the functions of these chronicles. `program` is as the pipeline has left it.
     pub fn new(program: &'a Program, chronicles: &'a [Chronicle]) -> Explain<'a> {
-        Explain { program, chronicles, question: Question::Function, facts: &[] }
+        Explain { program, chronicles, question: Question::Function, file: None, facts: &[] }
     }
 
     /// Asks another question than [`Question::Function`].
     pub fn about(self, question: Question) -> Explain<'a> {
         Explain { question, ..self }
+    }
+
+    /// Names the file of a [`Question::Line`], such as a header. The last parts of its path are enough.
+    pub fn in_file(self, file: &'a str) -> Explain<'a> {
+        Explain { file: Some(file), ..self }
     }
 
     /// Also shows what these analyses know about the nodes in question.
@@ -67,11 +76,16 @@ impl<'a> Explain<'a> {
             let Some(row) = rows.get_mut(name.as_str()).and_then(Vec::pop) else {
                 return Err(Error::Misuse(format!("the report has no function `{}`", plain(&name))));
             };
+            let topic = match self.question {
+                Question::Function => Topic::Function,
+                Question::Node(index) => Topic::Node(index),
+                Question::Line(line) => Topic::Line(SourceLine::new(self.file, line, row)),
+            };
             answers.push(Answer {
                 lives: Explanation { chronicle, context: self.program.context() },
                 row,
                 graph: self.program.graph(chronicle.function),
-                question: self.question,
+                topic,
                 facts: self.facts,
                 executed_in_all: report.total.executed.total(),
             });
@@ -83,16 +97,17 @@ impl<'a> Explain<'a> {
 
 impl Dumper for Explain<'_> {
     fn dump(&self, subject: Subject<'_>, out: &mut dyn Write) -> Result<()> {
-        let answers = self.answers(subject.report)?;
-        let has_nodes = answers.iter().any(|answer| !answer.nodes_in_question().is_empty());
+        let mut answers = self.answers(subject.report)?;
+        answers.retain(Answer::has_something_to_say);
         match self.question {
-            Question::Node(index) if !has_nodes => {
+            Question::Node(index) if answers.is_empty() => {
                 let hint = "`irscope dump` with the same options shows its nodes";
                 return Err(Error::Misuse(format!("the optimised function has no node n{index}; {hint}")));
             }
-            Question::Line(line) if !has_nodes => {
-                let hint = "LLVM assembly needs `-g` to have lines";
-                return Err(Error::Misuse(format!("no node of the function comes from line {line}; {hint}")));
+            Question::Line(line) if answers.is_empty() => {
+                let file = plain(self.file.unwrap_or("its own file"));
+                let hint = "`--line FILE:LINE` names a header, and LLVM assembly needs `-g` to have lines";
+                return Err(Error::Misuse(format!("no node of the function comes from line {line} of {file}; {hint}")));
             }
             _ => {}
         }
@@ -106,57 +121,98 @@ impl Dumper for Explain<'_> {
     }
 }
 
+/// The [`Question`] as it applies to one function.
+enum Topic {
+    Function,
+    Node(usize),
+    Line(SourceLine),
+}
+
 /// The answer for one function.
 struct Answer<'a> {
     lives: Explanation<'a>,
     row: &'a FunctionReport,
     /// `None` if the function was removed.
     graph: Option<View<'a>>,
-    question: Question,
+    topic: Topic,
     facts: &'a [FactSource],
     executed_in_all: i64,
 }
 
 impl Answer<'_> {
-    fn nodes_in_question(&self) -> Vec<LifeId> {
-        match self.question {
-            Question::Function => Vec::new(),
-            Question::Node(index) => self.lives.chronicle.life_of(index).into_iter().collect(),
-            Question::Line(line) => self.lives.on_line(line),
+    fn has_something_to_say(&self) -> bool {
+        matches!(self.topic, Topic::Function)
+            || !self.lives_in_question().is_empty()
+            || !self.inlined_at_line().is_empty()
+    }
+
+    fn lives_in_question(&self) -> Vec<LifeId> {
+        match &self.topic {
+            Topic::Function => Vec::new(),
+            Topic::Node(index) => self.lives.chronicle.life_of(*index).into_iter().collect(),
+            Topic::Line(line) => self.lives.written_at(|position| line.is_at(position, self.lives.context)),
         }
     }
 
-    /// Is the question about the node that has this index now, and this `file:line:column`?
-    fn is_about(&self, index: usize, position: &str) -> bool {
-        match self.question {
-            Question::Function => true,
-            Question::Node(wanted) => index == wanted,
-            Question::Line(line) => is_on_line(position, line),
+    /// The ops of the nodes that were inlined at the line in question, and are still there.
+    fn inlined_at_line(&self) -> Counts {
+        let mut ops = Counts::default();
+        let (Some(g), Topic::Line(line)) = (self.graph, &self.topic) else { return ops };
+        let cx = g.context();
+        for n in g.nodes() {
+            if g.position(n).is_some_and(|position| position.chain(cx).skip(1).any(|call| line.is_at(call, cx))) {
+                ops.add(g.info(n).name.clone(), 1);
+            }
+        }
+        ops
+    }
+
+    fn is_about_node(&self, g: View<'_>, n: Node) -> bool {
+        let cx = g.context();
+        match &self.topic {
+            Topic::Function => true,
+            Topic::Node(index) => n.index() == *index,
+            Topic::Line(line) => g.position(n).is_some_and(|it| it.chain(cx).any(|place| line.is_at(place, cx))),
+        }
+    }
+
+    fn is_about(&self, finding: &Finding<'_>) -> bool {
+        match &self.topic {
+            Topic::Function => true,
+            // Other findings have the number of an earlier time.
+            Topic::Node(index) => {
+                finding.node as usize == *index && matches!(finding.kind, FindingKind::CallLeft | FindingKind::Declined)
+            }
+            Topic::Line(line) => finding.chain.iter().any(|link| line.is(&link.file, link.line)),
         }
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         self.write_heading(out)?;
-        match self.question {
-            Question::Function => {
+        let mut findings = self.row.findings();
+        findings.retain(|finding| self.is_about(finding));
+        match self.topic {
+            Topic::Function => {
                 hot::write_parts(&Hotness::of([self.row]), self.executed_in_all, HOT_ROWS, out)?;
+                findings::write(findings, Chains::Brief, ALL, out)?;
                 self.lives.summary(out)?;
                 Table::ranking(&["Counter", "sum"], &self.row.counters, ALL).write(out)?;
             }
-            Question::Node(_) => {
-                for life in self.nodes_in_question() {
+            Topic::Node(_) => {
+                for life in self.lives_in_question() {
                     self.lives.origin(life, out)?;
                 }
+                findings::write(findings, Chains::Whole, ALL, out)?;
             }
-            Question::Line(_) => {
-                for life in self.nodes_in_question() {
+            Topic::Line(_) => {
+                for life in self.lives_in_question() {
                     self.lives.fate(life, out)?;
                 }
+                findings::write(findings, Chains::Whole, ALL, out)?;
+                Table::ranking(&["Inlined here, and still there", "nodes"], &self.inlined_at_line(), ALL).write(out)?;
             }
         }
-        self.known_facts().write(out)?;
-        self.calls_left().write(out)?;
-        self.write_remarks(out)
+        self.known_facts().write(out)
     }
 
     fn write_heading(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -166,18 +222,21 @@ impl Answer<'_> {
             Some(reason) => format!("skipped ({})", plain(reason)),
             None => "optimised".to_owned(),
         };
-        let name = plain(row.title());
+        let nodes = number(row.alive.total());
         writeln!(
             out,
-            "Function {name}: {fate}, with {} nodes; inlined {} times",
-            row.alive.total(),
+            "Function {}: {fate}, with {nodes} nodes; inlined {} times",
+            plain(row.title()),
             row.times_inlined
         )?;
+        if !row.source.is_empty() {
+            writeln!(out, "  defined at {}", plain(&short_position(&row.source)))?;
+        }
         for change in &self.lives.chronicle.entity_changes {
             writeln!(out, "  {} by {}", plain(&change.what()), change.cause())?;
         }
         for note in &self.lives.chronicle.notes {
-            writeln!(out, "  {note}")?;
+            writeln!(out, "  {}", plain(&note.to_string()))?;
         }
         if self.executed_in_all != 0 {
             self.write_execution(out)?;
@@ -189,18 +248,21 @@ impl Answer<'_> {
         let nodes = self.row.executed.total();
         let share = percent(nodes, self.executed_in_all);
         writeln!(out, "  entered {} times; executed {} nodes ({share})", number(self.row.entries()), number(nodes))?;
-        match self.question {
-            Question::Function => {}
-            Question::Node(index) => {
-                let block = self.graph.and_then(|g| Some(g.block(g.node(index)?).index()));
+        match &self.topic {
+            Topic::Function => {}
+            Topic::Node(index) => {
+                let block = self.graph.and_then(|g| Some(g.block(g.node(*index)?).index()));
                 if let Some(block) = self.row.blocks.iter().find(|row| Some(row.id as usize) == block) {
                     writeln!(out, "  n{index} ran {} times", number(block.executed))?;
                 }
             }
-            Question::Line(line) => {
-                let suffix = format!(":{line}");
-                for (place, nodes) in self.row.lines.iter().filter(|(place, _)| place.ends_with(&suffix)) {
-                    writeln!(out, "  {} executed {} nodes", plain(place), number(nodes))?;
+            Topic::Line(line) => {
+                for (place, nodes) in self.row.lines.iter() {
+                    if let Some((file, digits)) = place.rsplit_once(':')
+                        && digits.parse().is_ok_and(|number| line.is(file, number))
+                    {
+                        writeln!(out, "  {} executed {} nodes", plain(&short_position(place)), number(nodes))?;
+                    }
                 }
             }
         }
@@ -213,61 +275,10 @@ impl Answer<'_> {
         let facts = NodeFacts::new(g, self.facts);
         for n in g.nodes() {
             let known = facts.of(n);
-            if !known.is_empty() && self.is_about(n.index(), &g.source(n).unwrap_or_default()) {
-                table.row(&[&format!("{n} {}", g.describe(n)), &known.join("; ")]);
+            if !known.is_empty() && self.is_about_node(g, n) {
+                table.row(&[&format!("{n} {}", readable_label(&g.describe(n))), &known.join("; ")]);
             }
         }
         table
     }
-
-    fn calls_left(&self) -> Table {
-        let mut table = Table::new(&["Call left", "reason", "at", "written in"], ALL).with_names(4);
-        let mut calls: Vec<_> = self.row.calls_left.iter().collect();
-        calls.retain(|call| self.is_about(call.node as usize, &call.position));
-        calls.sort_by_key(|call| Reverse(call.executed));
-        for call in calls {
-            let place = hot::place(call.node, &call.position);
-            table.row(&[&callee(&call.callee), &hot::reason(call), &place, &title(&call.written_in)]);
-        }
-        table
-    }
-
-    /// The remarks on a node were shown with it, so those of other passes than the inliner come only for a function.
-    fn write_remarks(&self, out: &mut dyn Write) -> io::Result<()> {
-        let function = self.row.title();
-        let mut lines = Vec::new();
-        for remark in self.row.remarks.iter().filter(|remark| self.is_about_call(remark)) {
-            let mut readable = remark.clone();
-            readable.callee = title(&remark.callee);
-            lines.push(readable.line(function));
-        }
-        if self.question == Question::Function {
-            lines.extend(self.row.pass_remarks.iter().map(|remark| remark.line(function)));
-        }
-        if !lines.is_empty() {
-            writeln!(out)?;
-        }
-        for line in lines {
-            writeln!(out, "{}", plain(&line))?;
-        }
-        Ok(())
-    }
-
-    fn is_about_call(&self, remark: &Remark) -> bool {
-        match self.question {
-            Question::Function => true,
-            Question::Line(line) => is_on_line(&remark.position, line),
-            // The remark has the index from before later compactions, so it is found by its callee and position.
-            Question::Node(index) => {
-                let Some(g) = self.graph else { return false };
-                let Some(n) = g.node(index) else { return false };
-                let is_its_callee = g.callee(n).is_some_and(|it| g.program()[it].name.to_string() == remark.callee);
-                is_its_callee && g.source(n).unwrap_or_default() == remark.position
-            }
-        }
-    }
-}
-
-fn is_on_line(position: &str, line: u32) -> bool {
-    position.rsplit(':').nth(1) == Some(&line.to_string())
 }

@@ -7,6 +7,11 @@ use crate::stats::{Attempts, Counts, FunctionReport, Inlining, Numbers, Report};
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "Functions  {}", functions(report))?;
+    let repeated = report.repeated_functions().len() as u64;
+    if repeated > 0 {
+        let rows = number(report.functions.iter().filter(|function| function.copies > 1).count() as u64);
+        writeln!(out, "Repeated   {rows} of these are {} functions that several units define", number(repeated))?;
+    }
     writeln!(out, "Nodes      {}", nodes(&report.total))?;
     writeln!(out, "Addresses  {}", addresses(&report.total))?;
     let Attempts { attempted, optimised, skipped } = &report.attempts;

@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 
+use super::findings::with_evidence;
 use super::table::Table;
-use crate::dump::words::{callee, number, percent};
-use crate::stats::{CallReport, Hotness, Within, title};
+use crate::dump::words::{callee, fitting_title, number, percent, short_position};
+use crate::stats::{CallReport, Hotness, Within, short_title};
 
 /// The functions, with their shares of `whole` executed nodes.
 pub(super) fn functions(hot: &Hotness<'_>, whole: i64, limit: usize) -> Table {
     let mut table = Table::new(&["In function", "entered", "nodes", "share"], limit);
     for function in &hot.functions {
         let nodes = function.executed.total();
-        table.row(&[function.title(), &number(function.entries()), &number(nodes), &percent(nodes, whole)]);
+        let name = fitting_title(&function.name);
+        table.row(&[&name, &number(function.entries()), &number(nodes), &percent(nodes, whole)]);
     }
     table
 }
@@ -26,27 +28,19 @@ pub(super) fn write_parts(hot: &Hotness<'_>, whole: i64, limit: usize, out: &mut
 fn calls(calls: &[Within<'_, CallReport>], limit: usize) -> Table {
     let mut table = Table::new(&["Call not inlined", "reason", "in", "at", "times"], limit).with_names(4);
     for Within { function, item: call } in calls {
-        let mut caller = function.title().to_owned();
+        let mut caller = short_title(&function.name);
         if !call.written_in.is_empty() {
-            caller += &format!(", from {}", title(&call.written_in));
+            caller += &format!(", from {}", short_title(&call.written_in));
         }
         let place = place(call.node, &call.position);
-        table.row(&[&callee(&call.callee), &reason(call), &caller, &place, &number(call.executed)]);
+        let reason = with_evidence(&call.reason, &call.all_grounds().evidence());
+        table.row(&[&callee(&call.callee), &reason, &caller, &place, &number(call.executed)]);
     }
     table
 }
 
-/// Why a call was not inlined, with the sizes if they decided.
-pub(super) fn reason(call: &CallReport) -> String {
-    if call.budget > 0 && call.callee_size > call.budget {
-        format!("{} ({} > {})", call.reason, number(call.callee_size), number(call.budget))
-    } else {
-        call.reason.to_string()
-    }
-}
-
-pub(super) fn place(node: u32, position: &str) -> String {
-    format!("n{node} {position}").trim_end().to_owned()
+fn place(node: u32, position: &str) -> String {
+    format!("n{node} {}", short_position(position)).trim_end().to_owned()
 }
 
 fn loops(hot: &Hotness<'_>, whole: i64, limit: usize) -> Table {
@@ -54,7 +48,8 @@ fn loops(hot: &Hotness<'_>, whole: i64, limit: usize) -> Table {
     for Within { function, item: ran } in &hot.loops {
         let place = place(ran.header, &ran.position);
         let share = percent(ran.executed as i64, whole);
-        table.row(&[function.title(), &place, &number(ran.depth), &number(ran.rounds), &number(ran.executed), &share]);
+        let name = fitting_title(&function.name);
+        table.row(&[&name, &place, &number(ran.depth), &number(ran.rounds), &number(ran.executed), &share]);
     }
     table
 }
@@ -62,7 +57,7 @@ fn loops(hot: &Hotness<'_>, whole: i64, limit: usize) -> Table {
 fn lines(hot: &Hotness<'_>, whole: i64, limit: usize) -> Table {
     let mut table = Table::new(&["Line", "nodes", "share"], limit);
     for (line, nodes) in hot.lines.largest() {
-        table.row(&[line, &number(nodes), &percent(nodes, whole)]);
+        table.row(&[&short_position(line), &number(nodes), &percent(nodes, whole)]);
     }
     table
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::table::{ALL, Table, side_by_side};
-use crate::dump::words::{plain, readable, survivors};
-use crate::ir::{Context, Mode, Op, Set};
-use crate::stats::{Chronicle, Counts, Ending, Life, LifeId, Note};
+use super::table::{ALL, Table};
+use crate::dump::words::{plain, readable, readable_label, short_position, survivors};
+use crate::ir::{Context, Mode, Name, Op, Position, Set};
+use crate::stats::{Chronicle, Counts, Ending, Life, LifeId};
 
 /// The most nodes that are shown behind one node.
 const MOST_ORIGINS: usize = 40;
@@ -28,21 +28,13 @@ struct Ancestor {
 }
 
 impl Explanation<'_> {
-    /// Writes how often each rewrite was made in the function, and what was declined.
+    /// Writes how often each rewrite was made in the function.
     pub fn summary(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut rewrites = Counts::default();
         for step in self.chronicle.steps.iter().filter(|step| step.is_rewrite) {
             rewrites.add(step.cause.to_string(), 1);
         }
-        let mut declined = Counts::default();
-        for note in self.chronicle.nodes.iter().flat_map(|life| &life.notes) {
-            if let Note::Declined { cause, reason } = note {
-                declined.add(format!("{cause}: {reason}"), 1);
-            }
-        }
-        let rewrites = Table::ranking(&["Rewrite", "made"], &rewrites, ALL);
-        let declined = Table::ranking(&["Declined", "nodes"], &declined, ALL);
-        side_by_side(out, &[rewrites, declined])
+        Table::ranking(&["Rewrite", "made"], &rewrites, ALL).write(out)
     }
 
     /// Writes the rewrites behind a node: what made it, what that was made from, and so on back to the input.
@@ -109,13 +101,13 @@ impl Explanation<'_> {
             }
         }
         lines.dedup();
-        lines.extend(life.notes.iter().map(Note::to_string));
+        lines.extend(life.notes.iter().map(|note| plain(&note.to_string())));
         lines
     }
 
-    /// The nodes that came from a source line into the function, with its input or by inlining. Those that only carry
+    /// The nodes that came from some place in the source into the function, with its input or by inlining. Those that only carry
     /// memory or control are left out.
-    pub fn on_line(&self, line: u32) -> Vec<LifeId> {
+    pub fn written_at(&self, is_wanted: impl Fn(Position) -> bool) -> Vec<LifeId> {
         let mut found = Vec::new();
         for (id, life) in (0..).zip(&self.chronicle.nodes) {
             let is_first_here = match &life.copy_of {
@@ -123,7 +115,7 @@ impl Explanation<'_> {
                 None => !self.chronicle.step(life.born).is_rewrite,
             };
             let is_plumbing = matches!(life.op, Op::Block | Op::Proj | Op::Jmp) || life.mode == Mode::M;
-            if is_first_here && !is_plumbing && life.position.is_some_and(|position| position.line == line) {
+            if is_first_here && !is_plumbing && life.position.is_some_and(&is_wanted) {
                 found.push(id);
             }
         }
@@ -137,7 +129,7 @@ impl Explanation<'_> {
         loop {
             let life = self.chronicle.life(id);
             for note in &life.notes {
-                writeln!(out, "  {note}")?;
+                writeln!(out, "  {}", plain(&note.to_string()))?;
             }
             self.write_copies(life, out)?;
             let survivors = survivors(self.chronicle, life);
@@ -211,7 +203,7 @@ impl Explanation<'_> {
 
     fn name(&self, id: LifeId) -> String {
         let Life { index, label, end, .. } = self.chronicle.life(id);
-        let label = plain(label);
+        let label = plain(&readable_label(label));
         if end.is_some() { format!("(n{index}) {label}") } else { format!("n{index} {label}") }
     }
 
@@ -220,7 +212,12 @@ impl Explanation<'_> {
         if let Some(position) = self.chronicle.life(id).position {
             for (depth, position) in position.chain(self.context).enumerate() {
                 text += if depth == 0 { " at " } else { ", inlined at " };
-                text += &plain(&position.describe(self.context));
+                text += &plain(&short_position(&position.describe(self.context)));
+                if let Some(function) = position.function(self.context)
+                    && position.inlined_at(self.context).is_some()
+                {
+                    text += &format!(" in {}", readable(&Name::from(&self.context[function.name])));
+                }
             }
         }
         text

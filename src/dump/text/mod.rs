@@ -2,8 +2,10 @@
 
 mod diff;
 mod explain;
+mod findings;
 mod headline;
 mod hot;
+mod line;
 mod lives;
 mod shapes;
 mod simple;

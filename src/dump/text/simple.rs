@@ -1,14 +1,16 @@
 //! The report as aligned text.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::io::{self, Write};
 
+use super::findings::{self, Chains};
 use super::table::{ALL, Table, side_by_side};
 use super::{headline, hot, shapes, times};
 use crate::Result;
 use crate::dump::dumper::{Dumper, Subject};
-use crate::dump::words::{milliseconds, number, plain, signed};
-use crate::stats::{Counts, FunctionReport, Hotness, Numbers, PassReport, Report};
+use crate::dump::words::{fitting_title, milliseconds, number, plain, short_position, signed};
+use crate::stats::{Counts, FunctionReport, Hotness, Numbers, PassReport, Report, title};
 
 type Chooser<'a> = Box<dyn Fn(&FunctionReport) -> bool + 'a>;
 
@@ -17,6 +19,7 @@ type Chooser<'a> = Box<dyn Fn(&FunctionReport) -> bool + 'a>;
 pub struct Simple<'a> {
     is_full: bool,
     has_remarks: bool,
+    has_generics: bool,
     chosen: Option<Chooser<'a>>,
 }
 
@@ -38,9 +41,15 @@ impl<'a> Simple<'a> {
         Simple { is_full, ..self }
     }
 
-    /// Writes a line for each call that the inliner considered, and for each remark of another pass.
+    /// Writes a line for each call that the inliner considered, for each that is left and was written elsewhere, for
+    /// each thing that a pass has declined, and for each remark.
     pub fn remarks(self, has_remarks: bool) -> Simple<'a> {
         Simple { has_remarks, ..self }
+    }
+
+    /// Writes a table in which the instances of each generic are [summed up](Report::by_generic).
+    pub fn by_generic(self, has_generics: bool) -> Simple<'a> {
+        Simple { has_generics, ..self }
     }
 
     /// Writes a section for each of the chosen functions.
@@ -63,8 +72,11 @@ impl<'a> Simple<'a> {
             shapes::write(shapes, if self.is_full { 100 } else { 15 }, out)?;
         }
         times::slowest_functions(&report.timers, if self.is_full { 20 } else { 3 }).write(out)?;
+        repeated(report, self.limit(5)).write(out)?;
+        if self.has_generics {
+            generics(report, self.limit(30)).write(out)?;
+        }
         if self.is_full {
-            Table::ranking(&["Declined", "nodes"], &of_passes(report, |pass| &pass.declined), ALL).write(out)?;
             entities(report).write(out)?;
             side_by_side(out, &[times::tree(&report.timers.tree), times::flat(&report.timers)])?;
         }
@@ -104,7 +116,8 @@ impl<'a> Simple<'a> {
         // Whoever added a counter wants to see it, however small it is.
         let counters = Table::ranking(&["Counter", "sum"], &of_passes(report, |pass| &pass.counters), ALL);
         let remarks = Table::ranking(&["Remark", "made"], &of_passes(report, |pass| &pass.remarks), ALL);
-        side_by_side(out, &[counters, remarks])
+        let declined = Table::ranking(&["Declined", "times"], &of_passes(report, |pass| &pass.declined), limit);
+        side_by_side(out, &[declined, counters, remarks])
     }
 
     fn write_remarks(&self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -113,11 +126,14 @@ impl<'a> Simple<'a> {
             if self.chosen.as_ref().is_some_and(|is_chosen| !is_chosen(function)) {
                 continue;
             }
-            for remark in &function.remarks {
-                writeln!(out, "{}", plain(&remark.line(&function.name)))?;
-            }
-            for remark in &function.pass_remarks {
-                writeln!(out, "{}", plain(&remark.line(&function.name)))?;
+            let name = &function.name;
+            let mut lines: Vec<String> = function.remarks.iter().map(|remark| remark.line(name)).collect();
+            let arrived = function.calls_left.iter().filter(|call| !call.written_in.is_empty());
+            lines.extend(arrived.map(|call| call.line(name)));
+            lines.extend(function.declined.iter().map(|declined| declined.line(name)));
+            lines.extend(function.pass_remarks.iter().map(|remark| remark.line(name)));
+            for line in lines {
+                writeln!(out, "{}", plain(&line))?;
             }
         }
         Ok(())
@@ -128,7 +144,8 @@ impl<'a> Simple<'a> {
         hot::write_parts(&Hotness::of([function]), report.total.executed.total(), self.limit(8), out)?;
         side_by_side(out, &[opcodes(function, ALL), scalars(function)])?;
         blocks(function, self.limit(20)).write(out)?;
-        changes(function).write(out)
+        changes(function).write(out)?;
+        findings::write(function.findings(), Chains::Brief, self.limit(20), out)
     }
 }
 
@@ -167,7 +184,39 @@ fn passes(report: &Report) -> Table {
 fn entities(report: &Report) -> Table {
     let mut table = Table::new(&["Entity", "", "was", "by"], ALL).with_names(4);
     for change in &report.entities {
-        table.row(&[&change.name, &change.entity, &change.what(), &change.cause()]);
+        table.row(&[&fitting_title(&change.name), &change.entity, &change.what(), &change.cause()]);
+    }
+    table
+}
+
+/// The functions that the totals count several times, those that weigh most first.
+fn repeated(report: &Report, limit: usize) -> Table {
+    let mut functions = report.repeated_functions();
+    functions.sort_by_key(|row| Reverse(row.created.total().saturating_mul(row.copies.into())));
+    let mut table = Table::new(&["Defined in several units", "at", "times counted"], limit).with_names(2);
+    for row in functions {
+        table.row(&[&fitting_title(&row.name), &short_position(&row.source), &number(row.copies)]);
+    }
+    table
+}
+
+/// The generics, those that made the most nodes first.
+fn generics(report: &Report, limit: usize) -> Table {
+    let grouped = report.by_generic();
+    let times = grouped.timers.by_function();
+    let mut rows: Vec<&FunctionReport> = grouped.functions.iter().collect();
+    rows.sort_by_cached_key(|row| Reverse(row.created.total()));
+    let mut table = Table::new(&["Generic", "instances", "created", "alive", "inlined", "ms"], limit);
+    for row in rows {
+        let time = times.of(row).map_or(0, |time| time.total_ns);
+        table.row(&[
+            &row.name,
+            &number(row.instances),
+            &number(row.created.total()),
+            &number(row.alive.total()),
+            &number(row.times_inlined),
+            &milliseconds(time),
+        ]);
     }
     table
 }
@@ -182,6 +231,12 @@ fn heading(report: &Report, function: &FunctionReport) -> String {
     let file_of = |row: Option<&FunctionReport>| row.map(|row| row.file.clone());
     if file_of(report.functions.first()) != file_of(report.functions.last()) {
         heading += &format!(" of {}", function.file);
+    }
+    for alias in &function.aliases {
+        heading += &format!(", also called {}", title(alias));
+    }
+    if function.copies > 1 {
+        heading += &format!(", counted {} times", function.copies);
     }
     for flag in function.flags() {
         heading += &format!(", {}", flag.replace('_', " "));

@@ -11,7 +11,8 @@ pub(super) const ALL: usize = usize::MAX;
 /// A longer cell does not widen its column.
 const WIDEST: usize = 64;
 
-/// Rows under a head. The first columns are names and aligned left, and the others right.
+/// Rows under a head. The first columns are names and aligned left, and the others right. A column of names that is
+/// empty in every row is left out.
 pub(super) struct Table {
     /// The head comes first.
     rows: Vec<Vec<String>>,
@@ -60,6 +61,15 @@ impl Table {
 
     fn lines(&self) -> Vec<String> {
         let mut rows = self.rows.clone();
+        let mut name_columns = self.name_columns;
+        for column in (1..self.name_columns).rev() {
+            if rows[1..].iter().all(|row| row[column].is_empty()) {
+                name_columns -= 1;
+                for row in &mut rows {
+                    row.remove(column);
+                }
+            }
+        }
         if self.left_out > 0 {
             rows.push(vec![format!("({} more)", number(self.left_out))]);
         }
@@ -69,20 +79,20 @@ impl Table {
                 *width = cell.chars().count().clamp(*width, WIDEST);
             }
         }
-        rows.iter().map(|row| self.line(row, &widths)).collect()
+        rows.iter().map(|row| line(row, &widths, name_columns)).collect()
     }
+}
 
-    fn line(&self, row: &[String], widths: &[usize]) -> String {
-        let mut cells = Vec::new();
-        for (column, (cell, &width)) in row.iter().zip(widths).enumerate() {
-            if column < self.name_columns {
-                cells.push(format!("{cell:<width$}"));
-            } else {
-                cells.push(format!("{cell:>width$}"));
-            }
+fn line(row: &[String], widths: &[usize], name_columns: usize) -> String {
+    let mut cells = Vec::new();
+    for (column, (cell, &width)) in row.iter().zip(widths).enumerate() {
+        if column < name_columns {
+            cells.push(format!("{cell:<width$}"));
+        } else {
+            cells.push(format!("{cell:>width$}"));
         }
-        cells.join("  ")
     }
+    cells.join("  ")
 }
 
 /// Writes those of the tables that have rows side by side, after an empty line.

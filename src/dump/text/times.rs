@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::table::{ALL, Table};
-use crate::dump::words::{milliseconds, number, percent};
-use crate::stats::{Counts, FunctionTime, Report, Timer, TimerReport, title};
+use crate::dump::words::{fitting_title, milliseconds, number, percent};
+use crate::stats::{Counts, FunctionTime, Report, Timer, TimerReport};
 
 /// The time of each pass with its phases, but without the passes inside it.
 pub(super) fn by_pass(report: &Report) -> Counts {
@@ -23,10 +23,10 @@ pub(super) fn slowest_functions(timers: &TimerReport, count: usize) -> Table {
     let whole = timers.total_ns();
     let mut times: Vec<&FunctionTime> = timers.functions.iter().collect();
     times.sort_by_key(|time| Reverse(time.total_ns));
-    let mut table = Table::new(&["Slowest function", "ms", "share"], ALL);
+    let mut table = Table::new(&["Slowest function", "of", "ms", "share"], ALL).with_names(2);
     for time in times.into_iter().take(count) {
-        let name = format!("{:.60}", title(&time.name));
-        table.row(&[&name, &milliseconds(time.total_ns), &percent(time.total_ns, whole)]);
+        let name = fitting_title(&time.name);
+        table.row(&[&name, &time.file, &milliseconds(time.total_ns), &percent(time.total_ns, whole)]);
     }
     table
 }

@@ -1,16 +1,18 @@
 //! The report's rows of functions and their totals, from the counted events and a census.
 
 use std::ops::AddAssign;
+use std::path::Path;
 
-use super::calls::CallLedger;
-use super::rows::{Decision, FunctionRow, Statement, Tally};
+use super::ledger::Ledger;
+use super::rows::{Decision, FunctionRow, Tally};
+use super::telling::Teller;
 use crate::Result;
 use crate::analysis::CallGraph;
-use crate::ir::{Entity, Map, Name, Node, Op, Position, Program, View};
+use crate::ir::{Definition, Entity, Linkage, Map, Program};
 use crate::parallel::map_in_order;
 use crate::stats::names::demangle;
 use crate::stats::opcode::{ByOpcode, OpcodeNames};
-use crate::stats::report::{CallReport, Combine, FunctionReport, Key, Numbers, PassRemark, Remark, Report};
+use crate::stats::report::{Combine, FunctionReport, Key, Numbers, Report};
 
 /// The functions that are described together. Their rows stay in the cache until they are passed on.
 const PART: usize = 32;
@@ -42,9 +44,11 @@ struct Sum {
 
 pub(super) struct Describer<'d> {
     program: &'d Program,
-    last_names: &'d Map<Entity, Name>,
+    teller: Teller<'d>,
     names: &'d OpcodeNames,
-    ledger: Option<&'d CallLedger>,
+    ledger: Option<&'d Ledger>,
+    /// The names of the aliases of each function.
+    aliases: Map<Entity, Vec<String>>,
     /// In the order of their functions.
     rows: Vec<&'d FunctionRow>,
     times_inlined: Map<Entity, i64>,
@@ -56,11 +60,11 @@ impl<'d> Describer<'d> {
     /// The row of each function that has a graph must have a current census.
     pub fn new(
         rows: &'d [FunctionRow],
-        program: &'d Program,
-        last_names: &'d Map<Entity, Name>,
+        teller: Teller<'d>,
         names: &'d OpcodeNames,
-        ledger: Option<&'d CallLedger>,
+        ledger: Option<&'d Ledger>,
     ) -> Describer<'d> {
+        let program = teller.program;
         let mut rows: Vec<&FunctionRow> = rows.iter().collect();
         rows.sort_unstable_by_key(|row| row.function);
 
@@ -70,7 +74,7 @@ impl<'d> Describer<'d> {
         for row in &rows {
             for Decision { site, refusal } in &row.decisions {
                 if let Some(reason) = refusal {
-                    refused.add(reason, 1);
+                    refused.add(reason.name, 1);
                 } else if let Some(callee) = site.callee {
                     *times_inlined.entry(callee).or_insert(0) += 1;
                 }
@@ -82,7 +86,7 @@ impl<'d> Describer<'d> {
             }
         }
         let call_graph = CallGraph::from_calls(callees);
-        Describer { program, last_names, names, ledger, rows, times_inlined, refused, call_graph }
+        Describer { program, teller, names, ledger, aliases: aliases(teller), rows, times_inlined, refused, call_graph }
     }
 
     /// A report with the total and the outcomes of inlining. For `prepare` and `take`, see
@@ -112,26 +116,12 @@ impl<'d> Describer<'d> {
         Ok(report)
     }
 
-    /// The name that an entity has, or had last.
-    fn name_of(&self, entity: Entity) -> String {
-        let name = self.program.get(entity).map(|global| &global.name);
-        name.or_else(|| self.last_names.get(&entity)).map(Name::to_string).unwrap_or_default()
-    }
-
     /// Does a function have a body? One that was removed counts if it ever had one.
     fn is_defined(&self, function: Entity) -> bool {
         if self.program.get(function).is_some() {
             return self.program.is_defined(function);
         }
         self.rows.binary_search_by_key(&function, |row| row.function).is_ok()
-    }
-
-    fn name_of_callee(&self, callee: Option<Entity>) -> String {
-        callee.map(|callee| self.name_of(callee)).unwrap_or_default()
-    }
-
-    fn place(&self, position: Option<Position>) -> String {
-        position.map(|position| position.describe(self.program.context())).unwrap_or_default()
     }
 
     fn enter_books(&self, books: &ByOpcode<Book>, numbers: &mut Numbers) {
@@ -154,8 +144,10 @@ impl<'d> Describer<'d> {
         if let Some(g) = graph
             && let Some(ledger) = self.ledger
         {
-            let calls = g.nodes_of(Op::Call);
-            report.calls_left = calls.into_iter().map(|call| self.describe_call(g, call, ledger)).collect();
+            ledger.read(row.function, |page| {
+                report.calls_left = self.teller.calls_left(g, page);
+                report.declined = self.teller.declined(g, page);
+            });
         }
         sum.numbers.combine(&report.share_of_total(), 1);
 
@@ -200,59 +192,44 @@ impl<'d> Describer<'d> {
         };
         let mut decisions: Vec<&Decision> = row.decisions.iter().collect();
         decisions.sort_by_key(|decision| decision.site.call.index());
-        let name = self.name_of(row.function);
         FunctionReport {
-            demangled: demangle(&name),
-            name,
             skipped: row.skipped.map(Key::Borrowed),
             numbers,
-            remarks: decisions.into_iter().map(|decision| self.describe_decision(decision)).collect(),
-            pass_remarks: row.statements.iter().map(|statement| self.describe_statement(statement)).collect(),
+            remarks: decisions.into_iter().map(|decision| self.teller.decision(row.function, decision)).collect(),
+            pass_remarks: row.statements.iter().map(|it| self.teller.statement(row.function, it)).collect(),
             passes: row.passes.iter().map(|pass| pass.report(self.names)).collect(),
-            ..FunctionReport::default()
+            ..self.identify(row.function)
         }
     }
 
-    fn describe_decision(&self, Decision { site, refusal }: &Decision) -> Remark {
-        Remark {
-            node: site.call.index() as u32,
-            callee: self.name_of_callee(site.callee),
-            outcome: refusal.unwrap_or(Remark::INLINED).into(),
-            caller_size: site.caller_size as u64,
-            callee_size: site.callee_size as u64,
-            budget: site.budget as u64,
-            frame_bytes: site.frame_bytes,
-            position: self.place(site.position),
+    /// A row that only says which function it is.
+    fn identify(&self, function: Entity) -> FunctionReport {
+        let mut row = FunctionReport::default();
+        let Some(global) = self.teller.global(function) else { return row };
+        row.name = global.name.to_string();
+        row.demangled = demangle(&row.name);
+        row.aliases = self.aliases.get(&function).cloned().unwrap_or_default();
+        row.shared = matches!(global.linkage, Linkage::LinkOnceOdr | Linkage::WeakOdr | Linkage::AvailableExternally);
+        if let Some(source) = global.spelling.source {
+            let file = self.teller.text(source.file.name);
+            let unit = self.teller.text(source.unit.file.name);
+            row.shared |= global.linkage.is_local() && Path::new(&file).file_name() != Path::new(&unit).file_name();
+            row.source = format!("{file}:{}", source.line);
         }
+        row
     }
+}
 
-    fn describe_statement(&self, statement: &Statement) -> PassRemark {
-        PassRemark {
-            node: statement.node.index() as u32,
-            pass: statement.pass.into(),
-            name: statement.name.into(),
-            values: statement.values.clone(),
-            position: self.place(statement.position),
+/// The names of the aliases that each entity has or had, in order.
+fn aliases(teller: Teller<'_>) -> Map<Entity, Vec<String>> {
+    let mut aliases = Map::<Entity, Vec<String>>::default();
+    for global in teller.program.globals().map(|(_, global)| global).chain(teller.removed.values()) {
+        if let Definition::Alias(target) = global.definition {
+            aliases.entry(target).or_default().push(global.name.to_string());
         }
     }
-
-    fn describe_call(&self, g: View<'_>, call: Node, ledger: &CallLedger) -> CallReport {
-        let followed = ledger.get(g.entity(), call);
-        let mut report = CallReport {
-            node: call.index() as u32,
-            callee: self.name_of_callee(g.callee(call)),
-            reason: CallReport::NOT_CONSIDERED.into(),
-            position: self.place(g.position(call)),
-            ..CallReport::default()
-        };
-        if followed.written_in != g.entity() {
-            report.written_in = self.name_of(followed.written_in);
-        }
-        if let Some(refusal) = followed.refusal {
-            report.reason = refusal.reason.into();
-            report.callee_size = refusal.site.callee_size as u64;
-            report.budget = refusal.site.budget as u64;
-        }
-        report
+    for names in aliases.values_mut() {
+        names.sort();
     }
+    aliases
 }

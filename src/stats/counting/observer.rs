@@ -6,18 +6,20 @@
 
 use rayon::prelude::*;
 
-use super::calls::{CallLedger, Refusal};
 use super::describe::Describer;
+use super::ledger::Ledger;
 use super::rows::{Decision, FunctionRow, KindRow, NodeEvents, PassRow, Statement, Tally};
+use super::telling::Teller;
 use crate::Result;
 use crate::ir::{
-    CallSite, Cause, Entity, Fork, Global, Hooks, Kind, Map, Name, Node, NodeMap, Op, Original, Phase, Program,
+    CallSite, Cause, Entity, Fork, Global, Hooks, Kind, Map, Node, NodeMap, Original, Phase, Program, Reason,
     RewriteId, View, Walk,
 };
 use crate::stats::entities::{self, Change};
 use crate::stats::names::{FunctionFilter, place_among};
 use crate::stats::opcode::{ByOpcode, Opcode, OpcodeNames};
 use crate::stats::report::{Attempts, Combine, EntityChange, FunctionReport, PassReport, Report, Shapes};
+use crate::stats::spot::Spot;
 use crate::stats::timers::Timers;
 
 /// The pass to which edits outside of any are booked.
@@ -29,7 +31,7 @@ struct Options {
     per_pass: bool,
     pattern_depth: Option<u32>,
     /// There is one if calls are followed.
-    ledger: Option<CallLedger>,
+    ledger: Option<Ledger>,
 }
 
 /// Counts what happens to the graphs of one program. Pass it to readers, builders and pipelines, and then ask for a
@@ -47,8 +49,8 @@ pub struct Stats {
     /// What passes have counted outside of any function.
     counters: Tally,
     entities: Vec<EntityChange>,
-    /// The names of removed entities, which rows and remarks still refer to.
-    last_names: Map<Entity, Name>,
+    /// The removed entities, which rows and remarks still refer to.
+    removed: Map<Entity, Global>,
     timers: Timers,
 
     /// The function of the last event, and its place in `functions`.
@@ -84,7 +86,7 @@ impl Stats {
             calls_considered: 0,
             counters: Tally::default(),
             entities: Vec::new(),
-            last_names: Map::default(),
+            removed: Map::default(),
             timers,
             function: Entity::default(),
             function_place: 0,
@@ -116,9 +118,10 @@ impl Stats {
     }
 
     /// Also reports each Call that is left, with the reason why it was not inlined. A call that arrived by inlining has
-    /// the reason from the function in which the inliner decided on it.
+    /// the reason from the function in which the inliner decided on it. Likewise it reports each loop, access or other
+    /// node that a pass has declined and that is still there.
     pub fn follow_calls(mut self) -> Stats {
-        self.options.ledger = Some(CallLedger::default());
+        self.options.ledger = Some(Ledger::default());
         self
     }
 
@@ -151,8 +154,8 @@ impl Stats {
         self.book();
         self.take_census(program);
         let names = OpcodeNames::of(program.context());
-        let describer =
-            Describer::new(&self.functions, program, &self.last_names, &names, self.options.ledger.as_ref());
+        let teller = Teller { program, removed: &self.removed };
+        let describer = Describer::new(&self.functions, teller, &names, self.options.ledger.as_ref());
         let mut report = describer.report(prepare, take)?;
         report.total.counters.combine(&self.counters.counts(), 1);
         report.passes = self.report_passes(&names);
@@ -290,21 +293,31 @@ impl Hooks for Stats {
 
     fn entity_removed(&mut self, program: &Program, entity: Entity, cause: Cause) {
         self.entities.push(entities::describe(&program[entity], Change::Removed, cause));
-        self.last_names.insert(entity, program[entity].name.clone());
+        self.removed.insert(entity, program[entity].clone());
     }
 
-    fn program_rewrite_begun(&mut self, _: &Program, _: Entity, _: RewriteId, cause: Cause) {
+    fn program_rewrite_begun(&mut self, _: &Program, subject: Entity, _: RewriteId, cause: Cause) {
         self.count_rewrite(cause);
+        if let Some(ledger) = &mut self.options.ledger {
+            ledger.rewritten(subject, None, cause);
+        }
     }
 
-    fn entity_declined(&mut self, _: &Program, _: Entity, reason: &'static str, _: Cause) {
-        self.pass_row().declined.add(reason, 1);
+    fn entity_declined(&mut self, program: &Program, entity: Entity, reason: &'static str, cause: Cause) {
+        self.entity_declined_because(program, entity, &reason.into(), cause);
+    }
+
+    fn entity_declined_because(&mut self, _: &Program, entity: Entity, reason: &Reason, cause: Cause) {
+        self.pass_row().declined.add(reason.name, 1);
+        if let Some(ledger) = &mut self.options.ledger {
+            ledger.function_declined(entity, reason, cause);
+        }
     }
 
     fn graph_created(&mut self, g: View<'_>) {
         self.turn_to(g.entity());
         self.is_newborn = true;
-        if let Some(ledger) = &self.options.ledger {
+        if let Some(ledger) = &mut self.options.ledger {
             ledger.forget(g.entity());
         }
     }
@@ -325,7 +338,7 @@ impl Hooks for Stats {
     }
 
     fn graph_compacted(&mut self, g: View<'_>, new: &NodeMap<Option<Node>>, _: Cause) {
-        if let Some(ledger) = &self.options.ledger {
+        if let Some(ledger) = &mut self.options.ledger {
             ledger.compacted(g.entity(), new);
         }
     }
@@ -336,11 +349,9 @@ impl Hooks for Stats {
     }
 
     #[inline]
-    fn node_copied(&mut self, g: View<'_>, copy: Node, original: Original, _: Cause) {
-        if let Some(ledger) = &self.options.ledger
-            && g.op(copy) == Op::Call
-        {
-            ledger.copied(g.entity(), copy, original);
+    fn node_copied(&mut self, g: View<'_>, copy: Node, original: Original, cause: Cause) {
+        if let Some(ledger) = &mut self.options.ledger {
+            ledger.copied(g, copy, original, cause);
         }
     }
 
@@ -348,11 +359,8 @@ impl Hooks for Stats {
     fn node_replaced(&mut self, g: View<'_>, old: Node, new: Node, cause: Cause) {
         let opcode = self.note_event(g, old, |events| &mut events.replaced);
         *self.kind_row(cause.kind).removed.entry(opcode) += 1;
-        if let Some(ledger) = &self.options.ledger
-            && g.op(old) == Op::Call
-            && g.op(new) == Op::Call
-        {
-            ledger.replaced(g.entity(), old, new);
+        if let Some(ledger) = &mut self.options.ledger {
+            ledger.replaced(g, old, new, cause);
         }
     }
 
@@ -371,12 +379,22 @@ impl Hooks for Stats {
         }
     }
 
-    fn rewrite_begun(&mut self, _: View<'_>, _: Node, _: RewriteId, cause: Cause) {
+    fn rewrite_begun(&mut self, g: View<'_>, subject: Node, _: RewriteId, cause: Cause) {
         self.count_rewrite(cause);
+        if let Some(ledger) = &mut self.options.ledger {
+            ledger.rewritten(g.entity(), Some(subject), cause);
+        }
     }
 
-    fn declined(&mut self, _: View<'_>, _: Node, reason: &'static str, _: Cause) {
-        self.pass_row().declined.add(reason, 1);
+    fn declined(&mut self, g: View<'_>, n: Node, reason: &'static str, cause: Cause) {
+        self.declined_because(g, n, &reason.into(), cause);
+    }
+
+    fn declined_because(&mut self, g: View<'_>, n: Node, reason: &Reason, cause: Cause) {
+        self.pass_row().declined.add(reason.name, 1);
+        if let Some(ledger) = &mut self.options.ledger {
+            ledger.declined(g, n, reason, cause);
+        }
     }
 
     fn counted(&mut self, g: Option<View<'_>>, name: &'static str, amount: i64, _: Cause) {
@@ -390,8 +408,7 @@ impl Hooks for Stats {
     fn remarked(&mut self, g: View<'_>, n: Node, name: &'static str, values: &[(&'static str, i64)], _: Cause) {
         let pass = self.pass_row();
         pass.remarks.add(name, 1);
-        let values = values.iter().map(|&(key, value)| (key.into(), value)).collect();
-        let statement = Statement { node: n, pass: pass.name, name, values, position: g.position(n) };
+        let statement = Statement { node: n, pass: pass.name, name, values: values.to_vec(), spot: Spot::of(&g, n) };
         self.row_of(g.entity()).statements.push(statement);
     }
 
@@ -401,12 +418,19 @@ impl Hooks for Stats {
 
     fn call_inlined(&mut self, g: View<'_>, site: &CallSite, _: Cause) {
         self.row_of(g.entity()).decisions.push(Decision { site: *site, refusal: None });
+        if let Some(ledger) = &mut self.options.ledger {
+            ledger.inlined(g.entity(), site);
+        }
     }
 
-    fn call_refused(&mut self, g: View<'_>, site: &CallSite, reason: &'static str, _: Cause) {
-        self.row_of(g.entity()).decisions.push(Decision { site: *site, refusal: Some(reason) });
-        if let Some(ledger) = &self.options.ledger {
-            ledger.refused(g.entity(), Refusal { site: *site, reason });
+    fn call_refused(&mut self, g: View<'_>, site: &CallSite, reason: &'static str, cause: Cause) {
+        self.call_refused_because(g, site, &reason.into(), cause);
+    }
+
+    fn call_refused_because(&mut self, g: View<'_>, site: &CallSite, reason: &Reason, _: Cause) {
+        self.row_of(g.entity()).decisions.push(Decision { site: *site, refusal: Some(*reason) });
+        if let Some(ledger) = &mut self.options.ledger {
+            ledger.refused(g, site, reason);
         }
     }
 
@@ -446,8 +470,11 @@ impl Hooks for Stats {
             self.is_newborn = false;
             self.outer_passes.push(self.pass_place);
             self.pass_place = self.place_of_pass(phase.name);
-            if phase.graph.is_some() {
+            if let Some(g) = phase.graph {
                 self.pass_row().runs += 1;
+                if let Some(ledger) = &mut self.options.ledger {
+                    ledger.pass_begun(g.entity());
+                }
             }
         }
         self.timers.phase_begun(phase);
@@ -488,7 +515,7 @@ impl Hooks for Stats {
         self.calls_considered += other.calls_considered;
         self.counters.merge(&other.counters);
         self.entities.extend(other.entities);
-        self.last_names.extend(other.last_names);
+        self.removed.extend(other.removed);
         self.timers.absorb(other.timers);
     }
 }

@@ -1,13 +1,13 @@
 //! What is counted for each function, pass and kind while the events come in.
 
-use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use super::census::Census;
-use crate::ir::{CallSite, Entity, Graph, Kind, Node, Position};
+use crate::ir::{CallSite, Entity, Graph, Kind, Node, Reason};
 use crate::stats::names::place_among;
 use crate::stats::opcode::{ByOpcode, OpcodeNames};
-use crate::stats::report::{Changes, Counts, Key, KindReport, PassReport};
+use crate::stats::report::{Changes, Counts, KindReport, PassReport};
+use crate::stats::spot::Spot;
 
 /// What happened to the nodes of one opcode.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -74,7 +74,7 @@ impl AddAssign for Occurrences {
 pub(super) struct Decision {
     pub site: CallSite,
     /// `None` if it was inlined.
-    pub refusal: Option<&'static str>,
+    pub refusal: Option<Reason>,
 }
 
 /// What a pass said about a node.
@@ -82,8 +82,8 @@ pub(super) struct Statement {
     pub node: Node,
     pub pass: &'static str,
     pub name: &'static str,
-    pub values: BTreeMap<Key, i64>,
-    pub position: Option<Position>,
+    pub values: Vec<(&'static str, i64)>,
+    pub spot: Spot,
 }
 
 /// The events of one function.

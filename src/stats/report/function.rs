@@ -1,7 +1,6 @@
 //! The row of one function.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::combine::{Key, is_default};
 use super::counts::Counts;
 use super::parts::{Changes, Numbers};
+use super::remarks::{CallReport, Declined, PassRemark, Remark};
 
 /// The nodes and edges of one block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,119 +28,6 @@ pub struct BlockReport {
     /// How often a run of the program entered it.
     #[serde(skip_serializing_if = "is_default")]
     pub executed: u64,
-}
-
-/// What the inliner decided about one call.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Remark {
-    /// The index that the Call had then.
-    pub node: u32,
-    /// The function called; empty if the call is indirect.
-    pub callee: String,
-    /// `inlined`, or the reason why not.
-    pub outcome: Key,
-    /// The caller's nodes, with the calls that had been accepted before.
-    pub caller_size: u64,
-    /// The callee's nodes.
-    #[serde(skip_serializing_if = "is_default")]
-    pub callee_size: u64,
-    /// The most nodes that the policy allowed the callee; 0 if it was not asked.
-    #[serde(skip_serializing_if = "is_default")]
-    pub budget: u64,
-    /// For `frame-budget`, the bytes that the caller's frame would have had with the callee's.
-    #[serde(skip_serializing_if = "is_default")]
-    pub frame_bytes: u64,
-    /// `file:line:column`, if the input had debug information.
-    #[serde(skip_serializing_if = "is_default")]
-    pub position: String,
-}
-
-impl Remark {
-    /// The outcome of a call that was inlined.
-    pub const INLINED: &str = "inlined";
-
-    /// The remark as one line of `key=value` pairs, with strings quoted as in JSON.
-    pub fn line(&self, caller: &str) -> String {
-        let Remark { node, outcome, caller_size, callee_size, budget, .. } = self;
-        let caller = quoted(caller);
-        let callee = quoted(&self.callee);
-        let at = quoted(&self.position);
-        let frame = if self.frame_bytes > 0 { format!(" frame_bytes={}", self.frame_bytes) } else { String::new() };
-        format!(
-            "outcome={outcome} caller={caller} callee={callee} node=n{node} caller_size={caller_size} \
-             callee_size={callee_size} budget={budget}{frame} at={at}"
-        )
-    }
-}
-
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
-}
-
-/// What a pass has said about a node with [`Edit::remark`](crate::ir::Edit::remark).
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct PassRemark {
-    /// The index that the node had then.
-    pub node: u32,
-    /// The pass.
-    pub pass: Key,
-    /// The name that the pass gave the remark.
-    pub name: Key,
-    /// Its numbers.
-    #[serde(skip_serializing_if = "is_default")]
-    pub values: BTreeMap<Key, i64>,
-    /// `file:line:column`, if the input had debug information.
-    #[serde(skip_serializing_if = "is_default")]
-    pub position: String,
-}
-
-impl PassRemark {
-    /// The remark as one line of `key=value` pairs, with the function and the position quoted as in JSON.
-    pub fn line(&self, function: &str) -> String {
-        let PassRemark { node, pass, name, .. } = self;
-        let mut line = format!("remark={name} pass={pass} function={} node=n{node}", quoted(function));
-        for (key, value) in &self.values {
-            line += &format!(" {key}={value}");
-        }
-        line + " at=" + &quoted(&self.position)
-    }
-}
-
-/// A Call that is still in its function.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct CallReport {
-    /// The index of the Call.
-    pub node: u32,
-    /// The function called; empty if the call is indirect.
-    pub callee: String,
-    /// Why it was not inlined: the inliner's reason, or [`NOT_CONSIDERED`](Self::NOT_CONSIDERED).
-    pub reason: Key,
-    /// The function in which the author wrote it, if it came from there by inlining or cloning.
-    #[serde(skip_serializing_if = "is_default")]
-    pub written_in: String,
-    /// The callee's nodes when the inliner decided.
-    #[serde(skip_serializing_if = "is_default")]
-    pub callee_size: u64,
-    /// The most nodes that the policy allowed the callee; 0 if it was not asked.
-    #[serde(skip_serializing_if = "is_default")]
-    pub budget: u64,
-    /// `file:line:column`, if the input had debug information.
-    #[serde(skip_serializing_if = "is_default")]
-    pub position: String,
-    /// How often a run of the program entered its block.
-    #[serde(skip_serializing_if = "is_default")]
-    pub executed: u64,
-}
-
-impl CallReport {
-    /// The reason of a call that the inliner never decided on.
-    pub const NOT_CONSIDERED: &str = "not-considered";
 }
 
 /// What a run of the program did in one loop.
@@ -174,6 +61,21 @@ pub struct FunctionReport {
     /// The input that it is from; see [`Report::of_file`](super::Report::of_file).
     #[serde(skip_serializing_if = "is_default")]
     pub file: String,
+    /// The `file:line` of its definition, if the input had debug information.
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: String,
+    /// The linker's names of its aliases.
+    #[serde(skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
+    /// Other units may define it too: it stands in a header, or the linker keeps one of several definitions.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shared: bool,
+    /// How many rows a merged report has for it, if several; see [`Report::count_copies`](super::Report::count_copies).
+    #[serde(skip_serializing_if = "is_default")]
+    pub copies: u32,
+    /// The functions that this row sums up; only in a report [by generic](super::Report::by_generic).
+    #[serde(skip_serializing_if = "is_default")]
+    pub instances: u32,
     /// Its graph was freed. The row has its last census.
     pub deleted: bool,
     /// It has no Call.
@@ -204,6 +106,9 @@ pub struct FunctionReport {
     /// Its Calls, [on request](crate::stats::Stats::follow_calls).
     #[serde(skip_serializing_if = "is_default")]
     pub calls_left: Vec<CallReport>,
+    /// What is still in it that passes have left alone, on the same request.
+    #[serde(skip_serializing_if = "is_default")]
+    pub declined: Vec<Declined>,
     /// Its loops that a run of the program entered.
     #[serde(skip_serializing_if = "is_default")]
     pub loops: Vec<LoopReport>,
@@ -257,6 +162,9 @@ impl FunctionReport {
             name: self.name.clone(),
             demangled: self.demangled.clone(),
             file: self.file.clone(),
+            source: self.source.clone(),
+            aliases: self.aliases.clone(),
+            shared: self.shared,
             deleted: self.deleted,
             leaf: self.leaf,
             recursive: self.recursive,

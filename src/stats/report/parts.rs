@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::combine::{Combine, Key, Named, combined, is_default};
 use super::counts::Counts;
+use crate::stats::names::title;
 
 combined! {
     /// The numbers of one function, or of all together.
@@ -191,7 +192,7 @@ impl EntityChange {
         if self.old_name.is_empty() {
             self.change.to_string()
         } else {
-            format!("{} from {}", self.change, self.old_name)
+            format!("{} from {}", self.change, title(&self.old_name))
         }
     }
 

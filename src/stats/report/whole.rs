@@ -38,6 +38,9 @@ pub struct Report {
     /// Common expressions, constants and calls, on request.
     #[serde(default, skip_serializing_if = "is_default")]
     pub shapes: Option<Shapes>,
+    /// The names of the files of the reports that the command made this one from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub made_from: Vec<String>,
     /// Where the time went. Nothing else in a report depends on the clock or the number of threads.
     #[serde(default)]
     pub timers: TimerReport,
@@ -119,6 +122,7 @@ impl Report {
         let mut copy = Report::default();
         copy.combine_totals(self, 1);
         copy.entities.clone_from(&self.entities);
+        copy.made_from.clone_from(&self.made_from);
         copy.timers.functions.clone_from(&self.timers.functions);
         copy
     }
@@ -139,6 +143,7 @@ impl Report {
         other.name_files_of_times();
         self.combine_totals(&other, 1);
         self.entities.extend(other.entities);
+        self.made_from.extend(other.made_from);
         self.timers.functions.extend(other.timers.functions);
         self.functions.extend(other.functions);
     }
