@@ -15,6 +15,7 @@ mod opcode;
 mod profile;
 mod report;
 mod shapes;
+mod sizes;
 mod spot;
 mod timeline;
 mod timers;
@@ -33,6 +34,7 @@ pub use report::{
     FunctionReport, FunctionTime, FunctionTimes, Grounds, Inlining, Key, KindReport, Link, LoopReport, Numbers, Pair,
     PassRemark, PassReport, Remark, Report, Shapes, Timer, TimerReport,
 };
+pub use sizes::{SizeChange, Sizes};
 pub use timeline::Timeline;
 pub use timers::Timers;
 pub use trace::{Trace, TraceFilter};
