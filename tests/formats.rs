@@ -60,7 +60,7 @@ fn line_ends_and_a_byte_order_mark_do_not_matter() {
 #[test]
 fn stored_files_of_version_1_open_whole() {
     let stored = common::read("tests/data/version1.fir");
-    assert_eq!(text::to_string(&text::parse(&stored).unwrap()), stored);
+    assert_eq!(text::to_string(&text::parse(&stored).unwrap()), stored.replacen("fir 1", "fir 2", 1));
 }
 
 const EMPTY_BODY: &str = "{ memory = Proj M 0 (Start) done = Return X (memory) end: (done) }";

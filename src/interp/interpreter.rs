@@ -94,6 +94,13 @@ impl<'p> Interpreter<'p> {
         self
     }
 
+    /// With `true`, stops at a node that breaks its [promises](crate::ir::Promises), or at a value that contradicts its
+    /// [facts](crate::ir::ValueFacts). It applies to the functions that have not run yet.
+    pub fn checking(mut self, checks: bool) -> Self {
+        self.machine.checks_promises = checks;
+        self
+    }
+
     /// Keeps a [`trace`](Self::trace).
     pub fn tracing(mut self) -> Self {
         self.machine.trace = Some(Vec::new());

@@ -35,6 +35,9 @@ pub enum Stop {
     /// It reached an Unreachable or a trap.
     #[error("reached what must not be reached")]
     Unreachable,
+    /// A node broke the promise of this name. Only an interpreter that is [checking](super::Interpreter::checking) sees it.
+    #[error("broke its promise `{0}`")]
+    BrokenPromise(String),
     /// An exception reached no landing pad. A host function throws by giving this, with the pointer that pads receive.
     #[error("an exception was not caught")]
     Exception(u64),

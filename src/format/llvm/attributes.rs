@@ -209,8 +209,6 @@ impl<'t> Attribute<'t> {
             (_, name) if name.starts_with(b"no-builtin-") => CallFlags::NO_BUILTIN,
             (_, b"builtin") => CallFlags::BUILTIN,
             (_, b"optsize" | b"minsize") => CallFlags::OPT_SIZE,
-            (_, b"allockind") if self.value.starts_with(b"(\"alloc") => CallFlags::ALLOCATES,
-            (_, b"allockind") if self.value == b"(\"free\")" => CallFlags::FREES,
             (_, b"null_pointer_is_valid") => CallFlags::NULL_IS_VALID,
             (_, b"denormal-fp-math" | b"denormal-fp-math-f32") if !matches!(self.value, b"ieee" | b"ieee,ieee") => {
                 CallFlags::FLUSHES_DENORMALS

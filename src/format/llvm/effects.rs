@@ -1,7 +1,7 @@
-//! What the attributes of a declaration say that a call of it may do.
+//! Between the attributes of a function and the summary of what a call of it may do.
 
 use super::attributes::Attribute;
-use crate::ir::{Arguments, Context, May, Signature, Summary, ValueFlags};
+use crate::ir::{Arguments, CallFlags, Context, Entity, May, Program, Signature, Summary, ValueFlags};
 
 /// What a function may do to one part of memory.
 #[derive(Clone, Copy)]
@@ -120,4 +120,34 @@ pub(super) fn declared_summary(cx: &Context, signature: &Signature) -> Summary {
         }
     }
     summary
+}
+
+/// The signature of a defined function, with the attributes for what has been inferred about it. Their spelling is that
+/// of LLVM 14, which later versions still read.
+pub(super) fn with_inferred_effects(program: &Program, function: Entity, signature: &Signature) -> Signature {
+    let mut signature = signature.clone();
+    let summary = program.summary(function);
+    if summary == Summary::UNKNOWN.given(signature.flags) || !program.has_exact_body(function) {
+        return signature;
+    }
+    signature.flags.set(CallFlags::NO_UNWIND, !summary.may(May::UNWIND));
+    signature.flags.set(CallFlags::NO_RETURN, summary.never_returns());
+    for (place, param) in signature.params.iter_mut().enumerate() {
+        if !summary.written.contains(place) && !summary.captured.contains(place) {
+            param.facts.flags |= ValueFlags::READ_ONLY;
+        }
+    }
+
+    let cx = program.context();
+    let mut words = cx[signature.attributes].to_vec();
+    if !summary.may(May::HANG) && summary.may(May::RETURN) {
+        words.extend(b" willreturn");
+    }
+    // To LLVM, a call that may end the program writes memory.
+    let only_reads = !summary.writes() && !summary.may(May::WRITE_HIDDEN | May::HANG | May::UNWIND);
+    if only_reads {
+        words.extend(if summary.reads() || summary.may(May::READ_HIDDEN) { b" readonly" } else { b" readnone" });
+    }
+    signature.attributes = cx.text(words);
+    signature
 }

@@ -12,6 +12,7 @@ use super::features;
 use super::holes::DEFINITION;
 use super::intrinsics::inspects_stack;
 use crate::Result;
+use crate::analysis::library_summary;
 use crate::format::scan::Scanner;
 use crate::ir::{
     CallFlags, Conditions, Context, Definition, Entity, Environment, Global, GlobalFlags, Map, Name, Program, Set,
@@ -88,7 +89,7 @@ fn summarise_declarations(program: &mut Program, defined: &Set<Entity>) {
     let mut summaries = Vec::new();
     for (entity, global) in program.globals() {
         if let Some(signature) = global.signature().filter(|_| !defined.contains(&entity)) {
-            summaries.push((entity, declared_summary(&cx, &cx[signature])));
+            summaries.push((entity, declared_summary(&cx, &cx[signature]).and(library_summary(program, entity))));
         }
     }
     for (function, summary) in summaries {

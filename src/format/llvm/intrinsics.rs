@@ -17,6 +17,8 @@ pub(super) enum Intrinsic {
     Builtin(Builtin),
     /// The absolute value of an integer.
     Abs,
+    /// -1, 0 or 1, as one integer is below, at or above another.
+    Order { signed: bool },
     /// A Conv from a float that saturates.
     Saturate { signed: bool },
     /// An opaque node with these flags.
@@ -59,6 +61,9 @@ pub(super) fn meaning(name: &[u8]) -> Intrinsic {
         b"expect" => Intrinsic::Expect,
         b"expect.with.probability" | b"ssa.copy" => Intrinsic::First,
         b"abs" => Intrinsic::Abs,
+        b"scmp" => Intrinsic::Order { signed: true },
+        b"ucmp" => Intrinsic::Order { signed: false },
+        b"optimised.again" => Intrinsic::Opaque(OpaqueFlags::empty()),
         b"fptosi.sat" => Intrinsic::Saturate { signed: true },
         b"fptoui.sat" => Intrinsic::Saturate { signed: false },
         b"va_start" => Intrinsic::Opaque(OpaqueFlags::STARTS_VARARGS | OpaqueFlags::NO_UNWIND),
@@ -92,7 +97,7 @@ fn meaning_of_family(name: &[u8]) -> Intrinsic {
         | b"maximumnum" | b"rint" | b"nearbyint" | b"roundeven" | b"lround" | b"llround" | b"lrint" | b"llrint"
         | b"canonicalize" | b"fptrunc" | b"convert" | b"arithmetic" | b"constrained" | b"flt"
         // Integers and vectors.
-        | b"bitreverse" | b"clmul" | b"scmp" | b"ucmp" | b"sadd" | b"uadd" | b"ssub" | b"usub" | b"sshl" | b"ushl"
+        | b"bitreverse" | b"clmul" | b"sadd" | b"uadd" | b"ssub" | b"usub" | b"sshl" | b"ushl"
         | b"smul" | b"umul" | b"sdiv" | b"udiv" | b"cttz" | b"vector" | b"vp" | b"masked" | b"matrix" | b"stepvector"
         // Memory and pointers.
         | b"memcpy" | b"memmove" | b"memset" | b"prefetch" | b"clear_cache" | b"ptrmask" | b"objectsize" | b"load"

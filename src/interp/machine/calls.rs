@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::state::{Callee, Frame, Host, Machine};
 use crate::interp::libc::{self, Call, Caller, Passed, Process, Returned};
 use crate::interp::memory::{Memory, Origin};
-use crate::interp::plan::{CallSite, Operand, Plan, Register, Step, plan};
+use crate::interp::plan::{CallSite, Extras, Operand, Plan, Register, Step, plan};
 use crate::interp::stop::Stop;
 use crate::interp::trace::{Event, Observed};
 use crate::ir::{CallFlags, Entity, Layout, Mode, Signature, Value};
@@ -30,7 +30,8 @@ impl<'p> Machine<'p> {
         }
         let name = &self.program[function].name;
         let callee = if let Some(g) = self.program.graph(function) {
-            Callee::Defined(Rc::new(plan(g, memory, self.watcher.is_some())?))
+            let extras = Extras { watches: self.watcher.is_some(), checks: self.checks_promises };
+            Callee::Defined(Rc::new(plan(g, memory, extras)?))
         } else if let Some(host) = self.hosts.get(name.as_bytes()) {
             Callee::Host(Rc::clone(host))
         } else if let Some(provided) = libc::find(name.as_bytes()) {

@@ -80,6 +80,10 @@ impl Execution<'_, '_> {
             Op::CopyB => self.copy(g.unpack(n))?,
             Op::Div | Op::Mod | Op::DivMod => self.divide(g.unpack(n))?,
             Op::Mux => self.select(g.unpack(n)),
+            Op::Bitcast => {
+                let bytes = self.bytes(g.unpack::<ops::Bitcast>(n).value);
+                self.set_result_bytes(g.mode(n), &bytes);
+            }
             Op::Extract => self.extract(g.unpack(n)),
             Op::Insert => self.insert(g.unpack(n)),
             Op::Alloc => self.allocate(g.unpack(n))?,
@@ -230,6 +234,7 @@ impl Execution<'_, '_> {
                     self.memory.set_alive(address, builtin == Builtin::LifetimeStart)?;
                 }
             }
+            (Builtin::OptimisedAgain, _) => self.set_result(false.into()),
             (Builtin::Trap, _) => return Err(Stop::Unreachable),
             _ => {
                 let (value, overflows) = builtin.evaluate(&self.values(arguments)).ok_or_else(|| self.unsupported())?;

@@ -5,6 +5,7 @@
 
 mod calls;
 mod general;
+mod promises;
 mod run;
 mod state;
 mod words;

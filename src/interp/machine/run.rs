@@ -106,6 +106,10 @@ impl<'p> Machine<'p> {
                     self.show(&plan, step);
                     self.frame().step += 1;
                 }
+                Step::Check => {
+                    self.check_promises(&process.memory, &plan, plan.nodes[step])?;
+                    self.frame().step += 1;
+                }
                 _ => match self.execute(&mut process.memory, &plan, plan.nodes[step])? {
                     Some(edge) => self.take(&mut process.memory, &plan, edge)?,
                     None => self.frame().step += 1,

@@ -60,6 +60,7 @@ pub(in crate::interp) struct Machine<'p> {
     pub program: &'p Program,
     pub hosts: Map<Vec<u8>, HostFunction<'p>>,
     pub watcher: Option<Watcher<'p>>,
+    pub checks_promises: bool,
     /// `None` unless it was asked for.
     pub trace: Option<Vec<Event>>,
     /// The nodes that may be executed in all.
@@ -85,6 +86,7 @@ impl<'p> Machine<'p> {
             program,
             hosts: Map::default(),
             watcher: None,
+            checks_promises: false,
             trace: None,
             fuel: 1 << 40,
             executed: 0,

@@ -61,7 +61,7 @@ impl Running<'_, '_> {
                     self.take(edge)?;
                     continue;
                 }
-                Step::Call(_) | Step::Return(_) | Step::General | Step::Watch => return Ok(()),
+                Step::Call(_) | Step::Return(_) | Step::General | Step::Watch | Step::Check => return Ok(()),
             }
             self.step += 1;
         }

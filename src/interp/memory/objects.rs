@@ -1,5 +1,7 @@
 //! The objects of a running program, and access to their bytes.
 
+use std::ops::RangeInclusive;
+
 use slotmap::SecondaryMap;
 
 use super::addresses::Addresses;
@@ -153,6 +155,15 @@ impl Memory {
     #[inline]
     fn object_at(&self, address: u64) -> Option<&Object> {
         self.objects.get(self.addresses.number_at(address))
+    }
+
+    /// The addresses from the start to the end of the live object that an address points into, or near.
+    pub(in crate::interp) fn bounds_near(&self, address: u64) -> Option<RangeInclusive<u64>> {
+        const NEAR: u64 = 8;
+        let object = self.object_at(address).filter(|object| !object.bytes.is_empty())?;
+        let end = object.start + object.bytes.len() as u64;
+        // A dead object may have had the same number.
+        (object.start.saturating_sub(NEAR)..end + NEAR).contains(&address).then_some(object.start..=end)
     }
 
     /// The global entity that an address points into, or beyond.

@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 
+use super::checks::due_in;
 use super::registers::{Operand, Register, Registers, fits_a_word, words};
 use super::specialised::{self, as_number};
 use super::steps::{Access, CallSite, Edge, EdgeIndex, FrameSlot, JumpTable, Move, NO_EDGE, Plan, Step};
@@ -19,8 +20,16 @@ const MOST_REGISTERS: usize = 1 << 24;
 /// The most entries of the table for a Switch.
 const LARGEST_TABLE: u128 = 1024;
 
-/// With `is_watched`, a step that shows its value follows each scalar node.
-pub(in crate::interp) fn plan<'p>(g: View<'p>, memory: &Memory, is_watched: bool) -> Result<Plan<'p>, Stop> {
+/// The steps that a plan has beyond those of the program.
+#[derive(Clone, Copy)]
+pub(in crate::interp) struct Extras {
+    /// Each scalar node shows its value.
+    pub watches: bool,
+    /// Promises are checked at the end of each block.
+    pub checks: bool,
+}
+
+pub(in crate::interp) fn plan<'p>(g: View<'p>, memory: &Memory, extras: Extras) -> Result<Plan<'p>, Stop> {
     if let Some(reason) = g.unmodelled() {
         return Err(Stop::lacking(format_args!("`{}`, which is only carried as text ({})", g.name(), reason.name())));
     }
@@ -48,7 +57,7 @@ pub(in crate::interp) fn plan<'p>(g: View<'p>, memory: &Memory, is_watched: bool
     let mut first_steps = NodeMap::<usize>::new(&g);
     for &block in g.cfg().blocks() {
         first_steps[block] = planner.plan.steps.len();
-        planner.add_block(block, is_watched)?;
+        planner.add_block(block, extras)?;
     }
     planner.finish_edges(&first_steps)?;
     Ok(planner.plan)
@@ -135,16 +144,22 @@ impl<'p> Planner<'p, '_> {
         self.plan.nodes.push(n);
     }
 
-    fn add_block(&mut self, block: Node, is_watched: bool) -> Result<(), Stop> {
+    fn add_block(&mut self, block: Node, extras: Extras) -> Result<(), Stop> {
         let g = self.g;
         for successor in g.cfg().successors(block) {
             let edge = self.add_edge(successor.block, successor.index as usize);
             let number = g.proj_number(successor.edge).unwrap_or(0);
             self.plan.numbered_edges.insert((g.producer(successor.edge), number), edge);
         }
+        let mut checked = if extras.checks { due_in(g, block) } else { Vec::new() };
         for &n in g.schedule().of(block) {
+            if g.terminator(block) == Some(n) {
+                for due in checked.drain(..) {
+                    self.push(due, Step::Check);
+                }
+            }
             self.add_node(n)?;
-            if is_watched && g.mode(n).is_scalar() && !g.is_from_start(n, proj::FRAME) {
+            if extras.watches && g.mode(n).is_scalar() && !g.is_from_start(n, proj::FRAME) {
                 self.push(n, Step::Watch);
             }
         }
@@ -235,12 +250,19 @@ impl<'p> Planner<'p, '_> {
             Op::Proj => self.place_of_proj(g.unpack(n)),
             Op::Pin => self.place(g.unpack::<ops::Pin>(n).value),
             Op::Confirm => self.place(g.unpack::<ops::Confirm>(n).value),
-            Op::Bitcast => self.place(g.unpack::<ops::Bitcast>(n).value),
+            Op::Bitcast if !self.turns_bytes_round(n) => self.place(g.unpack::<ops::Bitcast>(n).value),
             Op::Phi if mode.is_data() => self.reserve_for(mode)?.register,
             // Allocated memory lives until the function returns, so Free does nothing.
             Op::Phi | Op::Start | Op::End | Op::Sync | Op::Tuple | Op::NoMem | Op::Bad | Op::Free => 0,
             _ => return Ok(None),
         }))
+    }
+
+    /// A vector lies in its registers as it does in memory, and a scalar with its low bits first.
+    fn turns_bytes_round(&self, bitcast: Node) -> bool {
+        let g = self.g;
+        let ops::Bitcast { value } = g.unpack(bitcast);
+        g.context().target().big_endian && g.mode(value).is_scalar() != g.mode(bitcast).is_scalar()
     }
 
     fn place_slot(&mut self, slot: Slot) -> Result<Register, Stop> {

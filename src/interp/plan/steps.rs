@@ -73,6 +73,8 @@ pub(in crate::interp) enum Step {
     General,
     /// The node's value is shown to the watcher.
     Watch,
+    /// The node's promises are checked.
+    Check,
 }
 
 pub(in crate::interp) struct Move {

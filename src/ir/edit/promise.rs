@@ -3,9 +3,13 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Edit;
-use crate::ir::graph::promises::{HOISTED, Holds};
+use crate::Result;
+use crate::ir::graph::promises::{DISTURBED, HOISTED, Holds};
 use crate::ir::ops::MemoryAccess;
-use crate::ir::{AccessPromises, AccessWord, AliasTag, LoopHints, Mode, Node, Op, Promises, ValueFacts};
+use crate::ir::{
+    AccessPromises, AccessWord, AliasTag, CallFlags, Definition, LoopHints, Mode, Node, Op, Program, Promises,
+    ValueFacts,
+};
 
 impl Edit<'_> {
     /// Adds to what a computation promises. You have proved that it holds whenever the node's block runs.
@@ -30,6 +34,23 @@ impl Edit<'_> {
             let mark = if self.is_hoisted(n) { HOISTED } else { 0 };
             self.write_promises(n, mark);
         }
+    }
+
+    /// Takes back all that the function promises, and leaves only hints and liberties.
+    ///
+    /// No single edit shows that a block now runs on more paths, or that a replacement is equal only in the bits that
+    /// matter. So this follows each pass that has changed the function without saying that it keeps promises.
+    pub fn withdraw_all_promises(&mut self) {
+        let harmless = Promises::LIBERTIES | Promises::UNLIKELY;
+        let nodes: Vec<Node> = self.nodes_with_promises().collect();
+        for n in nodes {
+            match Holds::of(self.op(n)) {
+                Holds::Flags => self.write_promises(n, (self.promises_where_used(n) & harmless).bits().into()),
+                Holds::Access => self.write_promises(n, 0),
+                Holds::Hints => self.set_loop_hints(n, LoopHints { must_progress: false, ..self.loop_hints(n) }),
+            }
+        }
+        self.write_promises(self.start(), DISTURBED);
     }
 
     /// Sets what a Load, Store or CopyB promises.
@@ -214,5 +235,27 @@ impl Edit<'_> {
     /// Does `block` run exactly when `before` has, as its only predecessor is a Jmp from there?
     pub(super) fn always_follows(&self, block: Node, before: Node) -> bool {
         matches!(*self.inputs(block), [edge] if self.op(edge) == Op::Jmp && self.block(edge) == before)
+    }
+}
+
+impl Program {
+    /// If any function has [lost all its promises](Edit::withdraw_all_promises), takes back what each defined function
+    /// promises about its parameters and results. That function may now pass other values, or do more with its own.
+    pub fn settle_promises(&mut self) -> Result<()> {
+        if !self.graphs().any(|g| g.is_disturbed()) {
+            return Ok(());
+        }
+        let cx = self.shared_context();
+        for function in self.functions() {
+            let Some(mut signature) = self.signature(function).cloned() else { continue };
+            for param in signature.params.iter_mut().chain(&mut signature.results) {
+                param.facts = ValueFacts::default();
+            }
+            signature.flags -= CallFlags::MUST_PROGRESS;
+            if self.signature(function) != Some(&signature) {
+                self.update(function, |global| global.definition = Definition::Function(cx.signature(&signature)))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -56,6 +56,9 @@ impl Promises {
 /// In the word of a computation: it has been hoisted, or is made from something that has.
 pub(in crate::ir) const HOISTED: u32 = 1 << 16;
 
+/// In the word of Start: a change that nobody has vouched for may have broken what signatures promise.
+pub(in crate::ir) const DISTURBED: u32 = 1 << 17;
+
 /// What the word of a node holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::ir) enum Holds {
@@ -161,9 +164,14 @@ impl Graph {
             return ValueFacts::default();
         }
         match self.parameter(value) {
+            Some(_) if self.is_disturbed() => ValueFacts::default(),
             Some(index) => self.signature().params[index as usize].facts,
             None => self.access_promises(self.producer(value)).loaded,
         }
+    }
+
+    pub(in crate::ir) fn is_disturbed(&self) -> bool {
+        self.promise_word(self.start()) & DISTURBED != 0
     }
 
     /// What the input says about the loop with this header.

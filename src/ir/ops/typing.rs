@@ -52,7 +52,7 @@ impl Graph {
             Op::Conv => self.check_conv(n),
             Op::Bitcast => {
                 let ops::Bitcast { value } = self.unpack(n);
-                require(mode.is_scalar() && mode.bits() == self.mode(value).bits(), "a Bitcast keeps the width")
+                require(self.context().can_bitcast(self.mode(value), mode), "a Bitcast keeps the width")
             }
             Op::Mux => {
                 let ops::Mux { selector, if_false, if_true } = self.unpack(n);
@@ -222,7 +222,7 @@ impl Graph {
         match builtin {
             B::MemCopy | B::MemMove => of(0).is_pointer() && of(1).is_pointer() && of(2).is_int(),
             B::MemSet => of(0).is_pointer() && of(1) == Mode::I8 && of(2).is_int(),
-            B::StackSave | B::Trap => true,
+            B::StackSave | B::Trap | B::OptimisedAgain => true,
             B::StackRestore | B::LifetimeStart | B::LifetimeEnd => of(0).is_pointer(),
             B::FAbs | B::CopySign | B::Floor | B::Ceil | B::Trunc | B::Round | B::FMulAdd => {
                 of(0).is_float() && alike()
@@ -282,6 +282,7 @@ impl Graph {
                 // libFirm's bit counts yield an int whatever they count in.
                 mode == self.mode(first) || mode.is_int() && self.mode(first).is_int()
             }
+            (proj::RESULT, _) if builtin == Builtin::OptimisedAgain => mode == Mode::B,
             (proj::RESULT, _) => builtin == Builtin::StackSave && mode.is_pointer(),
             (proj::SECOND, _) => builtin.reports_overflow() && mode == Mode::B,
             _ => false,

@@ -238,6 +238,24 @@ impl Context {
         if mode.is_scalar() { mode.bytes() } else { self.layout(self.type_of(mode)).size }
     }
 
+    /// May a Bitcast lead from one mode to the other? It takes scalars of one width. It also takes vectors of numbers
+    /// that fill their bytes, and gives what storing in one mode and loading in the other would.
+    pub fn can_bitcast(&self, from: Mode, to: Mode) -> bool {
+        if from.is_scalar() && to.is_scalar() {
+            return from.bits() == to.bits();
+        }
+        let is_plain =
+            |mode: Mode| (mode.is_int() || mode.is_float()) && mode.bits() >= 8 && mode.bits().is_power_of_two();
+        let bits = |mode: Mode| match self[self.type_of(mode)] {
+            TypeKind::Scalar(mode) if is_plain(mode) => Some(u64::from(mode.bits())),
+            TypeKind::Vector(lane, lanes) if lanes.is_power_of_two() => {
+                lane.scalar().filter(|&lane| is_plain(lane)).map(|lane| u64::from(lane.bits()) * u64::from(lanes))
+            }
+            _ => None,
+        };
+        bits(from).is_some() && bits(from) == bits(to)
+    }
+
     /// The row of an op in the op table.
     pub fn op_info(&self, op: Op) -> &OpInfo {
         op.built_in().unwrap_or_else(|| &self.registered(op).info)

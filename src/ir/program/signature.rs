@@ -57,7 +57,8 @@ bitflags::bitflags! {
         const DEFAULT_NO_INLINE = 1 << 21;
         /// We do not know how the machine passes its arguments, so it cannot be written for a back end.
         const UNKNOWN_ABI = 1 << 22;
-        /// It returns or unwinds, or else it has a volatile or atomic access or does input or output. So do its loops.
+        /// It returns or unwinds, or else it has a volatile or atomic access or does input or output.
+        /// For its loops, which may have come from elsewhere, ask their [`LoopHints`](super::LoopHints).
         const MUST_PROGRESS = 1 << 23;
         /// On a call or a declaration: the name of the callee does not tell what it does. On a definition: that is so
         /// for the calls in it, and it must get no new call of `memcpy` or the like.
@@ -66,10 +67,6 @@ bitflags::bitflags! {
         const BUILTIN = 1 << 25;
         /// Its code is to be small rather than fast.
         const OPT_SIZE = 1 << 26;
-        /// It yields a fresh object, as `malloc` does.
-        const ALLOCATES = 1 << 27;
-        /// It frees the object that its first argument points to, as `free` does.
-        const FREES = 1 << 28;
     }
 }
 

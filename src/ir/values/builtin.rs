@@ -97,6 +97,17 @@ builtins! {
     Round "round" 1 true;
     /// `a * b + c`, which the target may round once or twice.
     FMulAdd "fmuladd" 3 true;
+    /// The signed sum, or the nearest number that fits.
+    SAddSaturating "sadd.sat" 2 true;
+    /// The unsigned sum, or the greatest number.
+    UAddSaturating "uadd.sat" 2 true;
+    /// The signed difference, or the nearest number that fits.
+    SSubSaturating "ssub.sat" 2 true;
+    /// The unsigned difference, or 0.
+    USubSaturating "usub.sat" 2 true;
+    /// Some truth value, the same throughout a run. It is true if LLVM's optimiser runs over the written code, and false
+    /// if only its back end does.
+    OptimisedAgain "optimised.again" 0 true;
 }
 
 impl Builtin {
@@ -168,9 +179,18 @@ impl Builtin {
             Builtin::SMax => first_if(Comparison::SGT),
             Builtin::UMin => first_if(Comparison::ULT),
             Builtin::UMax => first_if(Comparison::UGT),
+            Builtin::SAddSaturating => Builtin::SAddOverflow.or_on_overflow(a, b, signed_limit(a))?,
+            Builtin::SSubSaturating => Builtin::SSubOverflow.or_on_overflow(a, b, signed_limit(a))?,
+            Builtin::UAddSaturating => Builtin::UAddOverflow.or_on_overflow(a, b, Value::all_ones(a.mode()))?,
+            Builtin::USubSaturating => Builtin::USubOverflow.or_on_overflow(a, b, Value::zero(a.mode()))?,
             Builtin::CopySign => without_sign(a) | (b & Value::signed_min(b.mode())),
             _ => return None,
         })
+    }
+
+    fn or_on_overflow(self, a: Value, b: Value, limit: Value) -> Option<Value> {
+        let (result, overflows) = self.with_overflow(a, b)?;
+        Some(if overflows { limit } else { result })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -206,6 +226,11 @@ impl Builtin {
         };
         Some((result, overflows))
     }
+}
+
+/// A signed sum or difference overflows on the side of its first operand.
+fn signed_limit(first: Value) -> Value {
+    if first.is_negative() { Value::least(first.mode(), true) } else { Value::greatest(first.mode(), true) }
 }
 
 fn without_sign(float: Value) -> Value {

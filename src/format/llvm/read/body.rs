@@ -79,6 +79,10 @@ pub(super) enum Action {
     /// The same, and it is expected to have these bits.
     Expect(u64),
     Abs,
+    /// -1, 0 or 1, as its first operand is below, at or above the second.
+    Order {
+        signed: bool,
+    },
     Divide {
         op: Op,
         signed: bool,

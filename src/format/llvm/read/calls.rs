@@ -255,6 +255,7 @@ impl BodyParser<'_, '_, '_> {
             Intrinsic::First => (Action::Same, 1),
             Intrinsic::Expect => (arguments.get(1)?.bits().map_or(Action::Same, Action::Expect), 1),
             Intrinsic::Abs => (Action::Abs, 1),
+            Intrinsic::Order { signed } if call.ty.scalar().is_some() => (Action::Order { signed }, 2),
             Intrinsic::Saturate { signed } if call.ty.scalar().is_some() => {
                 (self.pure(Op::Conv, Attr::Convert(Conversion { signed, saturating: true })), 1)
             }

@@ -376,6 +376,7 @@ impl<'b> Builder<'_, '_, 'b> {
             }
             Action::Same | Action::Freeze | Action::Expect(_) => self.operand(&operands[0])?,
             Action::Abs => self.absolute(&operands[0])?,
+            Action::Order { signed } => self.order(operands, signed, mode)?,
             Action::Divide { op, signed } => {
                 let [dividend, divisor] = self.both(operands)?;
                 let value = self.g.divide(op, memory, dividend, divisor, signed);
@@ -500,6 +501,15 @@ impl<'b> Builder<'_, '_, 'b> {
         let is_negative = self.g.cmp(Comparison::SLT, value, zero);
         let negated = self.g.minus(value);
         Ok(self.g.mux(is_negative, value, negated))
+    }
+
+    fn order(&mut self, operands: &[Operand<'_>], signed: bool, mode: Mode) -> Parsed<Node> {
+        let [left, right] = self.both(operands)?;
+        let is_less = self.g.cmp(if signed { Comparison::SLT } else { Comparison::ULT }, left, right);
+        let differ = self.g.cmp(Comparison::NE, left, right);
+        let if_not_less = self.g.conv(differ, mode, false);
+        let if_less = self.g.constant(Value::all_ones(mode));
+        Ok(self.g.mux(is_less, if_not_less, if_less))
     }
 
     /// A `getelementptr`, one index at a time.

@@ -137,6 +137,11 @@ impl<'t> BodyParser<'t, '_, '_> {
         let to = self.p.element_type()?;
         match cast {
             Arithmetic::Cast { op: Op::Bitcast, .. } if from == to => Ok(Action::Same.of_type(to)),
+            Arithmetic::Cast { op: Op::Bitcast, .. }
+                if self.p.cx.can_bitcast(self.operands()[0].mode, self.p.mode_of(to, self.start)?) =>
+            {
+                Ok(Action::Pure(Op::Bitcast, NO_ATTR).of_type(to))
+            }
             Arithmetic::Cast { op, attr } => {
                 let action = self.pure(op, attr);
                 self.if_scalar(action, to)

@@ -61,6 +61,12 @@ impl FunctionWriter<'_, '_> {
                 let callee = self.callee("ptr", builtin, "", arguments);
                 assign!(self, own(n), "call ", &callee, "()");
             }
+            // LLVM's optimiser sees that the sum is a constant, and its back end does not look.
+            (Builtin::OptimisedAgain, _) => {
+                let callee = self.declare("i1", "is.constant.i32", "i32");
+                assign!(self, step(n, ".zero"), "add i32 0, 0");
+                assign!(self, own(n), "call ", &callee, "(i32 ", step(n, ".zero"), ")");
+            }
             (_, &[first, ..]) if builtin.is_pure() => self.pure_builtin(n, builtin, arguments, g.mode(first)),
             _ => {
                 let callee = self.callee("void", builtin, "", arguments);

@@ -3,6 +3,7 @@
 use super::function::{FunctionWriter, assign};
 use super::module::require_known_abi;
 use super::operands::{Destination, Use, fill, own, step};
+use super::poison::may_yield_poison;
 use super::printer::{End, Passed, Results, put};
 use crate::Result;
 use crate::ir::{CallFlags, Effect, Node, Op, Promises, Signature, ops, proj};
@@ -114,8 +115,8 @@ impl FunctionWriter<'_, '_> {
             // The first operand is memory.
             Effect::Any => (&operands[1..], g.proj(n, proj::RESULT)),
         };
-        // The text may yield poison. But nothing can follow an instruction that ends its block.
-        let frozen = result.filter(|_| !g.has_control_projs(n));
+        // Nothing can follow an instruction that ends its block.
+        let frozen = result.filter(|_| !g.has_control_projs(n) && may_yield_poison(self.view, n));
         put!(self.p, "  ");
         if result.is_some() {
             put!(self.p, step(n, if frozen.is_some() { ".raw" } else { "" }), " = ");

@@ -6,6 +6,7 @@ use super::operands::{BlockName, Typed, Use, has_own_block, own};
 use super::printer::{Bytes, LabelName, Print, Printer, Storage, put};
 use super::promises::PromiseTables;
 use crate::analysis::{Analyses, Cfg};
+use crate::format::llvm::effects::with_inferred_effects;
 use crate::ir::{Entity, Graph, Mode, Node, NodeSet, Op, Promises, Set, Slot, View, proj};
 use crate::{Error, Result};
 
@@ -47,7 +48,7 @@ pub(super) fn write<'p>(
     let g = view.graph();
     require_known_abi(view.name(), g.signature())?;
     put!(p, "\ndefine");
-    function_head(p, g.entity(), g.signature(), |p, index| {
+    function_head(p, g.entity(), &with_inferred_effects(p.program, g.entity(), g.signature()), |p, index| {
         let travels_in_registers = g.signature().params[index].in_registers.is_some();
         put!(p, " %a", index, if travels_in_registers { ".value" } else { "" });
     });

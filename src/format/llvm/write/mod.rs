@@ -8,6 +8,7 @@ mod lines;
 mod module;
 mod operands;
 mod operations;
+mod poison;
 mod printer;
 mod promises;
 mod whole;
