@@ -15,6 +15,15 @@ pub(super) enum Bound {
     Constant(Value),
 }
 
+impl Bound {
+    pub fn constant(self, g: &Graph) -> Option<Value> {
+        match self {
+            Bound::Node(bound) => g.value(bound),
+            Bound::Constant(bound) => Some(bound),
+        }
+    }
+}
+
 /// `value` stands in a relation to `bound`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Condition {

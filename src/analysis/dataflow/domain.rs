@@ -75,11 +75,14 @@ pub fn generic_transfer<D: Domain>(g: &Graph, n: Node, of: impl Fn(Node) -> D) -
 /// The outcome of a Cmp, if only one is possible.
 fn decide<D: Domain>(g: &Graph, n: Node, of: &impl Fn(Node) -> D) -> Option<bool> {
     let ops::Cmp { left, right, comparison } = g.unpack(n);
-    if !can_refine(g, g.mode(left)) {
-        None
-    } else if of(left).refine(comparison, of(right)).is_none() {
+    if can_refine(g, g.mode(left)) { comparison_of(comparison, g.mode(left), of(left), of(right)) } else { None }
+}
+
+/// The outcome of comparing values of `mode` about which these facts hold, if only one is possible.
+pub(super) fn comparison_of<D: Domain>(comparison: Comparison, mode: Mode, left: D, right: D) -> Option<bool> {
+    if left.clone().refine(comparison, right.clone()).is_none() {
         Some(false)
-    } else if of(left).refine(comparison.negated(g.mode(left)), of(right)).is_none() {
+    } else if left.refine(comparison.negated(mode), right).is_none() {
         Some(true)
     } else {
         None

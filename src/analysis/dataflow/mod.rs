@@ -1,7 +1,8 @@
 //! Dataflow analysis: what is known about a function before it runs.
 //!
 //! An analysis of values is a [`Domain`], such as [`KnownBits`] or [`ValueRange`]. One that has a state for each block
-//! is a [`BlockAnalysis`]. [`Solve`] runs both kinds, and a [`FactSource`] shows facts in dumps.
+//! is a [`BlockAnalysis`]. [`Solve`] runs both kinds, and a [`FactSource`] shows facts in dumps. An
+//! [`Oracle`] answers questions about single values without solving the whole function.
 //!
 //! ```
 //! use irscope::analysis::dataflow::{Solve, ValueRange};
@@ -18,9 +19,14 @@
 mod blocks;
 mod conditions;
 mod domain;
+mod estimate;
 mod facts;
 mod folding;
+mod guards;
 mod known_bits;
+mod nulls;
+mod oracle;
+mod order;
 mod plan;
 mod ranges;
 mod source;
@@ -29,9 +35,13 @@ mod worklist;
 
 pub use blocks::{BlockAnalysis, BlockFacts, Direction, Unsettled};
 pub use domain::{Domain, generic_transfer};
+pub use estimate::{Estimator, known_bits};
 pub use facts::Facts;
 pub use folding::{fold, has_plain_floats, is_second_result};
+pub use guards::Site;
 pub use known_bits::KnownBits;
+pub use nulls::is_never_null;
+pub use oracle::Oracle;
 pub use ranges::ValueRange;
 pub use source::FactSource;
 

@@ -1,148 +1,236 @@
-//! Jump threading through blocks that do nothing but branch on their Phis, as `&&` and scoped locals leave them.
+//! Jump threading: an edge that decides the branch after it goes straight on, through a copy of what lies between.
 //!
-//! Afterwards such a block no longer dominates its successors, so its Phis may only be used where a Phi in one
-//! successor can take their place. Blocks are taken in reverse postorder, so the successors that are asked about have
-//! not been threaded through yet, and still dominate what they did.
+//! Every path through the new graph does what one through the old graph did. So the dominators from before still say
+//! what has happened on the way to a block, and the oracle stays right as long as no Phi is removed. Only a block that
+//! was threaded through no longer dominates what it did. Blocks are taken in reverse postorder, so those below the
+//! current one are still as they were.
+//!
+//! The header of a loop is never copied, so no loop gets a second entry.
+
+use smallvec::SmallVec;
 
 use super::branches::{branch_of, evaluate, way_taken};
-use super::rewrites::THREAD_JUMP;
+use super::detour::{self, Detour};
+use super::rewrites::{THREAD_JUMP, UNFOLD_CHOICE};
 use super::straighten::has_room_for;
 use crate::analysis::Dominators;
-use crate::ir::ops::Branch;
-use crate::ir::{Edit, Graph, Map, Mode, Node, Op};
-use crate::transform::{add_predecessor, through_phi};
+use crate::analysis::dataflow::{Oracle, Site, fold};
+use crate::ir::ops::{self, Branch};
+use crate::ir::{Edit, Graph, Make, Map, Mode, Node, Op, OpFlags, Reason, Value, View};
+use crate::transform::{Toolkit, keep_only};
 
 /// The most nodes between the Phis and the branch.
-const MOST_STEPS: usize = 3;
+const MOST_STEPS: u32 = 4;
+/// The most users of a value that are searched for another test of it.
+const MOST_USERS: usize = 16;
 
 /// In a chain of such blocks, the same edges and uses are passed on from each to the next. So one run looks at only so
 /// many of them for each node of the function, and so many more.
-const WORK_PER_NODE: usize = 1;
+const WORK_PER_NODE: usize = 2;
 const SPARE_WORK: usize = 4096;
 
-/// A use of a Phi after its block.
-#[derive(Clone, Copy)]
-struct LaterUse {
-    phi: Node,
-    user: Node,
-    index: usize,
+/// The edges into a block that all lead on along one way of its branch.
+struct Group {
+    way: Node,
+    edges: SmallVec<[Node; 2]>,
 }
 
-/// For a successor, the uses that it dominates, Phi by Phi.
-type LaterUses = Map<Node, Vec<LaterUse>>;
+struct Threader<'a> {
+    dom: &'a Dominators,
+    oracle: &'a Oracle,
+    most_copied: usize,
+    work_left: usize,
+}
 
-pub fn run(g: &mut Edit<'_>, dom: &Dominators) {
-    let budget = WORK_PER_NODE * g.node_count() + SPARE_WORK;
-    let mut work = 0;
+pub fn run(g: &mut Edit<'_>, dom: &Dominators, oracle: &Oracle, most_copied: usize) {
+    let work_left = WORK_PER_NODE * g.node_count() + SPARE_WORK;
+    let mut threader = Threader { dom, oracle, most_copied, work_left };
     for &block in dom.cfg().blocks() {
-        if !is_candidate(g, block) || dom.cfg().is_loop_entry(block) {
+        let Some(branch) = branch_after_join(g, block) else { continue };
+        let Branch { selector } = g.unpack(branch);
+        if dom.cfg().is_loop_entry(block) || !hinges_on_edge(g, selector, block, MOST_STEPS) {
             continue;
         }
-        for phi in g.phis(block) {
-            work += g.inputs(phi).len() + g.users(phi).count();
-        }
-        if work > budget {
+        if threader.work_left == 0 {
             g.decline(block, "too-much-threading");
             return;
         }
-        thread(g, dom, block);
+        if let Err(reason) = threader.thread(g, branch) {
+            g.decline(branch, reason);
+        }
     }
 }
 
-/// Does the block only branch, in a way that some edge into it decides?
-pub fn is_candidate(g: &Graph, block: Node) -> bool {
-    // An edge around the header of a loop would be a second entry.
-    if g.inputs(block).len() < 2 || g.is_loop_header(block) || g.phis(block).all(|phi| g.mode(phi) == Mode::M) {
+/// Could a constant on an edge into the block be threaded? This is a cheap sign that another run will pay.
+pub fn has_deciding_constant(g: View<'_>, block: Node, most_copied: usize) -> bool {
+    let Some(branch) = branch_after_join(&g, block) else { return false };
+    g.phis(block).any(|phi| g.mode(phi) != Mode::M)
+        && (0..g.inputs(block).len()).any(|index| way_by_constants(&g, branch, index).is_some())
+        && Detour::of(g, branch, most_copied).is_ok()
+}
+
+fn branch_after_join(g: &Graph, block: Node) -> Option<Node> {
+    if g.inputs(block).len() < 2 || g.is_loop_header(block) { None } else { branch_of(g, block) }
+}
+
+/// May it matter for `n` which edge has entered `block`?
+fn hinges_on_edge(g: &Graph, n: Node, block: Node, steps: u32) -> bool {
+    if g.is_leaf(n) {
         return false;
     }
-    let Some(branch) = branch_of(g, block) else { return false };
-    only_computes_selector(g, branch) && (0..g.inputs(block).len()).any(|index| way_after(g, branch, index).is_some())
-}
-
-/// Does the block of `branch` hold, beside Phis, only a few pure nodes that nothing after it needs?
-fn only_computes_selector(g: &Graph, branch: Node) -> bool {
-    let block = g.block(branch);
-    let mut steps = 0;
-    for n in g.members(block) {
-        if g.op(n) == Op::Phi || g.producer(n) == branch {
-            continue;
-        }
-        steps += 1;
-        let is_local = |user: Node| g.block(user) == block && g.op(user) != Op::Phi;
-        if steps > MOST_STEPS || !g.floats(n) || !g.users(n).all(is_local) {
-            return false;
-        }
+    let is_here = g.block(n) == block;
+    if is_here && g.op(n) == Op::Phi || !is_here && is_tested_elsewhere(g, n, block) {
+        return true;
     }
-    true
+    let is_looked_through = steps > 0 && g.floats(n) && (is_here || g.op(n) == Op::Cmp);
+    is_looked_through && g.inputs(n).iter().any(|&operand| hinges_on_edge(g, operand, block, steps - 1))
 }
 
-/// The number of the Proj that `branch` takes when its block is entered by predecessor `index`, if that is known and
-/// the edge can be led elsewhere.
-fn way_after(g: &Graph, branch: Node, index: usize) -> Option<u32> {
+fn is_tested_elsewhere(g: &Graph, n: Node, block: Node) -> bool {
+    let is_test = |user: Node| g.op(user) == Op::Cmp || g.is(user, OpFlags::BRANCH);
+    g.users(n).take(MOST_USERS).any(|user| g.block(user) != block && is_test(user))
+}
+
+/// The number of the Proj that `branch` takes after predecessor `index`, if the constants on that edge decide it.
+fn way_by_constants(g: &Graph, branch: Node, index: usize) -> Option<u32> {
+    way_if(g, branch, index, |operand| g.value(operand))
+}
+
+/// The same, where `value_of` gives the values of the operands of the Phis.
+fn way_if(g: &Graph, branch: Node, index: usize, value_of: impl Fn(Node) -> Option<Value>) -> Option<u32> {
     let block = g.block(branch);
     if !g.is_plain_edge(g.input(block, index)) {
         return None;
     }
     let Branch { selector } = g.unpack(branch);
-    let on_edge = |phi: Node| if g.block(phi) == block { g.value(g.input(phi, index)) } else { None };
+    let on_edge = |phi: Node| if g.block(phi) == block { value_of(g.input(phi, index)) } else { None };
     Some(way_taken(g, branch, evaluate(g, selector, &on_edge)?))
 }
 
-/// Leads each edge into `block` that decides its branch straight to where that goes.
-fn thread(g: &mut Edit<'_>, dom: &Dominators, block: Node) {
-    let Some(branch) = branch_of(g, block) else { return };
-    let Some(mut later_uses) = later_uses(g, dom, block) else {
-        g.decline(branch, "phi-used-after-join");
-        return;
+impl Threader<'_> {
+    /// Leads each edge into the block of `branch` that decides it straight to where that goes.
+    fn thread(&mut self, g: &mut Edit<'_>, branch: Node) -> Result<(), Reason> {
+        let block = g.block(branch);
+        let count = g.inputs(block).len();
+        self.work_left = self.work_left.saturating_sub(count);
+        let detour = match Detour::of(g.view(), branch, self.most_copied) {
+            Ok(detour) => detour,
+            // The reason is of interest only where there is something to gain.
+            Err(reason) if (0..count).any(|index| way_by_constants(g, branch, index).is_some()) => return Err(reason),
+            Err(_) => return Ok(()),
+        };
+        let mut ways: Vec<Option<u32>> = (0..count).map(|index| self.way_after(g.view(), branch, index)).collect();
+        // For a last open edge, the block's own branch will test the choice.
+        let may_unfold = ways.iter().filter(|way| way.is_none()).count() > 1;
+        for index in 0..count {
+            if may_unfold && ways[index].is_none() && unfold_choice(g, branch, index) {
+                ways[index] = way_by_constants(g, branch, index);
+                ways.push(way_by_constants(g, branch, ways.len()));
+            }
+        }
+
+        let groups = group_by_way(g, branch, &ways);
+        let mut is_closed = false;
+        let mut edges_left = ways.len();
+        for Group { way, edges } in &groups {
+            let Some((target, _)) = g.target(*way) else { continue };
+            if edges.len() == edges_left {
+                // The block itself is the copy for the last of its edges.
+                g.rewrite(THREAD_JUMP, branch, |g| keep_only(g, branch, *way));
+            } else if has_room_for(g, target, edges.len()) {
+                g.rewrite(THREAD_JUMP, branch, |g| {
+                    if !is_closed {
+                        self.work_left = self.work_left.saturating_sub(detour::close(g, self.dom, block));
+                        is_closed = true;
+                    }
+                    detour.lead(g, edges, *way);
+                    edges_left -= edges.len();
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn way_after(&self, g: View<'_>, branch: Node, index: usize) -> Option<u32> {
+        let block = g.block(branch);
+        if !g.is_plain_edge(g.input(block, index)) {
+            return None;
+        }
+        way_by_constants(&g, branch, index).or_else(|| self.oracle.way(g, branch, Site::Entered { block, index }))
+    }
+}
+
+/// `ways` has the number of the Proj for each edge into the block of `branch` that decides it.
+fn group_by_way(g: &Graph, branch: Node, ways: &[Option<u32>]) -> Vec<Group> {
+    let mut edges_of = Map::<u32, SmallVec<[Node; 2]>>::default();
+    for (&edge, way) in g.inputs(g.block(branch)).iter().zip(ways) {
+        if let Some(number) = *way {
+            edges_of.entry(number).or_default().push(edge);
+        }
+    }
+    let mut groups = Vec::new();
+    for way in g.users(branch) {
+        if let Some(edges) = g.proj_number(way).and_then(|number| edges_of.remove(&number)) {
+            groups.push(Group { way, edges });
+        }
+    }
+    groups
+}
+
+/// Splits an edge in two by a Cond, if a Phi gets a choice on it whose outcome decides the branch. The edge for false
+/// keeps the place `index`, and that for true comes last.
+fn unfold_choice(g: &mut Edit<'_>, branch: Node, index: usize) -> bool {
+    let block = g.block(branch);
+    let is_worth_it = |&test: &Node| {
+        let decides = |holds: bool| way_if(g, branch, index, |operand| value_if(g, operand, test, holds)).is_some();
+        decides(false) && decides(true)
     };
-    let ways: Map<u32, Node> = g.users(branch).filter_map(|edge| Some((g.proj_number(edge)?, edge))).collect();
-    // Backwards, because the last edge takes the place of one that is removed.
-    for index in (0..g.inputs(block).len()).rev() {
-        let Some(&way) = way_after(g, branch, index).and_then(|number| ways.get(&number)) else { continue };
-        let Some((target, like)) = g.target(way) else { continue };
-        if !has_room_for(g, target, 1) {
-            continue;
-        }
-        g.rewrite(THREAD_JUMP, branch, |g| {
-            if let Some(uses) = later_uses.remove(&target) {
-                move_uses_to_phis_of(g, target, &uses);
+    let mut tests = g.phis(block).filter_map(|phi| test_behind(g, g.input(phi, index)));
+    let Some(test) = tests.find(is_worth_it) else { return false };
+    drop(tests);
+    g.rewrite(UNFOLD_CHOICE, branch, |g| {
+        let Some(ways) = g.branch_on_edge(g.input(block, index), test) else { return };
+        let phis: SmallVec<[Node; 8]> = g.phis(block).collect();
+        for (edge, holds) in [(ways.if_false, false), (ways.if_true, true)] {
+            let Some((_, place)) = g.target(edge) else { continue };
+            for &phi in &phis {
+                let operand = node_if(g, g.input(phi, place), test, holds);
+                g.set_input(phi, place, operand);
             }
-            add_predecessor(g, target, g.input(block, index), like, |g, value| through_phi(g, value, block, index));
-            g.remove_predecessor(block, index);
-        });
+        }
+    })
+}
+
+/// The truth value that `n` is, or that chooses it.
+fn test_behind(g: &Graph, n: Node) -> Option<Node> {
+    let test = match g.op(n) {
+        Op::Mux => g.unpack::<ops::Mux>(n).selector,
+        Op::Conv => g.unpack::<ops::Conv>(n).value,
+        _ => n,
+    };
+    (g.mode(test) == Mode::B && !g.is_const(test)).then_some(test)
+}
+
+/// The constant that `n` is if `test` has this outcome.
+fn value_if(g: &Graph, n: Node, test: Node, holds: bool) -> Option<Value> {
+    let known = |operand: Node| if operand == test { Some(holds.into()) } else { g.value(operand) };
+    let chosen = choice_if(g, n, test, holds);
+    known(chosen).or_else(|| if g.op(chosen) == Op::Conv { fold(g, chosen, known) } else { None })
+}
+
+/// The operand that `n` chooses if it is a Mux on `test`, and else `n`.
+fn choice_if(g: &Graph, n: Node, test: Node, holds: bool) -> Node {
+    match g.parts(n) {
+        Some(ops::Mux { selector, if_true, .. }) if selector == test && holds => if_true,
+        Some(ops::Mux { selector, if_false, .. }) if selector == test => if_false,
+        _ => n,
     }
 }
 
-/// The uses of the Phis of `block` that lie after it. `None` if one does not lie under a successor that only this
-/// block enters: it would need Phis at further joins.
-fn later_uses(g: &Graph, dom: &Dominators, block: Node) -> Option<LaterUses> {
-    let mut found = LaterUses::default();
-    for phi in g.phis(block) {
-        for (user, index) in g.uses(phi) {
-            if g.op(user) == Op::End {
-                return None;
-            }
-            let at = g.use_block(user, index)?;
-            if at == block {
-                continue;
-            }
-            let successor = dom.child_towards(block, at)?;
-            if !matches!(*g.inputs(successor), [edge] if g.block(edge) == block) {
-                return None;
-            }
-            found.entry(successor).or_default().push(LaterUse { phi, user, index });
-        }
-    }
-    Some(found)
-}
-
-/// Gives `successor`, which has one edge so far, a Phi for each one that is used under it, and moves the uses there.
-fn move_uses_to_phis_of(g: &mut Edit<'_>, successor: Node, uses: &[LaterUse]) {
-    for of_one_phi in uses.chunk_by(|a, b| a.phi == b.phi) {
-        let old = of_one_phi[0].phi;
-        let new = g.new_phi(successor, g.mode(old), &[old]);
-        for &LaterUse { user, index, .. } in of_one_phi {
-            g.set_input(user, index, new);
-        }
+/// The simplest node that equals `n` if `test` has this outcome.
+fn node_if(g: &mut Edit<'_>, n: Node, test: Node, holds: bool) -> Node {
+    match value_if(g, n, test, holds) {
+        Some(value) => g.constant(value),
+        None => choice_if(g, n, test, holds),
     }
 }

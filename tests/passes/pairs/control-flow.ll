@@ -76,7 +76,7 @@ join:
   ret i32 %v
 }
 
-; case: thread-jump, unless the block has an effect, or its Phi is used after a join
+; case: thread-jump, through a Store and a Phi that is used after a join, unless too much must be copied
 define i32 @f(i32 %n) {
 entry:
   %c = icmp slt i32 %n, 2
@@ -86,7 +86,8 @@ arm:
   br label %test
 test:
   %k = phi i32 [0, %entry], [%old, %arm]
-  <<|store i32 %n, ptr @g|>>
+  store i32 %n, ptr @g
+  <<|%a = mul i32 %n, %n  %b = mul i32 %a, %a  %d = mul i32 %b, %b  %e = mul i32 %d, %d  %h = mul i32 %e, %e  store i32 %h, ptr @g>>
   %zero = icmp eq i32 %k, 0
   br i1 %zero, label %yes, label %no
 yes:
@@ -97,7 +98,7 @@ no:
   br label %join
 join:
   %v = load i32, ptr @g
-  %r = add i32 %v, <<1|1|%k>>
+  %r = add i32 %v, %k
   ret i32 %r
 }
 
@@ -182,4 +183,63 @@ loop:
   br i1 <<false|%more>>, label %loop, label %done
 done:
   ret i32 %w
+}
+
+; case: thread-jump on what an earlier test implies, unless it implies nothing
+define i32 @f(i32 %n) {
+entry:
+  %c = icmp <<slt|ne>> i32 %n, <<2|2>>
+  br i1 %c, label %arm, label %<<test|no>>
+arm:
+  store i32 %n, ptr @g
+  br i1 %c, label %test, label %test
+test:
+  %d = icmp slt i32 %n, 7
+  br i1 %d, label %yes, label %no
+yes:
+  store i32 1, ptr @g
+  ret i32 1
+no:
+  ret i32 2
+}
+
+; case: unfold-choice, unless a choice does not decide the branch
+define i32 @f(i32 %n) {
+entry:
+  %c = icmp slt i32 %n, 2
+  br i1 %c, label %arm, label %test
+arm:
+  %old = load i32, ptr @g
+  %d = icmp slt i32 %old, %n
+  %choice = select i1 %d, i32 0, i32 <<4|%old>>
+  br label %test
+test:
+  %k = phi i32 [%n, %entry], [%choice, %arm]
+  %three = icmp slt i32 %k, 3
+  br i1 %three, label %yes, label %no
+yes:
+  ret i32 1
+no:
+  ret i32 2
+}
+
+; case: dead-end, unless a call before the Unreachable may end the program
+declare void @stop()
+define i32 @f(i32 %n) {
+  %c = icmp eq i32 %n, 1000
+  br i1 %c, label %never, label %done
+never:
+  <<|call void @stop()>>
+  unreachable
+done:
+  ret i32 2
+}
+
+; case: switch-to-cond, unless its cases have a gap
+define i32 @f(i32 %n) {
+  switch i32 %n, label %no [i32 0, label %yes  i32 <<1|6>>, label %yes]
+yes:
+  ret i32 1
+no:
+  ret i32 2
 }

@@ -10,7 +10,9 @@ pub use self::set::ValueRange;
 use self::set::{greater, lesser};
 use super::domain::{Domain, generic_transfer};
 use super::folding::{fold, is_second_result};
-use crate::ir::{Builtin, Comparison, Graph, Mode, Node, Op, Value, divide, ops, proj, shift_modulus};
+use crate::ir::{
+    Bounds, Builtin, Comparison, Graph, Mode, Node, Op, Promises, Value, divide, ops, proj, shift_modulus,
+};
 
 impl Domain for ValueRange {
     fn any(mode: Mode) -> ValueRange {
@@ -59,9 +61,7 @@ fn arithmetic(g: &Graph, n: Node, of: &impl Fn(Node) -> ValueRange) -> Option<Va
     match (g.op(n), g.inputs(n)) {
         (Op::Proj, _) => element(g, n, of),
         (_, inputs) if inputs.iter().any(|&input| !g.mode(input).is_int()) => None,
-        (Op::Add, &[left, right]) => Some(each_pair(of(left), of(right), add)),
-        (Op::Sub, &[left, right]) => Some(each_pair(of(left), of(right), subtract)),
-        (Op::Mul, &[left, right]) => Some(each_pair(of(left), of(right), multiply)),
+        (op @ (Op::Add | Op::Sub | Op::Mul), &[left, right]) => Some(wrapping(op, of(left), of(right), g.promises(n))),
         (op @ (Op::And | Op::Or | Op::Eor), &[left, right]) => {
             Some(each_pair(of(left), of(right), |a, b| bitwise(op, a, b)))
         }
@@ -73,6 +73,46 @@ fn arithmetic(g: &Graph, n: Node, of: &impl Fn(Node) -> ValueRange) -> Option<Va
         }
         (op, _) => shift(op, g.parts(n)?, of),
     }
+}
+
+/// The range of an Add, Sub or Mul, without the results that it promises not to wrap to.
+fn wrapping(op: Op, left: ValueRange, right: ValueRange, promises: Promises) -> ValueRange {
+    let mut range = match op {
+        Op::Add => each_pair(left, right, add),
+        Op::Sub => each_pair(left, right, subtract),
+        _ => each_pair(left, right, multiply),
+    };
+    for (promise, signed) in [(Promises::NO_SIGNED_WRAP, true), (Promises::NO_UNSIGNED_WRAP, false)] {
+        if promises.contains(promise) && range.mode().bits() <= 64 {
+            range = range.intersection(saturating(op, left, right, signed)).unless_empty().unwrap_or(range);
+        }
+    }
+    range
+}
+
+/// The range of an Add, Sub or Mul of up to 64 bits that stops at the ends of the mode.
+fn saturating(op: Op, left: ValueRange, right: ValueRange, signed: bool) -> ValueRange {
+    let mode = left.mode();
+    let number = |value: Value| if signed { value.signed() } else { value.bits() as i128 };
+    let ends = |range: ValueRange| [number(range.least(signed)), number(range.greatest(signed))];
+    let mut least = i128::MAX;
+    let mut greatest = i128::MIN;
+    for a in ends(left) {
+        for b in ends(right) {
+            let exact = match op {
+                Op::Add => a + b,
+                Op::Sub => a - b,
+                _ => a.saturating_mul(b),
+            };
+            least = least.min(exact);
+            greatest = greatest.max(exact);
+        }
+    }
+    let [lowest, highest] = ends(ValueRange::all(mode));
+    ValueRange::between(
+        Value::int(mode, least.clamp(lowest, highest)),
+        Value::int(mode, greatest.clamp(lowest, highest)),
+    )
 }
 
 /// The union of what becomes of each interval, in `mode`.
@@ -151,7 +191,7 @@ fn shift(op: Op, shift: ops::Shift, of: &impl Fn(Node) -> ValueRange) -> Option<
     }))
 }
 
-/// The range of a result of a division or a Builtin.
+/// The range of a result of a division or a Builtin, or that which is promised of another Proj.
 fn element(g: &Graph, n: Node, of: &impl Fn(Node) -> ValueRange) -> Option<ValueRange> {
     let tuple = g.producer(n);
     if let Some(ops::Division { dividend, divisor, signed, .. }) = g.parts(tuple) {
@@ -160,7 +200,13 @@ fn element(g: &Graph, n: Node, of: &impl Fn(Node) -> ValueRange) -> Option<Value
         let apply = if is_second_result(g, n) { remainder } else { quotient };
         return Some(each_pair(of(dividend), divisor, |a, b| apply(a, b, signed)));
     }
-    let ops::Builtin { builtin, arguments, .. } = g.parts(tuple)?;
+    let Some(ops::Builtin { builtin, arguments, .. }) = g.parts(tuple) else {
+        let Bounds { first, last } = g.local_value_facts(n).bounds?;
+        return Some(ValueRange::between(
+            Value::from_bits(g.mode(n), first.into()),
+            Value::from_bits(g.mode(n), last.into()),
+        ));
+    };
     match (builtin, arguments) {
         _ if g.proj_number(n) != Some(proj::RESULT) => None,
         (Builtin::Clz | Builtin::Ctz | Builtin::Popcount | Builtin::Ffs, &[value]) => {

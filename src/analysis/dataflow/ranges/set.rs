@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use crate::ir::{Comparison, Mode, Value};
+use crate::ir::{Case, Comparison, Mode, Value};
 
 /// The integers from `low` to `high`. All have one sign, so the signed order and the unsigned one agree on them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,6 +98,16 @@ impl ValueRange {
         self.mode
     }
 
+    /// Is one of the values in this case of a Switch?
+    pub fn meets(self, case: &Case) -> bool {
+        self.intervals().any(|interval| interval.low.bits() <= case.high && case.low <= interval.high.bits())
+    }
+
+    /// Is the top bit of every value clear?
+    pub fn is_non_negative(self) -> bool {
+        self.negative.is_none()
+    }
+
     pub(super) fn all(mode: Mode) -> ValueRange {
         ValueRange { mode, non_negative: Some(half(mode, false)), negative: Some(half(mode, true)) }
     }
@@ -138,7 +148,7 @@ impl ValueRange {
         })
     }
 
-    fn intersection(self, other: ValueRange) -> ValueRange {
+    pub(super) fn intersection(self, other: ValueRange) -> ValueRange {
         self.zip(other, |ours, theirs| ours?.intersect(theirs?))
     }
 

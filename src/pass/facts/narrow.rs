@@ -1,0 +1,243 @@
+//! Cheaper ops for values that are known to be small, or not negative.
+//!
+//! Each new node equals the old one in the block where it lies, and so for all the old one's users.
+
+use crate::analysis::Analyses;
+use crate::analysis::dataflow::{Domain, Oracle, Site, ValueRange};
+use crate::ir::{Attr, Builtin, Comparison, Edit, Graph, Make, Mode, Node, Op, Promises, Value, ops, proj};
+use crate::pass::Pass;
+use crate::rewrites;
+
+rewrites! { ALL:
+    KNOWN_BITS "known-bits" ConstantEvaluation "An And or Or whose bits are all known is a constant.";
+    NEEDLESS_MASK "needless-mask" Algebraic "An And or Or that changes no bit is its operand.";
+    NEEDLESS_EXTENSION "needless-extension" Algebraic "A value that fits is not cut and extended again.";
+    UNSIGNED "unsigned" Algebraic "An extension, shift or division of what is not negative needs no sign.";
+    NARROW_DIVISION "narrow-division" Algebraic "A division of 64-bit values that fit in 32 bits is made there.";
+    NEEDLESS_DIVISION "needless-division" Algebraic "Dividing by more than the dividend leaves it as the remainder.";
+    NO_OVERFLOW "no-overflow" Algebraic "Checked arithmetic that cannot overflow is plain arithmetic.";
+    KNOWN_EXTREME "known-extreme" Algebraic "A minimum or maximum of values whose order is known is one of them.";
+    PROVE_NO_WRAP "prove-no-wrap" Other "A sum, difference or product that cannot wrap promises so.";
+}
+
+pub(super) fn pass() -> Pass {
+    Pass::new("narrow", run)
+        .making(ALL, "Removes masks, extensions, signs and overflow checks that values do not need.")
+}
+
+fn run(g: &mut Edit<'_>) {
+    let dom = g.dominators();
+    let oracle = Oracle::new(dom.clone());
+    let is_wanted = |op: Op| {
+        op.is_division()
+            || matches!(op, Op::And | Op::Or | Op::Conv | Op::Shrs | Op::Builtin | Op::Add | Op::Sub | Op::Mul)
+    };
+    for n in g.walk_members(dom.preorder(), is_wanted) {
+        let at = At { oracle: &oracle, site: Site::In(g.block(n)) };
+        match g.op(n) {
+            Op::Builtin => simplify_builtin(g, at, n),
+            op if op.is_division() => simplify_division(g, at, n),
+            _ if !g.mode(n).is_int() || g.mode(n) == Mode::B => {}
+            Op::And | Op::Or => simplify_mask(g, at, n),
+            Op::Conv => simplify_extension(g, at, n),
+            Op::Shrs => simplify_shift(g, at, n),
+            _ => prove_no_wrap(g, at, n),
+        }
+    }
+}
+
+/// What is known in the block of one node.
+#[derive(Clone, Copy)]
+struct At<'a> {
+    oracle: &'a Oracle,
+    site: Site,
+}
+
+impl At<'_> {
+    fn range(self, g: &Graph, n: Node) -> ValueRange {
+        self.oracle.range(g, n, self.site)
+    }
+}
+
+fn fits(range: ValueRange, mode: Mode, signed: bool) -> bool {
+    range.least(signed).fits(mode, signed) && range.greatest(signed).fits(mode, signed)
+}
+
+fn simplify_mask(g: &mut Edit<'_>, at: At<'_>, n: Node) {
+    let ops::Binary { left, right } = g.unpack(n);
+    let Some(mask) = g.value(right) else { return };
+    let bits = at.oracle.bits(g, left, at.site);
+    let (forced, already_so) = if g.op(n) == Op::And { (!mask, bits.zeros()) } else { (mask, bits.ones()) };
+    if (forced & !already_so).is_zero() {
+        g.merge(NEEDLESS_MASK, n, left);
+    } else if (forced | bits.known()).is_all_ones() {
+        let value = if g.op(n) == Op::And { bits.ones() & mask } else { bits.ones() | mask };
+        g.rewrite(KNOWN_BITS, n, |g| {
+            let constant = g.constant(value);
+            g.replace(n, constant);
+        });
+    }
+}
+
+fn simplify_extension(g: &mut Edit<'_>, at: At<'_>, n: Node) {
+    let ops::Conv { value, how } = g.unpack(n);
+    let narrow = g.mode(value);
+    if !narrow.is_int() || narrow.bits() >= g.mode(n).bits() {
+        return;
+    }
+    if let Some(ops::Conv { value: whole, .. }) = g.parts(value)
+        && g.mode(whole) == g.mode(n)
+        && fits(at.range(g, whole), narrow, how.signed)
+    {
+        g.merge(NEEDLESS_EXTENSION, n, whole);
+    } else if how.signed && at.range(g, value).is_non_negative() {
+        g.rewrite(UNSIGNED, n, |g| {
+            let extended = g.conv(value, g.mode(n), false);
+            g.promise(extended, Promises::NON_NEGATIVE);
+            g.replace(n, extended);
+        });
+    }
+}
+
+fn simplify_shift(g: &mut Edit<'_>, at: At<'_>, n: Node) {
+    let ops::Shift { value, count, .. } = g.unpack(n);
+    if at.range(g, value).is_non_negative() {
+        g.rewrite(UNSIGNED, n, |g| {
+            let shifted = g.create(Op::Shr, g.mode(n), &[value, count], g.attr(n));
+            g.replace(n, shifted);
+        });
+    }
+}
+
+fn simplify_division(g: &mut Edit<'_>, at: At<'_>, n: Node) {
+    let ops::Division { dividend, divisor, signed, .. } = g.unpack(n);
+    let mode = g.mode(dividend);
+    if !mode.is_int() {
+        return;
+    }
+    let of_dividend = at.range(g, dividend);
+    let of_divisor = at.range(g, divisor);
+    if signed {
+        let needs_no_sign = of_dividend.is_non_negative() && of_divisor.is_non_negative();
+        if !needs_no_sign || !g.rewrite(UNSIGNED, n, |g| g.set_attr(n, Attr::Signed(false))) {
+            return;
+        }
+    }
+    if g.op(n) == Op::DivMod {
+        return;
+    }
+    let is_below = ops::Cmp { left: dividend, right: divisor, comparison: Comparison::ULT };
+    if at.oracle.compare(g.view(), is_below, at.site) == Some(true) {
+        g.rewrite(NEEDLESS_DIVISION, n, |g| {
+            let result = if g.op(n) == Op::Mod { dividend } else { g.int(mode, 0) };
+            g.replace_result(n, result);
+        });
+    } else if mode == Mode::I64 && fits(of_dividend, Mode::I32, false) && fits(of_divisor, Mode::I32, false) {
+        g.rewrite(NARROW_DIVISION, n, |g| divide_in(g, n, Mode::I32));
+    }
+}
+
+fn divide_in(g: &mut Edit<'_>, n: Node, narrow: Mode) {
+    let ops::Division { memory, dividend, divisor, .. } = g.unpack(n);
+    let wide = g.mode(dividend);
+    let mut cut = |operand: Node| match g.value(operand) {
+        Some(value) => g.constant(value.resize(narrow, false)),
+        None => g.conv(operand, narrow, false),
+    };
+    let dividend = cut(dividend);
+    let divisor = cut(divisor);
+    let result = g.divide(g.op(n), memory, dividend, divisor, false);
+    let extended = g.conv(result, wide, false);
+    g.replace_result(n, extended);
+}
+
+/// A sum, difference or product, with the sign in which it may overflow.
+#[derive(Clone, Copy)]
+struct Checked {
+    builtin: Builtin,
+    op: Op,
+    signed: bool,
+}
+
+const CHECKED: [Checked; 6] = [
+    Checked { builtin: Builtin::SAddOverflow, op: Op::Add, signed: true },
+    Checked { builtin: Builtin::UAddOverflow, op: Op::Add, signed: false },
+    Checked { builtin: Builtin::SSubOverflow, op: Op::Sub, signed: true },
+    Checked { builtin: Builtin::USubOverflow, op: Op::Sub, signed: false },
+    Checked { builtin: Builtin::SMulOverflow, op: Op::Mul, signed: true },
+    Checked { builtin: Builtin::UMulOverflow, op: Op::Mul, signed: false },
+];
+
+impl Checked {
+    /// Each of these ops has its extremes where its operands have theirs.
+    fn cannot_overflow(self, left: ValueRange, right: ValueRange) -> bool {
+        let ends = |range: ValueRange| [range.least(self.signed), range.greatest(self.signed)];
+        let is_exact = |a: Value, b: Value| matches!(self.builtin.evaluate(&[a, b]), Some((_, false)));
+        ends(left).into_iter().all(|a| ends(right).into_iter().all(|b| is_exact(a, b)))
+    }
+
+    fn promise(self) -> Promises {
+        if self.signed { Promises::NO_SIGNED_WRAP } else { Promises::NO_UNSIGNED_WRAP }
+    }
+}
+
+fn simplify_builtin(g: &mut Edit<'_>, at: At<'_>, n: Node) {
+    let ops::Builtin { builtin, arguments: &[left, right], .. } = g.unpack(n) else { return };
+    let comparison = match builtin {
+        Builtin::SMin => Comparison::SLE,
+        Builtin::SMax => Comparison::SGE,
+        Builtin::UMin => Comparison::ULE,
+        Builtin::UMax => Comparison::UGE,
+        _ => return remove_check(g, at, n),
+    };
+    let holds = |left, right| at.oracle.compare(g.view(), ops::Cmp { left, right, comparison }, at.site) == Some(true);
+    if holds(left, right) {
+        g.rewrite(KNOWN_EXTREME, n, |g| g.replace_result(n, left));
+    } else if holds(right, left) {
+        g.rewrite(KNOWN_EXTREME, n, |g| g.replace_result(n, right));
+    }
+}
+
+fn remove_check(g: &mut Edit<'_>, at: At<'_>, n: Node) {
+    let ops::Builtin { builtin, arguments: &[left, right], .. } = g.unpack(n) else { return };
+    let Some(checked) = CHECKED.into_iter().find(|checked| checked.builtin == builtin) else { return };
+    let is_no_less = ops::Cmp { left, right, comparison: Comparison::UGE };
+    let is_safe = checked.cannot_overflow(at.range(g, left), at.range(g, right))
+        || builtin == Builtin::USubOverflow && at.oracle.compare(g.view(), is_no_less, at.site) == Some(true);
+    if !is_safe {
+        return;
+    }
+    g.rewrite(NO_OVERFLOW, n, |g| {
+        let result = g.create(checked.op, g.mode(left), &[left, right], Attr::None);
+        g.promise(result, checked.promise());
+        let overflows = g.constant(false);
+        g.replace_proj(n, proj::SECOND, overflows);
+        g.replace_result(n, result);
+    });
+}
+
+/// Only what is extended or goes round a loop gains from the promise.
+fn prove_no_wrap(g: &mut Edit<'_>, at: At<'_>, n: Node) {
+    let gains = |user: Node| g.op(user) == Op::Conv || g.op(user) == Op::Phi && g.is_loop_header(g.block(user));
+    if g.is_hoisted(n) || g.promises(n).contains(Promises::NO_WRAP) || !g.users(n).take(4).any(gains) {
+        return;
+    }
+    let ops::Binary { left, right } = g.unpack(n);
+    if !g.mode(left).is_int() {
+        return;
+    }
+    let of_left = at.range(g, left);
+    if of_left == ValueRange::any(g.mode(n)) {
+        return;
+    }
+    let of_right = at.range(g, right);
+    let mut proved = Promises::empty();
+    for checked in CHECKED {
+        if checked.op == g.op(n) && checked.cannot_overflow(of_left, of_right) {
+            proved |= checked.promise();
+        }
+    }
+    if !g.promises(n).contains(proved) {
+        g.rewrite(PROVE_NO_WRAP, n, |g| g.promise(n, proved));
+    }
+}
