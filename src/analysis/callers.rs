@@ -2,16 +2,12 @@
 
 use slotmap::SecondaryMap;
 
-use crate::ir::{CallFlags, Entity, Node, Op, Program, View, ops};
+pub use super::summaries::Caller;
+use super::summaries::{Mentions, Usage};
+use crate::ir::{CallFlags, Entity, Op, Program, View};
 
-/// A Call in some function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Caller {
-    /// The function that holds it.
-    pub function: Entity,
-    /// The Call.
-    pub call: Node,
-}
+/// A call with one of these flags must fit the signature of the function that it stands in.
+const BOUND_TO_CALLER: CallFlags = CallFlags::MUST_TAIL.union(CallFlags::GUARANTEED_TAIL);
 
 /// The direct calls of each function. It is a snapshot, whose handles hold until those Calls are replaced or their
 /// graphs compacted.
@@ -36,50 +32,34 @@ impl Callers {
                 callers.obstacles.insert(entity, "visible-outside");
             }
         }
-        for g in program.graphs() {
-            callers.look_at_body(g);
-            for address in g.nodes_of(Op::Address) {
-                callers.look_at_uses(g, address);
+        for (g, mentions) in Mentions::of_all(program) {
+            if let Some(obstacle) = obstacle_in_body(g) {
+                callers.obstacles.insert(g.entity(), obstacle);
             }
+            callers.add(g, &mentions);
         }
         callers
     }
 
-    fn look_at_body(&mut self, g: View<'_>) {
-        // Such a call must have the signature of the function that it stands in.
-        let has_tail_call = g.nodes_of(Op::Call).into_iter().any(|call| must_be_tail_call(g, call));
-        let holds_arguments = g.slots().any(|slot| g.local(slot).parameter.is_some());
-        let obstacle = if has_tail_call {
-            Some("musttail")
-        } else if g.signature().fixed.is_some() {
-            Some("variadic")
-        } else if holds_arguments {
-            Some("argument-in-slot")
-        } else {
-            g.reason_to_skip()
-        };
-        if let Some(obstacle) = obstacle {
-            self.obstacles.insert(g.entity(), obstacle);
-        }
-    }
-
-    fn look_at_uses(&mut self, g: View<'_>, address: Node) {
-        let ops::Address { entity } = g.unpack(address);
-        let Some(signature) = g.program().signature(entity) else { return };
-        for (user, index) in g.uses(address) {
-            let Some(passed) = g.call_signature(user).filter(|_| index == ops::Call::CALLEE) else {
-                self.obstacles.insert(entity, "address-taken");
-                continue;
-            };
-            if !signature.accepts(passed) {
-                self.obstacles.insert(entity, "signature");
-            } else if must_be_tail_call(g, user) {
-                self.obstacles.insert(entity, "musttail");
-            } else if g.reason_to_skip().is_some() {
-                self.obstacles.insert(entity, "caller-is-skipped");
+    fn add(&mut self, g: View<'_>, mentions: &Mentions) {
+        for mention in &mentions.addresses {
+            if !(mention.usage - Usage::CALLED).is_empty() && g.program().is_defined(mention.entity) {
+                self.obstacles.insert(mention.entity, "address-taken");
             }
-            if let Some(calls) = self.calls.entry(entity) {
-                calls.or_default().push(Caller { function: g.entity(), call: user });
+        }
+        let is_skipped = g.reason_to_skip().is_some();
+        for &caller in &mentions.calls {
+            let Some(signature) = g.program().signature(caller.callee) else { continue };
+            let passed = &g.context()[caller.signature];
+            if !signature.accepts(passed) {
+                self.obstacles.insert(caller.callee, "signature");
+            } else if passed.flags.intersects(BOUND_TO_CALLER) {
+                self.obstacles.insert(caller.callee, "musttail");
+            } else if is_skipped {
+                self.obstacles.insert(caller.callee, "caller-is-skipped");
+            }
+            if let Some(calls) = self.calls.entry(caller.callee) {
+                calls.or_default().push(caller);
             }
         }
     }
@@ -99,6 +79,16 @@ impl Callers {
     }
 }
 
-fn must_be_tail_call(g: View<'_>, call: Node) -> bool {
-    g.call_flags(call).contains(CallFlags::MUST_TAIL)
+fn obstacle_in_body(g: View<'_>) -> Option<&'static str> {
+    let is_bound = |call| g.call_flags(call).intersects(BOUND_TO_CALLER);
+    // Most programs have no such call at all.
+    if g.context().has_signature_with(BOUND_TO_CALLER) && g.nodes_of(Op::Call).into_iter().any(is_bound) {
+        Some("musttail")
+    } else if g.signature().fixed.is_some() {
+        Some("variadic")
+    } else if g.slots().any(|slot| g.local(slot).parameter.is_some()) {
+        Some("argument-in-slot")
+    } else {
+        g.reason_to_skip()
+    }
 }

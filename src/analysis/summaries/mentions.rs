@@ -42,8 +42,10 @@ pub struct Mention {
 }
 
 /// A Call that names its callee.
-#[derive(Clone, Copy, Debug)]
-pub struct DirectCall {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caller {
+    /// The function that holds it.
+    pub function: Entity,
     /// The callee.
     pub callee: Entity,
     /// The Call.
@@ -64,7 +66,7 @@ pub struct Mentions {
     /// Its Address nodes.
     pub addresses: Vec<Mention>,
     /// Its direct calls.
-    pub calls: Vec<DirectCall>,
+    pub calls: Vec<Caller>,
 }
 
 impl Analysis for Mentions {
@@ -80,7 +82,7 @@ impl Analysis for Mentions {
             for_each_pointer_use(g, address, |user, kind| {
                 usage |= match kind {
                     PointerUse::Callee if g.callee(user).is_some() => {
-                        calls.push(DirectCall::of(g, user, entity));
+                        calls.push(Caller::of(g, user, entity));
                         Usage::CALLED
                     }
                     PointerUse::Read => Usage::READ,
@@ -96,8 +98,8 @@ impl Analysis for Mentions {
     }
 }
 
-impl DirectCall {
-    fn of(g: &Graph, call: Node, callee: Entity) -> DirectCall {
+impl Caller {
+    fn of(g: &Graph, call: Node, callee: Entity) -> Caller {
         let ops::Call { arguments, signature, .. } = g.unpack(call);
         let mut constants = Arguments::NONE;
         let mut forwarded = Arguments::NONE;
@@ -109,7 +111,7 @@ impl DirectCall {
             }
         }
         let has_used_result = g.proj(call, proj::RESULT).is_some();
-        DirectCall { callee, call, signature, constants, forwarded, has_used_result }
+        Caller { function: g.entity(), callee, call, signature, constants, forwarded, has_used_result }
     }
 }
 

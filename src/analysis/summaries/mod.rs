@@ -10,5 +10,5 @@ mod pointers;
 
 pub use infer::infer_summaries;
 pub use library::{allocates, frees, library_call, library_summary};
-pub use mentions::{DirectCall, Mention, Mentions, Usage, Usages};
+pub use mentions::{Caller, Mention, Mentions, Usage, Usages};
 pub use pointers::{PointerUse, for_each_pointer_use};

@@ -5,7 +5,8 @@ use std::ops::Deref;
 use super::{Cause, Edit, RewriteId};
 use crate::ir::program::stale;
 use crate::ir::{
-    CallFlags, Definition, Entity, Global, Graph, Hooks, Linkage, Name, Op, Original, Program, Signature, Variable,
+    CallFlags, Definition, Entity, Global, Graph, Hooks, Linkage, Name, Op, Original, Program, Signature, Text,
+    Variable,
 };
 use crate::{Error, Result};
 
@@ -80,6 +81,8 @@ impl ProgramEdit<'_> {
         }
         global.name = self.unused_name(name.as_bytes());
         global.linkage = Linkage::Internal;
+        // The linker may drop the original's group in favour of another module's, which has no such copy.
+        global.spelling.comdat = Text::EMPTY;
         let copy = self.add(global)?;
         if let Some(graph) = graph {
             self.install_copy(copy, graph);

@@ -41,7 +41,8 @@ impl Arguments {
     /// Every argument.
     pub const ALL: Arguments = Arguments(u32::MAX);
 
-    const LAST: usize = 31;
+    /// The place from which on all count as one.
+    pub const LAST: usize = 31;
 
     /// The arguments at these places.
     pub const fn at(places: &[usize]) -> Arguments {

@@ -296,9 +296,11 @@ impl Program {
         }
     }
 
-    fn forget_summary(&mut self, function: Entity) {
+    /// Forgets what calls of one function may do.
+    pub fn forget_summary(&mut self, function: Entity) {
         self.declared_summaries.remove(function);
         self.inferred_summaries.remove(function);
+        self.epoch += 1;
         self.note_possible_effect();
     }
 

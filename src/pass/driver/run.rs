@@ -6,9 +6,7 @@ use super::checks::{check_after, keep_loops_alive, verify_after};
 use super::settings::Settings;
 use crate::Result;
 use crate::analysis::infer_summaries;
-use crate::ir::{
-    Cause, Edit, Entity, Gate, Hooks, Map, PassRun, Program, ProgramEdit, Reason, Rewrite, RewriteId, Summary,
-};
+use crate::ir::{Cause, Edit, Entity, Gate, Hooks, Map, PassRun, Program, ProgramEdit, Reason, Rewrite, RewriteId};
 
 /// How the driver runs one pass at one place of a pipeline.
 #[derive(Clone, Copy)]
@@ -184,9 +182,9 @@ impl<'r> Run<'r> {
         infer_summaries(self.program);
     }
 
-    /// Says what a call of a function may do. See [`Program::set_summary`].
-    pub fn set_summary(&mut self, function: Entity, summary: Summary) {
-        self.program.set_summary(function, summary);
+    /// Forgets the summary of one function, whose effects its callers see as before. See [`Program::forget_summary`].
+    pub fn forget_summary(&mut self, function: Entity) {
+        self.program.forget_summary(function);
     }
 
     /// Reports that the pass leaves an entity alone, and why.
