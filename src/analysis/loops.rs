@@ -37,6 +37,7 @@ pub struct Loops {
     loops: Vec<Loop>,
     /// By block number, the place in `loops` of the innermost loop.
     innermost: Vec<u32>,
+    is_reducible: bool,
     /// By place in `loops`, the blocks whose innermost loop that is. Most passes never ask.
     blocks: OnceLock<Lists<Node>>,
 }
@@ -49,19 +50,27 @@ struct Nesting {
     around: Vec<u32>,
     /// For a header, the number of loops in its loop, itself included. For other blocks 0.
     spans: Vec<u32>,
+    /// Each edge that leads back enters the header of a loop around it.
+    is_reducible: bool,
 }
 
 impl Nesting {
     /// Inner loops come first, and each collapses into its header (Tarjan's union-find method).
     fn of(cfg: &Cfg, dom: &Dominators) -> Nesting {
         let blocks = cfg.blocks();
-        let mut nesting = Nesting { around: vec![NONE; blocks.len()], spans: vec![0; blocks.len()] };
+        let mut nesting =
+            Nesting { around: vec![NONE; blocks.len()], spans: vec![0; blocks.len()], is_reducible: true };
         let mut collapsed_into: Vec<u32> = (0..blocks.len() as u32).collect();
         let mut pending = Vec::new();
         for header in (0..blocks.len() as u32).rev() {
             for &source in &cfg.predecessors[header] {
-                if source >= header && dom.dominates(blocks[header as usize], blocks[source as usize]) {
+                if source < header {
+                    continue;
+                }
+                if dom.dominates(blocks[header as usize], blocks[source as usize]) {
                     pending.push(source);
+                } else {
+                    nesting.is_reducible = false;
                 }
             }
             if !pending.is_empty() {
@@ -97,7 +106,7 @@ impl Analysis for Loops {
 
     fn compute(g: &Graph) -> Loops {
         let cfg = g.analysis::<Cfg>();
-        let Nesting { around, spans } = Nesting::of(&cfg, &g.analysis::<Dominators>());
+        let Nesting { around, spans, is_reducible } = Nesting::of(&cfg, &g.analysis::<Dominators>());
         let count = spans.iter().filter(|&&span| span > 0).count();
         let mut loops = vec![Loop { header: g.start_block(), parent: None, depth: 0, span: 0 }; count];
         let mut innermost = vec![NONE; spans.len()];
@@ -122,7 +131,7 @@ impl Analysis for Loops {
             innermost[number] = place;
             next_child[place as usize] = place + 1;
         }
-        Loops { cfg, loops, innermost, blocks: OnceLock::new() }
+        Loops { cfg, loops, innermost, is_reducible, blocks: OnceLock::new() }
     }
 }
 
@@ -135,6 +144,11 @@ impl Loops {
     /// The loops that have no other inside them.
     pub fn innermost(&self) -> Vec<Loop> {
         self.loops.iter().copied().filter(Loop::is_innermost).collect()
+    }
+
+    /// Is every cycle of blocks part of a loop whose header it passes?
+    pub fn is_reducible(&self) -> bool {
+        self.is_reducible
     }
 
     /// The control-flow graph in which the loops were found.

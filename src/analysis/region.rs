@@ -8,6 +8,21 @@ use crate::ir::{Graph, Node, Set};
 pub trait Region {
     /// The blocks, each once.
     fn blocks_in(&self, g: &Graph) -> Vec<Node>;
+
+    /// The edges that lead into the blocks from others.
+    fn entries_in(&self, g: &Graph) -> Vec<Successor> {
+        entries(g, &self.blocks_in(g))
+    }
+}
+
+impl<R: Region + ?Sized> Region for &R {
+    fn blocks_in(&self, g: &Graph) -> Vec<Node> {
+        R::blocks_in(self, g)
+    }
+
+    fn entries_in(&self, g: &Graph) -> Vec<Successor> {
+        R::entries_in(self, g)
+    }
 }
 
 impl Region for Loop {

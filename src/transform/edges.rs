@@ -1,7 +1,9 @@
 //! Splitting and redirecting control edges.
 
+use super::chain::Followers;
+use super::kept::{is_kept, memory_phi};
 use super::point::Point;
-use super::steps::{add_predecessor, goes_by_label, landing_pad, merged, take_label};
+use super::steps::{add_predecessor, goes_by_label, landing_pad, merged, successors, take_label};
 use super::{blocks, memory, region};
 use crate::analysis::Analyses;
 use crate::ir::{Attr, Edit, Graph, Make, Mode, Node, Op, Set, proj};
@@ -32,6 +34,16 @@ pub(super) fn split(g: &mut Edit<'_>, edge: Node) -> Option<Node> {
 
 /// A block that runs just when one of `edges` enters `target`, and that ends in a Jmp.
 pub(super) fn gather(g: &mut Edit<'_>, target: Node, edges: &[Node]) -> Option<Node> {
+    let block = gather_from_one_side(g, target, edges)?;
+    // With edges from both sides of a loop, the new block is its header.
+    if edges.len() > 1 && block != target && g.is_loop_header(target) && g.cfg().is_loop_entry(block) {
+        memory::repair(g);
+    }
+    Some(block)
+}
+
+/// Like [`gather`], for edges that all enter a loop or all lie in it.
+pub(super) fn gather_from_one_side(g: &mut Edit<'_>, target: Node, edges: &[Node]) -> Option<Node> {
     let edges: Set<Node> = edges.iter().copied().collect();
     let all = 0..g.inputs(target).len();
     let (chosen, others): (Vec<usize>, Vec<usize>) = all.partition(|&index| edges.contains(&g.input(target, index)));
@@ -61,10 +73,6 @@ pub(super) fn gather(g: &mut Edit<'_>, target: Node, edges: &[Node]) -> Option<N
     for &index in chosen.iter().rev() {
         g.remove_predecessor(target, index);
     }
-    // With edges from both sides of a loop, the new block is its header.
-    if g.is_loop_header(target) && g.cfg().is_loop_entry(block) {
-        memory::repair(g);
-    }
     Some(block)
 }
 
@@ -86,7 +94,11 @@ fn gather_unwinding(g: &mut Edit<'_>, pad: Node, edges: &Set<Node>) -> Node {
 /// Puts a Cond on an edge. Both of its ways lead to where the edge did.
 pub(super) fn branch_on(g: &mut Edit<'_>, edge: Node, condition: Node) -> Option<Ways> {
     let block = split(g, edge)?;
-    let jump = g.terminator(block)?;
+    branch_instead(g, g.terminator(block)?, condition)
+}
+
+/// Replaces a Jmp by a Cond, both of whose ways lead to where it did. `None` if it leads nowhere.
+pub fn branch_instead(g: &mut Edit<'_>, jump: Node, condition: Node) -> Option<Ways> {
     let (target, index) = g.target(jump)?;
     let branch = g.at(jump).create(Op::Cond, Mode::T, &[condition], Attr::None);
     let if_false = g.new_proj(branch, proj::FALSE, Mode::X);
@@ -109,6 +121,7 @@ pub(super) fn redirect<'g>(
     if g.op(edge) == Op::IJmp || goes_by_label(g, edge, old_target) {
         return g.fail(edge, "an edge that goes by a label is not redirected");
     }
+    let shortcut = Shortcut::of(g, old_target, index, target);
     let phis: Vec<Node> = g.phis(target).collect();
     let mut values = Vec::with_capacity(phis.len());
     for &phi in &phis {
@@ -121,5 +134,54 @@ pub(super) fn redirect<'g>(
     for (phi, value) in phis.into_iter().zip(values) {
         g.push_input(phi, value);
     }
-    memory::repair(g);
+    match shortcut {
+        Some(shortcut) => shortcut.repair_memory(g),
+        None => memory::repair(g),
+    }
+}
+
+/// A new edge that skips one block without effects, as in jump threading. It closes no cycle, and only the memory Phi of
+/// that block can cease to dominate a use.
+struct Shortcut {
+    skipped: Node,
+    target: Node,
+    /// The place among the predecessors of `target` of an edge from `skipped`.
+    like: usize,
+    /// The operand that the memory Phi of `skipped` had for the edge.
+    memory: Option<Node>,
+}
+
+impl Shortcut {
+    /// The shortcut that predecessor `index` of `skipped` would be if it entered `target`.
+    fn of(g: &Graph, skipped: Node, index: usize, target: Node) -> Option<Shortcut> {
+        let phi = memory_phi(g, skipped);
+        let has_effects = g.members(skipped).any(|n| g.mode(n) == Mode::M && Some(n) != phi);
+        let is_in_doubt = g.is_loop_header(skipped) || phi.is_some_and(|phi| is_kept(g, phi));
+        if has_effects || is_in_doubt || skipped == target || g.inputs(skipped).len() < 2 {
+            return None;
+        }
+        let way = successors(g, skipped).into_iter().find(|way| way.block == target)?;
+        Some(Shortcut { skipped, target, like: way.index as usize, memory: phi.map(|phi| g.input(phi, index)) })
+    }
+
+    /// The new edge is the last into the target by now.
+    fn repair_memory(self, g: &mut Edit<'_>) {
+        let last = g.inputs(self.target).len() - 1;
+        let old_phi = memory_phi(g, self.skipped);
+        let on_edge = |value: Node| self.memory.filter(|_| Some(value) == old_phi).unwrap_or(value);
+        let mut phis: Vec<Node> = g.phis(self.target).filter(|&phi| g.mode(phi) == Mode::M).collect();
+        if let Some(old_phi) = old_phi
+            && phis.is_empty()
+        {
+            phis.push(g.new_phi(self.target, Mode::M, &vec![old_phi; last + 1]));
+        }
+        for &phi in &phis {
+            g.set_input(phi, last, on_edge(g.input(phi, self.like)));
+        }
+        match (old_phi, &phis[..]) {
+            (None, _) => {}
+            (Some(old_phi), &[phi]) => Followers::of(g, old_phi).follow(g, phi, self.target, true),
+            _ => memory::repair(g),
+        }
+    }
 }

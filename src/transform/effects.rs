@@ -1,9 +1,11 @@
 //! Putting new effects, or the border of a block, at a [`Point`].
 
+use super::chain::{self, Followers};
 use super::memory::{self, MEMORY_OPERAND, MakeEffect, takes_memory};
 use super::point::{Point, is_tail_call};
+use super::steps::landing_pad;
 use super::{blocks, edges};
-use crate::ir::{Edit, Entity, Global, Make, Mode, Node, Op, Param, Signature, View, proj};
+use crate::ir::{Edit, Entity, Global, Graph, Make, Mode, Node, Op, OpFlags, Param, Signature, View, proj};
 
 /// The same moment as a point inside a block. An edge gets a block for it.
 fn inside_a_block(g: &mut Edit<'_>, point: Point) -> Option<Point> {
@@ -48,14 +50,47 @@ pub(super) fn insert<'g>(g: &mut Edit<'g>, point: Point, make: impl FnOnce(&mut 
     let (memory, uses) = match (point, link_in_chain(g.view(), neighbour)) {
         (Point::Before(_), Some(link)) => (link.before, vec![(neighbour, MEMORY_OPERAND)]),
         (Point::After(_), Some(link)) => (link.after, g.uses(link.after).collect()),
-        _ => {
-            let mut make = Some(make);
-            return insert_all(g, &[point], &mut |g, _, memory| make.take().map_or(memory, |make| make(g, memory)));
-        }
+        _ => return insert_apart(g, point, make),
     };
     let after = make(g.at(neighbour), memory);
     for (user, index) in uses {
         g.set_input(user, index, after);
+    }
+}
+
+/// Makes an effect at a point that is not next to another. At either end of a block that mostly needs no sweep.
+fn insert_apart<'g>(g: &mut Edit<'g>, point: Point, make: impl FnOnce(&mut Edit<'g>, Node) -> Node) {
+    let Some(point) = inside_a_block(g, point) else { return };
+    let block = g.block(point.node());
+    let Some(Gap { before, next }) = gap_at(g, point) else {
+        let mut make = Some(make);
+        return memory::thread(g, &[point], &mut |g, _, memory| make.take().map_or(memory, |make| make(g, memory)));
+    };
+    let followers = Followers::of(g, before);
+    let after = make(g.at(next), before);
+    if after != before {
+        followers.follow(g, after, block, matches!(point, Point::Entry(_)));
+    }
+}
+
+/// The memory at a point, and the node before which new ones go.
+struct Gap {
+    before: Node,
+    next: Node,
+}
+
+fn gap_at(g: &Graph, point: Point) -> Option<Gap> {
+    let block = g.block(point.node());
+    match point {
+        Point::Entry(_) if landing_pad(g, block).is_none() => {
+            let next = g.members(block).find(|&n| g.op(n) != Op::Phi)?;
+            Some(Gap { before: chain::on_entry(g, block)?, next })
+        }
+        Point::Exit(_) => {
+            let next = g.terminator(block).filter(|&last| g.is(last, OpFlags::JUMP))?;
+            Some(Gap { before: chain::on_exit(g, block)?, next })
+        }
+        _ => None,
     }
 }
 

@@ -2,20 +2,21 @@
 
 use super::edges;
 use super::steps::landing_pad;
-use crate::analysis::{Analyses, Loop};
-use crate::ir::{Comparison, Edit, Make, Node};
+use crate::analysis::{Analyses, Loop, Successor};
+use crate::ir::{Comparison, Edit, Make, Node, Op};
 
 /// The block whose Jmp is the only way into the loop. It is made if there is none.
-pub(super) fn make_preheader(g: &mut Edit<'_>, around: &Loop) -> Option<Node> {
-    if let Some(block) = g.preheader(around) {
-        return Some(block);
+pub(super) fn make_preheader(g: &mut Edit<'_>, entries: &[Successor]) -> Option<Node> {
+    let &Successor { block: header, edge, .. } = entries.first()?;
+    if entries.len() == 1 && g.op(edge) == Op::Jmp {
+        return Some(g.block(edge));
     }
     // No Jmp can enter the block of a LandingPad.
-    if landing_pad(g, around.header).is_some() {
+    if landing_pad(g, header).is_some() || entries.iter().any(|entry| entry.block != header) {
         return None;
     }
-    let entries: Vec<Node> = g.entries(around).iter().map(|entry| entry.edge).collect();
-    edges::gather(g, around.header, &entries)
+    let edges: Vec<Node> = entries.iter().map(|entry| entry.edge).collect();
+    edges::gather_from_one_side(g, header, &edges)
 }
 
 /// Computes in the preheader how often the loop will jump back, if it counts by one towards a bound.
@@ -32,7 +33,7 @@ pub(super) fn compute_repeats(g: &mut Edit<'_>, around: &Loop) -> Option<Node> {
     if !mode.is_int() {
         return None;
     }
-    let preheader = make_preheader(g, around)?;
+    let preheader = make_preheader(g, &g.entries(around))?;
     g.in_block(preheader);
     let mut first = test.variable.start;
     if test.tests_next {

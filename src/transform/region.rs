@@ -2,18 +2,20 @@
 //!
 //! However the edges are shared out between a region and its copy, each path through the new graph does what a path
 //! through the old one did. So values from outside still dominate their uses. Only each value of the region now has two
-//! definitions, and gets Phis where they meet.
+//! definitions, and gets Phis where they meet. That goes for its states of memory too.
 
-use super::steps::{add_predecessor, cut_unreachable, goes_by_label};
-use super::{memory, ssa};
-use crate::analysis::Analyses;
-use crate::ir::{Edit, Effect, Graph, Map, Mode, Node, NodeSet, Op, Original, Set, View, ops};
+use super::area::{Area, Funnel};
+use super::kept::{self, is_kept};
+use super::ssa::{Definitions, Guide, far_uses};
+use super::steps::{add_predecessor, goes_by_label};
+use super::{chain, memory};
+use crate::ir::{Edit, Effect, Graph, LoopHints, Map, Mode, Node, Op, Original, View, ops};
 
 /// A copy of some blocks, from [`copy_region`](super::Toolkit::copy_region).
 #[derive(Clone, Debug)]
 #[must_use = "no edge leads into the copy or out of it until it is connected"]
 pub struct RegionCopy {
-    /// The original blocks, in reverse postorder.
+    /// The original blocks.
     blocks: Vec<Node>,
     /// Their members.
     nodes: Vec<Node>,
@@ -64,46 +66,54 @@ pub(super) fn obstacle(g: View<'_>, blocks: &[Node]) -> Option<&'static str> {
     }
 }
 
-/// Copies those of `blocks` that can run. The new blocks have no predecessors, and their Phis no operands.
+/// Copies `blocks`. The new blocks have no predecessors, and their Phis no operands.
 pub(super) fn copy(g: &mut Edit<'_>, mut blocks: Vec<Node>) -> RegionCopy {
     if obstacle(g.view(), &blocks).is_some() {
         let subject = blocks.first().copied().unwrap_or(g.end());
         g.fail(subject, "a region is copied only if `obstacle_to_copy` finds nothing against it");
         blocks.clear();
     }
-    let cfg = g.cfg();
-    blocks.retain(|&block| cfg.is_reachable(block));
-    // In this order each node but a Phi comes after its operands.
-    blocks.sort_by_key(|&block| cfg.number(block));
-
-    let mut copy = RegionCopy { blocks: blocks.clone(), nodes: Vec::new(), copies: Map::default() };
-    let mut placed = NodeSet::new(g);
-    let mut members = Vec::new();
-    for block in blocks {
+    let mut copies = Map::default();
+    for &block in &blocks {
         // The label stays with the original.
         let new_block = g.at(block).new_block(&[]);
         g.note_copy(new_block, Original { function: g.entity(), node: block });
-        copy.copies.insert(block, new_block);
-        g.order_block(block, &mut placed, &mut members);
-        for n in members.drain(..) {
-            if must_stay_one(g, n) {
-                g.move_to(n, g.start_block());
-                continue;
-            }
-            let operands = if g.op(n) == Op::Phi { &[] } else { g.inputs(n) };
-            let operands: Vec<Node> = operands.iter().map(|&operand| copy.of(operand)).collect();
-            let new = g.in_block(new_block).copy(n, &operands);
-            copy.copies.insert(n, new);
-            copy.nodes.push(n);
-        }
+        g.set_loop_hints(new_block, g.loop_hints(block));
+        copies.insert(block, new_block);
     }
-    copy
+    let nodes = members_to_copy(g, &blocks.iter().copied().collect());
+    let mut copy = RegionCopy { blocks, nodes: Vec::new(), copies };
+    for &n in &nodes {
+        let operands = if g.op(n) == Op::Phi { &[] } else { g.inputs(n) };
+        let operands: Vec<Node> = operands.iter().map(|&operand| copy.of(operand)).collect();
+        let new = g.in_block(copy.of(g.block(n))).copy(n, &operands);
+        copy.copies.insert(n, new);
+    }
+    RegionCopy { nodes, ..copy }
+}
+
+/// The members of an area, each after its operands. Those that must not be copied move to the start block instead.
+pub(super) fn members_to_copy(g: &mut Edit<'_>, area: &Area) -> Vec<Node> {
+    let mut members = area.members_in_order(g);
+    members.retain(|&n| {
+        let stays_one = must_stay_one(g, n);
+        if stays_one {
+            g.move_to(n, g.start_block());
+        }
+        !stays_one
+    });
+    members
 }
 
 /// Some users need the address of a slot or a constant expression itself, and would not take a Phi of two copies.
 fn must_stay_one(g: &Graph, n: Node) -> bool {
     let is_constant = matches!(g.parts(n), Some(ops::Opaque { opaque, .. }) if opaque.effect == Effect::Constant);
     is_constant || g.slot(n).is_some()
+}
+
+/// Can a Phi stand for this node?
+pub(super) fn is_value(g: &Graph, n: Node) -> bool {
+    g.mode(n).is_data() || g.mode(n) == Mode::M
 }
 
 /// Gives the copy its edges, and repairs the graph. `enters_copy` decides on each edge into a block of the region.
@@ -118,32 +128,57 @@ pub(super) fn connect(g: &mut Edit<'_>, copy: &RegionCopy, enters_copy: &dyn Fn(
             doors += 1;
         }
     }
-    let cfg = g.cfg();
-    cut_unreachable(g, &cfg);
+    let both: Area = copy.blocks.iter().flat_map(|&block| [block, copy.of(block)]).collect();
+    let dead = both.unentered(g);
+    kept::cut_off(g, &dead);
 
     // If one block is the only door, all that runs between it and a use inside is on one side, and so is the definition.
-    let mut settled = Set::default();
-    if doors <= 1 {
-        settled.extend(copy.blocks.iter().flat_map(|&block| [block, copy.of(block)]));
+    let settled = if doors <= 1 { &both } else { &dead };
+    if !repair_values(g, copy, &both, settled) {
+        memory::repair(g);
     }
+}
+
+/// Gives each use outside of the `settled` blocks the original, the copy or a Phi. It says whether that has left the
+/// chain of memory a single line.
+fn repair_values(g: &mut Edit<'_>, copy: &RegionCopy, both: &Area, settled: &Area) -> bool {
+    let mut funnel: Option<Funnel> = None;
+    let mut is_plain = true;
     for &n in &copy.nodes {
-        if g.mode(n).is_data() {
-            ssa::repair(g, &[n, copy.of(n)], |block| settled.contains(&block) || !cfg.is_reachable(block));
+        let twins = [n, copy.of(n)];
+        if twins.iter().any(|&twin| !g.is_live(twin)) || !is_value(g, n) {
+            continue;
+        }
+        let uses: Vec<_> = twins.iter().flat_map(|&twin| far_uses(g, twin, |block| settled.contains(block))).collect();
+        if uses.is_empty() {
+            continue;
+        }
+        let mut definitions = Definitions::new(g.mode(n));
+        for twin in twins {
+            definitions.define(g.block(twin), twin);
+        }
+        let funnel = funnel.get_or_insert_with(|| both.funnel(g));
+        definitions.rewire_equal(g, &uses, Guide { funnel: Some(funnel), phi_blocks: None });
+        if g.mode(n) == Mode::M {
+            is_plain &= chain::adopt_phis(g, &definitions);
         }
     }
-    memory::repair(g);
+    is_plain
 }
 
 /// Lets the copy leave to where the region does, and End keep of it what it keeps of the region.
 fn copy_exits(g: &mut Edit<'_>, copy: &RegionCopy) {
     for &n in copy.blocks.iter().chain(&copy.nodes) {
-        let uses: Vec<(Node, usize)> = g.uses(n).collect();
-        for (user, index) in uses {
-            if g.op(user) == Op::Block && !copy.covers(user) {
-                add_predecessor(g, user, copy.of(n), index, |_, value| copy.of(value));
-            } else if user == g.end() && g.mode(n) != Mode::M {
-                g.keep_alive(copy.of(n));
+        if g.mode(n) == Mode::X {
+            let exits: Vec<(Node, usize)> = g.uses(n).filter(|&(user, _)| g.op(user) == Op::Block).collect();
+            for (target, index) in exits {
+                if !copy.covers(target) {
+                    add_predecessor(g, target, copy.of(n), index, |_, value| copy.of(value));
+                }
             }
+        }
+        if is_kept(g, n) {
+            g.keep_alive(copy.of(n));
         }
     }
 }
@@ -177,4 +212,22 @@ fn share_out_edges(g: &mut Edit<'_>, copy: &RegionCopy, block: Node, enters_copy
         }
     }
     is_door
+}
+
+/// Makes End give up the copy of a loop's header, unless a cycle depends on it.
+pub(super) fn release_header(g: &mut Edit<'_>, copy: &RegionCopy, header: Node) {
+    if g.fault().is_some() || !copy.covers(header) {
+        return;
+    }
+    let block = copy.of(header);
+    if g.inputs(block).iter().any(|&edge| kept::has_unkept_path(g, block, g.block(edge))) {
+        return;
+    }
+    kept::release(g, block);
+    g.set_loop_hints(block, LoopHints::default());
+    if let Some(phi) = kept::memory_phi(g, block)
+        && kept::blocks_served(g, phi).is_empty()
+    {
+        kept::release(g, phi);
+    }
 }

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::analysis::Cfg;
-use crate::ir::{Attr, Edit, Graph, Node, Op, proj};
+use crate::analysis::{Cfg, Successor};
+use crate::ir::{Attr, Edit, Graph, Mode, Node, Op, Value, proj};
 
 /// Gives each use of `old` for which `wanted` holds the node `new` instead.
 pub fn redirect(g: &mut Edit<'_>, old: Node, new: Node, wanted: impl Fn(&Edit<'_>, Node, usize) -> bool) {
@@ -11,6 +11,18 @@ pub fn redirect(g: &mut Edit<'_>, old: Node, new: Node, wanted: impl Fn(&Edit<'_
     for (user, index) in uses {
         g.set_input(user, index, new);
     }
+}
+
+/// The edges out of a block. Unlike [`Cfg::successors`], it needs no analysis, and does not ask whether the block can run.
+pub fn successors(g: &Graph, block: Node) -> SmallVec<[Successor; 2]> {
+    let mut found = SmallVec::new();
+    let Some(last) = g.terminator(block) else { return found };
+    for edge in g.users(last).chain([last]).filter(|&edge| g.mode(edge) == Mode::X) {
+        for (target, index) in g.uses(edge).filter(|&(user, _)| g.op(user) == Op::Block) {
+            found.push(Successor { block: target, index: index as u32, edge });
+        }
+    }
+    found
 }
 
 /// Adds `edge` to the predecessors of `block`. Each Phi gets `translate` of its operand `like`.
@@ -41,6 +53,16 @@ pub fn through_phi(g: &Graph, value: Node, block: Node, index: usize) -> Node {
 pub fn merged(g: &mut Edit<'_>, block: Node, values: &[Node]) -> Node {
     let first = values[0];
     if values.iter().all(|&value| value == first) { first } else { g.new_phi(block, g.mode(first), values) }
+}
+
+/// The edge by which a Cond or Switch leaves for this value of its selector.
+pub fn way_taken(g: &Graph, branch: Node, selector: Value) -> Option<Node> {
+    let number = match g.table(branch) {
+        Some(table) => table.lookup(selector),
+        None if selector.is_zero() => proj::FALSE,
+        None => proj::TRUE,
+    };
+    g.proj(branch, number)
 }
 
 /// Replaces a Cond or Switch by a jump along its edge `taken`.

@@ -95,7 +95,7 @@ pub trait Toolkit<'g> {
 
     /// The block whose Jmp is the only way into a loop; it is made if there is none. `None` if unwinding enters the
     /// header, or if jumps by its label come both from outside and from inside.
-    fn make_preheader(&mut self, around: &Loop) -> Option<Node>;
+    fn make_preheader(&mut self, around: &(impl Region + ?Sized)) -> Option<Node>;
 
     /// Computes in the preheader how often a loop will jump back: one less than its trip count, which may not fit.
     /// `None` unless the loop's only exit tests an integer that counts by one towards a bound, with `<`, `>` or `!=`.
@@ -103,10 +103,10 @@ pub trait Toolkit<'g> {
 }
 
 /// Runs `work`, and then lets new nodes go to the block to which they went before.
-fn in_place<'g, T>(g: &mut Edit<'g>, work: impl FnOnce(&mut Edit<'g>) -> T) -> T {
+pub(super) fn in_place<'g, T>(g: &mut Edit<'g>, work: impl FnOnce(&mut Edit<'g>) -> T) -> T {
     let block = g.current_block();
     let result = work(g);
-    g.in_block(block);
+    g.in_block(g.resolve(block).unwrap_or(block));
     result
 }
 
@@ -148,7 +148,7 @@ impl<'g> Toolkit<'g> for Edit<'g> {
     }
 
     fn repair_ssa(&mut self, values: &[Node]) {
-        ssa::repair(self, values, |_| false);
+        ssa::repair(self, values);
     }
 
     fn obstacle_to_copy(&self, region: &(impl Region + ?Sized)) -> Option<&'static str> {
@@ -162,12 +162,14 @@ impl<'g> Toolkit<'g> for Edit<'g> {
 
     fn enter_through(&mut self, copy: &RegionCopy, around: &Loop) {
         self.connect_copy(copy, |link| if link.target == around.header { !link.is_inner } else { link.is_copy });
+        region::release_header(self, copy, around.header);
     }
 
     fn alternate_with(&mut self, copy: &RegionCopy, around: &Loop) {
         self.connect_copy(copy, |link| {
             if link.target == around.header { link.is_inner && !link.is_copy } else { link.is_copy }
         });
+        region::release_header(self, copy, around.header);
     }
 
     fn enter_copy(&mut self, copy: &RegionCopy, edges: &[Node]) {
@@ -182,8 +184,8 @@ impl<'g> Toolkit<'g> for Edit<'g> {
         in_place(self, |g| function::copy(g, source, arguments));
     }
 
-    fn make_preheader(&mut self, around: &Loop) -> Option<Node> {
-        in_place(self, |g| loops::make_preheader(g, around))
+    fn make_preheader(&mut self, around: &(impl Region + ?Sized)) -> Option<Node> {
+        in_place(self, |g| loops::make_preheader(g, &around.entries_in(g)))
     }
 
     fn compute_repeats(&mut self, around: &Loop) -> Option<Node> {

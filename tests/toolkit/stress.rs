@@ -1,8 +1,8 @@
 //! Passes that use a tool wherever they can. None changes what a program does.
 
-use irscope::ir::Set;
+use irscope::ir::{Access, Layout, Set};
 use irscope::prelude::*;
-use irscope::transform::{Definitions, landing_pad};
+use irscope::transform::{Definitions, Known, LoopBody, LoopTools, landing_pad, slot_for, through_phi};
 
 /// Each of the passes below.
 pub fn all() -> Vec<Pass> {
@@ -19,6 +19,10 @@ pub fn all() -> Vec<Pass> {
         pass!(duplicate_tails),
         pass!(copy_at_random),
         pass!(make_preheaders),
+        pass!(skip_joins),
+        pass!(load_on_edges),
+        pass!(rotate_all),
+        pass!(peel_two_rounds),
     ]
 }
 
@@ -191,5 +195,63 @@ fn make_preheaders(g: &mut Edit) {
             assert!(made.is_some() || g.label(around.header).is_some() || landing_pad(g, around.header).is_some());
             assert!(blocks.iter().all(|&block| g.loops().contains(around, block)));
         });
+    }
+}
+
+/// Leads edges past blocks that only pass memory on and jump.
+fn skip_joins(g: &mut Edit) {
+    let joins: Vec<Node> = g.cfg().body().filter(|&block| g.inputs(block).len() > 1).collect();
+    for join in joins {
+        let edges: Vec<Node> = g.inputs(join).iter().copied().filter(|&edge| g.is_plain_edge(edge)).collect();
+        if edges.len() < 2 || g.is_loop_header(join) {
+            continue;
+        }
+        g.rewrite("skip", join, |g| {
+            let Some(block) = g.gather_edges(join, &edges) else { return };
+            let (_, like) = g.target(g.terminator(block).unwrap()).unwrap();
+            let edge = g.input(block, 0);
+            g.redirect_edge(edge, join, |g, phi| through_phi(g, g.input(phi, like), block, 0));
+        });
+    }
+}
+
+/// Puts Loads of a new slot on edges and at the ends of blocks, one at a time.
+fn load_on_edges(g: &mut Edit) {
+    let mut points: Vec<Point> =
+        inner_edges(g).into_iter().filter(|&it| g.is_plain_edge(it)).map(Point::Edge).collect();
+    points.extend(g.cfg().body().flat_map(|block| [Point::Entry(block), Point::Exit(block)]));
+    points.retain(|point| coin(point.node(), 4) && coin(point.node(), 5));
+    g.rewrite("load", g.start(), |g| {
+        let slot = slot_for(g, Layout { size: 1, align: 1 });
+        let pointer = g.in_block(g.start_block()).slot_address(slot);
+        let access = Access { mode: Mode::I8, align: 1, volatile: false };
+        for point in points {
+            g.insert_effect(point, |g, memory| g.load_from(memory, pointer, access).0);
+        }
+    });
+}
+
+/// Rotates every loop whose header can leave it, on one analysis.
+fn rotate_all(g: &mut Edit) {
+    let loops = g.loops();
+    for &around in loops.all() {
+        let body = LoopBody::of(&loops, around);
+        g.rewrite("rotate", around.header, |g| {
+            let header = g.rotate_loop(&body, &Known::default());
+            assert!(header.is_none_or(|header| g.loops().of(header).is_some_and(|new| new.header == header)));
+        });
+    }
+}
+
+fn peel_two_rounds(g: &mut Edit) {
+    let loops = g.loops();
+    for around in loops.innermost() {
+        let body = LoopBody::of(&loops, around);
+        if body.obstacle_to_peeling(g.view()).is_none() {
+            let entry = body.entries(g)[0].edge;
+            g.rewrite("peel", around.header, |g| {
+                g.peel_rounds(&body, &[entry], &[Known::default(), Known::default()]);
+            });
+        }
     }
 }
