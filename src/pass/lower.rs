@@ -2,7 +2,7 @@
 //! frame stay, since a slot has no offset.
 
 use crate::analysis::Pointer;
-use crate::ir::{Access, Edit, Make, Node, Op, OpFlags, ops};
+use crate::ir::{Access, Edit, Make, Node, Op, OpFlags, Promises, ops};
 use crate::pass::Pass;
 use crate::rewrites;
 use crate::transform::int_of_bytes;
@@ -32,21 +32,34 @@ fn lower_address(g: &mut Edit<'_>, n: Node) {
     let rewrite = if g.op(n) == Op::Sel { SEL } else { MEMBER };
     g.rewrite(rewrite, n, |g| {
         let address = match distance {
-            Some(distance) => moved_by_constant(g, pointer, distance),
+            Some(distance) => moved_by_constant(g, n, pointer, distance),
             None => element_address(g, n),
         };
         g.replace(n, address);
     });
 }
 
-fn moved_by_constant(g: &mut Edit<'_>, pointer: Node, distance: i64) -> Node {
+/// What a step of a pointer can promise.
+const STEP_PROMISES: Promises = Promises::IN_BOUNDS.union(Promises::NO_UNSIGNED_WRAP);
+
+fn moved_by_constant(g: &mut Edit<'_>, n: Node, pointer: Node, distance: i64) -> Node {
+    let mut base = pointer;
+    let mut total = distance;
+    let mut promises = STEP_PROMISES;
     // Nested fields need no second addition.
     if g.op(pointer) == Op::Add
-        && let Some((base, Some(first))) = Pointer::step(g, pointer)
+        && distance != 0
+        && let Some((inner, Some(first))) = Pointer::step(g, pointer)
     {
-        return g.offset(base, first.wrapping_add(distance));
+        base = inner;
+        total = first.wrapping_add(distance);
+        promises &= g.promises(pointer);
     }
-    g.offset(pointer, distance)
+    let address = g.offset(base, total);
+    if address != base {
+        g.promise_like(address, n, promises);
+    }
+    address
 }
 
 fn element_address(g: &mut Edit<'_>, sel: Node) -> Node {
@@ -57,8 +70,15 @@ fn element_address(g: &mut Edit<'_>, sel: Node) -> Node {
     if size != 1 {
         let size = g.int(mode, size.into());
         offset = g.mul(offset, size);
+        g.promise_like(offset, sel, Promises::NO_UNSIGNED_WRAP);
+        // No object is as large as half of the address space.
+        if g.promises(sel).contains(Promises::IN_BOUNDS) {
+            g.promise(offset, Promises::NO_SIGNED_WRAP);
+        }
     }
-    g.add(pointer, offset)
+    let address = g.add(pointer, offset);
+    g.promise_like(address, sel, STEP_PROMISES);
+    address
 }
 
 fn lower_copy(g: &mut Edit<'_>, n: Node) {

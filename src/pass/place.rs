@@ -44,7 +44,7 @@ fn run(g: &mut Edit<'_>) {
         let Some(block) = placer.better_block(g, n) else { continue };
         if !dom.dominates(g.block(n), block) {
             g.rewrite(HOIST, n, |g| move_with_operands(g, &dom, n, block));
-        } else if g.rewrite(SINK, n, |g| g.move_to(n, block)) {
+        } else if g.rewrite(SINK, n, |g| g.move_keeping_promises(n, block)) {
             // An operand that is newer than its user has had its turn too early.
             let may_follow = |&input: &Node| input > n && !placer.is_in_loop(input) && g.only_user(input).is_some();
             pending.extend(g.inputs(n).iter().copied().filter(may_follow));

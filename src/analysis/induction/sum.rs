@@ -179,7 +179,7 @@ impl Sum {
     }
 
     /// The number that `n` is, exactly. A constant pointer stays a term, as the base of its address.
-    pub(super) fn reading(g: &Graph, n: Node, signed: bool) -> Sum {
+    pub fn reading(g: &Graph, n: Node, signed: bool) -> Sum {
         match g.value(n) {
             Some(value) if value.mode().is_int() => Sum::from(integer(value, signed)),
             _ => Sum::from(Number { node: n, signed }),

@@ -7,7 +7,7 @@ mod quotient;
 pub use self::costs::Costs;
 use self::product::SumOfShifts;
 use crate::ir::ops::{self, Division};
-use crate::ir::{Edit, Fact, Graph, Make, Node, Op, Value, proj};
+use crate::ir::{Edit, Fact, Graph, Make, Node, Op, Promises, Value, proj};
 use crate::pass::Pass;
 use crate::rewrites;
 
@@ -46,6 +46,10 @@ fn replace_product(g: &mut Edit<'_>, n: Node, costs: &Costs) {
     g.rewrite(MULTIPLY, n, |g| {
         g.announce(Fact::ConstantOperationReplaced(n));
         let product = sum.times(g, left);
+        // A shift wraps where the product does, unless the factor is negative.
+        if factor.signed() > 1 && factor.exact_log2().is_some() {
+            g.promise_like(product, n, Promises::NO_WRAP);
+        }
         g.replace(n, product);
     });
 }

@@ -1,185 +1,183 @@
-//! Strength reduction (after Cooper, Simpson and Vick, "Operator Strength Reduction"): a product of an induction
-//! variable and a loop invariant becomes an induction variable of its own. If the old variable then only serves the
-//! loop's test, the test moves to the new one.
+//! Strength reduction (after Cooper, Simpson and Vick, "Operator Strength Reduction"): a product that changes by the
+//! same amount in each round becomes a counter of its own. The loop's test then becomes an inequality, on the new
+//! counter if nothing else needs the old one.
 //!
-//! `(i + step) * c` equals `i * c + step * c` also where the arithmetic wraps, so the first step needs no proof.
+//! `(i + step) * c` equals `i * c + step * c` also where the arithmetic wraps, so only an extension needs a proof.
 
 use smallvec::SmallVec;
 
-use crate::analysis::{Analyses, Dominators, Induction, Loop, Loops};
-use crate::ir::{Comparison, Edit, Fact, Graph, Make, Node, Op, Value, Walk, ops, proj};
-use crate::pass::Pass;
+use super::visit::{block_before, followers, loops_with};
+use crate::analysis::{Affine, CountedExit, Counter, Evolution, Sum};
+use crate::ir::{Comparison, Edit, Fact, Graph, Make, Node, Op, Reason, ops, proj};
+use crate::pass::{Pass, Settings};
 use crate::rewrites;
 
 rewrites! { ALL:
     REDUCE "reduce-product" StrengthReduction "An induction variable times an invariant is stepped by addition.";
     REPLACE_TEST "replace-test" StrengthReduction "A loop's test moves to the reduced variable, and the old one dies.";
+    TEST_FOR_END "test-for-end" StrengthReduction "A loop that is sure to meet its bound goes on while it has not.";
 }
 
 pub(super) fn pass() -> Pass {
-    Pass::new("strength-reduce", run).making(ALL, "Turns products of induction variables into sums.")
+    Pass::with_settings("strength-reduce", run)
+        .making(ALL, "Turns products of induction variables into sums, and simplifies the tests of loops.")
+        .option("counters", 4usize, "The most new counters for one loop. Each takes a register.")
 }
 
-fn run(g: &mut Edit<'_>) {
-    // Most functions need no search for their loops.
-    if !g.loop_headers().any(|header| g.phis(header).any(|phi| is_multiplied(g, phi))) {
-        return;
+fn run(g: &mut Edit<'_>, settings: &Settings) {
+    let most_counters = settings.option("counters");
+    for evolution in loops_with(g, |_, _| true) {
+        let Some(before) = block_before(g, &evolution) else { continue };
+        let mut reducer = Reducer { evolution: &evolution, before, made: Vec::new(), most_counters };
+        for counter in evolution.counters(g) {
+            let made_before = reducer.made.len();
+            reducer.reduce_products(g, &counter);
+            reducer.simplify_tests(g, &counter, made_before);
+        }
     }
-    let dom = g.dominators();
-    let loops = g.loops();
-    g.note_walk(Walk::Blocks);
-    for &around in loops.all() {
-        let Some(reducer) = Reducer::new(g, &dom, &loops, around) else { continue };
-        let candidates: SmallVec<[Node; 4]> = g.phis(around.header).filter(|&phi| is_multiplied(g, phi)).collect();
-        for phi in candidates {
-            if let Some(variable) = Induction::of(g, &loops, around, phi)
-                && !variable.subtracts
+}
+
+/// A counter that stands for a product.
+struct Scaled {
+    value: Affine,
+    phi: Node,
+    next: Node,
+}
+
+struct Reducer<'e> {
+    evolution: &'e Evolution,
+    /// Where starts, steps and ends are computed.
+    before: Node,
+    made: Vec<Scaled>,
+    most_counters: usize,
+}
+
+impl Reducer<'_> {
+    fn reduce_products(&mut self, g: &mut Edit<'_>, counter: &Counter) {
+        for product in followers(g, counter.phi) {
+            if !g.is_live(product) || !is_costly_product(g, product) || !self.is_in_each_round(g, product) {
+                continue;
+            }
+            let Some(value) = self.evolution.affine(g, product) else { continue };
+            let known = self.made.iter().find_map(|made| Some((made.phi, made.value.distance_to(&value)?)));
+            if known.is_none() && self.made.len() >= self.most_counters {
+                let wanted = self.made.len() + 1;
+                let reason = Reason::new("too-many-counters").measured(wanted, "counters", self.most_counters);
+                g.decline(product, reason.admitted_by("strength-reduce.counters", wanted));
+                continue;
+            }
+            g.rewrite(REDUCE, product, |g| {
+                g.announce(Fact::StrengthReduced(product));
+                let (phi, distance) = known.unwrap_or_else(|| (self.make_counter(g, counter, value), 0));
+                let sum = g.at(product).offset(phi, distance);
+                g.replace(product, sum);
+            });
+        }
+    }
+
+    /// A counter is stepped in each round, which pays only if the product is needed as often.
+    fn is_in_each_round(&self, g: &Graph, product: Node) -> bool {
+        let block = g.block(product);
+        let loops = self.evolution.loops();
+        let around = self.evolution.around();
+        loops.contains(around, block) && (self.evolution.runs_each_round(block) || loops.depth(block) > around.depth)
+    }
+
+    /// Makes a counter with this value, which is stepped beside `old`.
+    fn make_counter(&mut self, g: &mut Edit<'_>, old: &Counter, value: Affine) -> Node {
+        g.in_block(self.before);
+        let start = value.start.build(g, value.mode);
+        let step = value.step.build(g, value.mode);
+        let phi = g.new_phi(g.block(old.phi), value.mode, &vec![start; g.inputs(old.phi).len()]);
+        let next = g.at(old.next).add(phi, step);
+        for index in 0..g.inputs(phi).len() {
+            if g.input(old.phi, index) == old.next {
+                g.set_input(phi, index, next);
+            }
+        }
+        self.made.push(Scaled { value, phi, next });
+        phi
+    }
+
+    /// Turns the exit tests of `counter` into inequalities. The new counters from `first_made` on may take them over.
+    fn simplify_tests(&self, g: &mut Edit<'_>, counter: &Counter, first_made: usize) {
+        g.drop_unused(|_, _| {});
+        if !g.is_live(counter.phi) {
+            return;
+        }
+        let users = g.users(counter.phi).chain(g.users(counter.next));
+        let others: SmallVec<[Node; 8]> = users.filter(|&user| user != counter.phi && user != counter.next).collect();
+        for &test in &others {
+            let Some(exit) = self.exit_behind(g, test) else { continue };
+            if let [_] = others[..]
+                && let Some(scaled) = self.made[first_made..].first()
+                && let Some(end) = self.end_of_scaled(g, scaled, &exit, exit.tested == counter.next)
             {
-                reducer.reduce(g, variable);
+                let tested = if exit.tested == counter.next { scaled.next } else { scaled.phi };
+                g.rewrite(REPLACE_TEST, test, |g| self.test_for(g, &exit, tested, &end));
+            } else if let Some(end) = self.end_of_tested(g, &exit) {
+                g.rewrite(TEST_FOR_END, test, |g| self.test_for(g, &exit, exit.tested, &end));
             }
         }
     }
-}
 
-fn is_multiplied(g: &Graph, phi: Node) -> bool {
-    g.mode(phi).is_int() && g.users(phi).any(|user| g.op(user) == Op::Mul)
-}
-
-/// A new induction variable, which is always an old one times `factor`.
-#[derive(Clone, Copy)]
-struct Scaled {
-    phi: Node,
-    next: Node,
-    factor: Node,
-}
-
-/// Works on a loop with one edge into it and one that comes round.
-struct Reducer<'r> {
-    dom: &'r Dominators,
-    loops: &'r Loops,
-    around: Loop,
-    /// The source of the edge into the loop, where the invariants are multiplied.
-    before: Node,
-    /// The source of the other edge, and its index.
-    latch: Node,
-    latch_index: usize,
-}
-
-impl<'r> Reducer<'r> {
-    fn new(g: &Graph, dom: &'r Dominators, loops: &'r Loops, around: Loop) -> Option<Reducer<'r>> {
-        let (entry, back_edge, latch_index) = match *g.inputs(around.header) {
-            [first, second] if loops.contains(around, g.block(first)) => (second, first, 0),
-            [first, second] => (first, second, 1),
-            _ => return None,
-        };
-        // After a Call that ends its block there is no room for code.
-        if !g.is_plain_edge(entry) {
+    /// The counted exit on which only `test` decides, and which is sure to be taken in its round.
+    fn exit_behind(&self, g: &Graph, test: Node) -> Option<CountedExit> {
+        if !g.is_live(test) || g.op(test) != Op::Cmp {
             return None;
         }
-        Some(Reducer { dom, loops, around, before: g.block(entry), latch: g.block(back_edge), latch_index })
+        let cond = g.only_user(test).filter(|&user| g.op(user) == Op::Cond)?;
+        let stays = |edge: Node| {
+            g.target(edge).is_some_and(|(block, _)| self.evolution.loops().contains(self.evolution.around(), block))
+        };
+        let exit = g.users(cond).find(|&edge| !stays(edge))?;
+        self.evolution.counted_exit(g, exit).filter(|exit| !exit.repeats.may_miss)
     }
 
-    fn is_invariant(&self, g: &Graph, n: Node) -> bool {
-        self.dom.strictly_dominates(g.block(n), self.around.header)
-    }
-
-    /// What `n` multiplies `phi` by, if that product is worth a variable of its own.
-    fn costly_factor(&self, g: &Graph, n: Node, phi: Node) -> Option<Node> {
-        let ops::Mul { left, right } = g.parts(n)?;
-        let factor = if left == phi { right } else { left };
-        // A power of two is a shift, or a part of an address.
-        let is_shift = g.value(factor).is_some_and(|value| value.exact_log2().is_some());
-        let is_in_loop = self.loops.contains(self.around, g.block(n));
-        (is_in_loop && self.is_invariant(g, factor) && !is_shift).then_some(factor)
-    }
-
-    fn reduce(&self, g: &mut Edit<'_>, variable: Induction) {
-        let users: SmallVec<[Node; 8]> = g.users(variable.phi).collect();
-        let mut newest = None;
-        for product in users {
-            let Some(factor) = self.costly_factor(g, product, variable.phi) else { continue };
-            g.rewrite(REDUCE, product, |g| {
-                g.announce(Fact::StrengthReduced(product));
-                let scaled = self.scale(g, variable, factor);
-                g.replace(product, scaled.phi);
-                newest = Some(scaled);
-            });
+    /// The value at which an ordered test first fails. A counter that does not wrap has it in no earlier round.
+    fn end_of_tested(&self, g: &Graph, exit: &CountedExit) -> Option<Sum> {
+        let mode = g.mode(exit.tested);
+        if exit.goes_on_while == Comparison::NE || !mode.is_int() {
+            return None;
         }
-        if let Some(scaled) = newest {
-            self.replace_test(g, variable, scaled);
-        }
+        let rounds = match exit.repeats.constant() {
+            Some(constant) => Sum::from(i128::from(constant)),
+            None => exit.repeats.as_sum()?.clone(),
+        };
+        let end = self.evolution.affine(g, exit.tested)?.start.plus_multiple(&rounds, exit.step.into())?;
+        // It is nearly always the bound or the next number, and then needs no new computation.
+        let beyond = Sum::of(g, exit.bound).distance_to(&end.modulo(g, mode))?;
+        Sum::reading(g, exit.bound, false).offset(beyond.into())
     }
 
-    fn scale(&self, g: &mut Edit<'_>, variable: Induction, factor: Node) -> Scaled {
-        g.in_block(self.before);
-        let start = times(g, variable.start, factor);
-        let step = times(g, variable.step, factor);
-        let phi = g.new_phi(self.around.header, g.mode(variable.phi), &[start, start]);
-        g.in_block(g.block(variable.next));
-        let next = g.add(phi, step);
-        g.set_input(phi, self.latch_index, next);
-        Scaled { phi, next, factor }
+    /// What a new counter is when the loop takes `exit`, if it has that value in no earlier round.
+    fn end_of_scaled(&self, g: &Graph, scaled: &Scaled, exit: &CountedExit, is_next: bool) -> Option<Sum> {
+        let Affine { mode, start, step } = &scaled.value;
+        let step = step.as_constant().filter(|&step| step != 0)?;
+        // A counter comes back to a value after so many steps.
+        let period = 1u128 << (mode.bits() - step.trailing_zeros());
+        let (rounds, most) = match exit.repeats.constant() {
+            Some(constant) => (Sum::from(i128::from(constant)), constant.into()),
+            None if exit.repeats.mode == *mode => (exit.repeats.as_sum()?.clone(), u128::MAX >> (128 - mode.bits())),
+            None => return None,
+        };
+        let end = start.clone().plus_multiple(&rounds.offset(is_next.into())?, step)?;
+        (most < period).then(|| end.modulo(g, *mode))
     }
 
-    /// If nothing but one comparison needs the old variable, compares the new one instead.
-    fn replace_test(&self, g: &mut Edit<'_>, old: Induction, new: Scaled) {
-        let Some(factor) = g.value(new.factor) else { return };
-        let Some(test) = only_other_user(g, old) else { return };
-        let Some(ops::Cmp { left: tested, right: bound, comparison }) = g.parts(test) else { return };
-        // Multiplying by an odd number maps different values to different ones.
-        let keeps_equality = comparison.is_equality() && factor.bits() % 2 == 1 && self.is_invariant(g, bound);
-        let keeps_order = || self.stays_in_loop_while(g, test) && never_wraps(g, old, test, factor);
-        if !keeps_equality && !keeps_order() {
-            return;
-        }
-        g.rewrite(REPLACE_TEST, test, |g| {
-            let bound = times(g.in_block(self.before), bound, new.factor);
-            let scaled = if tested == old.phi { new.phi } else { new.next };
-            g.in_block(g.block(test));
-            let new_test = g.cmp(comparison, scaled, bound);
-            g.replace(test, new_test);
-        });
-    }
-
-    /// Does every round make this test, and is the loop left once it fails?
-    fn stays_in_loop_while(&self, g: &Graph, test: Node) -> bool {
-        let Some(cond) = g.only_user(test).filter(|&user| g.op(user) == Op::Cond) else { return false };
-        let Some((on_false, _)) = g.proj(cond, proj::FALSE).and_then(|edge| g.target(edge)) else { return false };
-        !self.loops.contains(self.around, on_false) && self.dom.dominates(g.block(cond), self.latch)
+    /// Lets the loop take `exit` when `tested` is `end`.
+    fn test_for(&self, g: &mut Edit<'_>, exit: &CountedExit, tested: Node, end: &Sum) {
+        let mode = g.mode(tested);
+        let end = end.build(g.in_block(self.before), mode);
+        let leaves_if_true = g.proj_number(exit.exit) == Some(proj::TRUE);
+        let test = g.at(exit.test).cmp(if leaves_if_true { Comparison::EQ } else { Comparison::NE }, tested, end);
+        g.replace(exit.test, test);
     }
 }
 
-/// The user of the one use that an induction variable has beside stepping itself.
-fn only_other_user(g: &Graph, Induction { phi, next, .. }: Induction) -> Option<Node> {
-    let mut others = g.users(phi).chain(g.users(next)).filter(|&user| user != phi && user != next);
-    let first = others.next()?;
-    others.next().is_none().then_some(first)
-}
-
-/// Does the variable count up from a constant to the constant bound of `test`, so that on the way its product with
-/// `factor` is never negative? Multiplying then keeps the order, both signed and unsigned.
-fn never_wraps(g: &Graph, variable: Induction, test: Node, factor: Value) -> bool {
-    let ops::Cmp { right: bound, comparison, .. } = g.unpack(test);
-    let is_upper_bound = matches!(comparison.unsigned(), Comparison::ULT | Comparison::ULE);
-    let signed_max = (!Value::signed_min(factor.mode())).signed();
-    let largest = largest_value(g, variable, bound).and_then(|value| value.checked_mul(factor.signed()));
-    is_upper_bound && largest.is_some_and(|product| (1..=signed_max).contains(&product))
-}
-
-/// What a variable that counts up to `bound` cannot exceed. `None` unless all its numbers are constant and not negative.
-fn largest_value(g: &Graph, variable: Induction, bound: Node) -> Option<i128> {
-    let natural = |n: Node| g.value(n).map(Value::signed).filter(|&number| number >= 0);
-    let last_to_pass = natural(variable.start)?.max(natural(bound)?);
-    // The round that fails the test may still compute the next value.
-    last_to_pass.checked_add(natural(variable.step)?.checked_mul(2)?)
-}
-
-/// A product, folded if it is of constants.
-fn times(g: &mut Edit<'_>, a: Node, b: Node) -> Node {
-    match (g.value(a), g.value(b)) {
-        (Some(a), Some(b)) => g.constant(a * b),
-        (Some(zero), _) if zero.is_zero() => a,
-        (Some(one), _) if one.bits() == 1 => b,
-        _ => g.mul(a, b),
-    }
+/// A product with a power of two is a shift, or a part of an address.
+fn is_costly_product(g: &Graph, n: Node) -> bool {
+    let Some(ops::Mul { left, right }) = g.parts(n) else { return false };
+    let is_shift = |factor: Node| g.value(factor).is_some_and(|value| value.exact_log2().is_some());
+    !is_shift(left) && !is_shift(right)
 }
