@@ -3,12 +3,20 @@ define i32 @twice(i32 %x) {
   ret i32 %r
 }
 
-; case: specialise-function, for a pointer that it calls, unless the linker may replace it, or the caller is cold
-define <<|weak|>> i32 @apply(ptr %work, i32 %x) {
+; case: specialise-function, for a pointer that it calls, unless it may be replaced, the caller is cold, or it calls once
+define <<|weak||>> i32 @apply(ptr %work, i32 %x) {
   %r = call i32 %work(i32 %x)
+  %done = icmp slt i32 %x, 0
+  br i1 %done, label %end, label %more
+more:
+  %less = sub i32 %x, 9
+  %rest = <<call i32 @apply(ptr %work, i32 %less)|call i32 @apply(ptr %work, i32 %less)|call i32 @apply(ptr %work, i32 %less)|add i32 %less, 1>>
+  %sum = add i32 %r, %rest
+  ret i32 %sum
+end:
   ret i32 %r
 }
-define i32 @f(i32 %n) <<||cold>> {
+define i32 @f(i32 %n) <<||cold|>> {
   %r = call i32 @apply(ptr @twice, i32 %n)
   ret i32 %r
 }

@@ -13,7 +13,9 @@ use super::constant::{Binding, Constant};
 use super::entry::parameter_nodes;
 use super::tidy::tidy;
 use crate::analysis::{Caller, Mentions, operations_in};
-use crate::ir::{CallFlags, Edit, Entity, GlobalFlags, Make, Map, Node, Op, OpaqueFlags, Program, Reason, View, ops};
+use crate::ir::{
+    Arguments, CallFlags, Edit, Entity, GlobalFlags, Make, Map, Node, Op, OpaqueFlags, Program, Reason, View, ops,
+};
 use crate::pass::{Pass, Run};
 use crate::{Result, rewrites};
 
@@ -27,7 +29,7 @@ const MOST_ROUNDS: usize = 4;
 
 pub(super) fn pass() -> Pass {
     Pass::on_program("specialise", run)
-        .making(ALL, "Copies a function for constant arguments that it calls, or that decide something in its loops.")
+        .making(ALL, "Copies a function for constant arguments that it calls or divides by, again and again.")
         .option("size", 300usize, "The largest function that is copied, in operations.")
         .option("copies", 3usize, "The most copies of one function.")
         .option("growth", 1000usize, "The operations of all copies together, beyond 1% of the program's nodes.")
@@ -110,7 +112,12 @@ impl Specialiser {
 
     /// The version of its callee that a call would gain from.
     fn version_for(&mut self, program: &Program, caller: &Caller) -> Option<Version> {
-        let wanted = self.gains.parameters_of(program, caller.callee).and(caller.constants);
+        let mut wanted = Arguments::NONE;
+        for place in 0..program.context()[caller.signature].params.len() {
+            if caller.constants.contains(place) && self.gains.pays(program, caller.callee, place) {
+                wanted = wanted.with(place);
+            }
+        }
         if wanted.is_empty() {
             return None;
         }
@@ -125,6 +132,7 @@ impl Specialiser {
         for (place, parameter) in parameter_nodes(&*program.graph(caller.callee)?)?.into_iter().enumerate() {
             if let Some(parameter) = parameter.filter(|_| wanted.contains(place))
                 && let Some(constant) = Constant::of(g, g.arg(caller.call, place))
+                && is_usable(program, constant)
             {
                 bindings.push(Binding { parameter, constant });
             }
@@ -183,6 +191,14 @@ impl Specialiser {
             return Err(reason.admitted_by("specialise.growth", growth - self.allowance));
         }
         Ok(size)
+    }
+}
+
+/// Can the constant be called, or divided by?
+fn is_usable(program: &Program, constant: Constant) -> bool {
+    match constant {
+        Constant::Number(value) => !value.mode().is_pointer() && !value.is_zero(),
+        Constant::Address(entity) => program.signature(entity).is_some(),
     }
 }
 
