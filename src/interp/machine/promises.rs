@@ -44,6 +44,9 @@ impl Check<'_, '_> {
             Promises::NO_SIGNED_WRAP => self.fits(true),
             Promises::NO_UNSIGNED_WRAP => self.fits(false),
             Promises::EXACT => self.is_exact(),
+            Promises::SMALL_COUNT => {
+                g.parts(self.n).is_none_or(|Shift { count, .. }| self.value(count).as_count(g.mode(self.n)).is_some())
+            }
             Promises::DISJOINT => {
                 g.parts(self.n).is_none_or(|ops::Or { left, right }| (self.value(left) & self.value(right)).is_zero())
             }

@@ -37,6 +37,8 @@ bitflags::bitflags! {
         const REASSOCIATE = 1 << 12;
         /// A Proj of a Cond or Switch: the edge is rarely taken. This is only a hint.
         const UNLIKELY = 1 << 13;
+        /// A shift: its count is below the width.
+        const SMALL_COUNT = 1 << 14;
     }
 }
 

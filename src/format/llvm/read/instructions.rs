@@ -6,7 +6,8 @@ use crate::format::llvm::intrinsics::ORDINARY;
 use crate::format::llvm::opcodes::{Arithmetic, arithmetic, float_predicate, integer_predicate};
 use crate::format::scan::{Fault, Parsed, Scanner};
 use crate::ir::{
-    Access, Attr, Case, Effect, Map, Mode, Op, OpaqueFlags, Set, SwitchTable, Text, Type, TypeKind, Unmodelled, proj,
+    Access, Attr, Case, Effect, Map, Mode, Op, OpaqueFlags, Promises, Set, SwitchTable, Text, Type, TypeKind,
+    Unmodelled, proj,
 };
 
 const TRUTH: Type = Type::of(Mode::B);
@@ -118,6 +119,10 @@ impl<'t> BodyParser<'t, '_, '_> {
     fn binary(&mut self, op: Op, attr: Attr, is_float: bool) -> Parsed<Outcome> {
         self.promises = self.p.flags();
         let ty = self.pair()?;
+        // Any other count makes poison, as a broken flag does.
+        if matches!(attr, Attr::Shift(_)) && self.operands()[1].bits().is_none() {
+            self.promises |= Promises::SMALL_COUNT;
+        }
         match (ty.scalar(), attr) {
             (Some(mode), _) if mode.is_float() != is_float || mode.is_pointer() => {
                 Err(self.mismatch("this operation is not for this type"))

@@ -1,5 +1,6 @@
 //! The writer. A node's value is named after the node, so `%n12` is `n12` in a dump.
 
+mod addresses;
 mod builtins;
 mod calls;
 mod control;

@@ -2,8 +2,8 @@
 //! does. So each has only the flags that its node promises.
 
 use super::function::{FunctionWriter, assign};
-use super::operands::{Typed, Use, constant_address, own, step};
-use super::printer::{Bytes, End, Results, put};
+use super::operands::{Typed, Use, own, step};
+use super::printer::{End, Results, put};
 use super::promises::Loaded;
 use crate::Result;
 use crate::format::llvm::opcodes::FLOAT_PREDICATES;
@@ -39,6 +39,7 @@ impl FunctionWriter<'_, '_> {
             Op::CopyB => self.copy(n),
             Op::Opaque => self.opaque(n),
             Op::Add | Op::Member | Op::Sel | Op::Sub if mode.is_pointer() => self.address(n),
+            Op::Mul | Op::Shl if self.is_written_with_its_address(n) => {}
             Op::Add => self.binary(n, "add ", Promises::NO_WRAP),
             Op::Sub => self.subtract(n),
             Op::Mul => self.binary(n, "mul ", Promises::NO_WRAP),
@@ -146,39 +147,6 @@ impl FunctionWriter<'_, '_> {
         put!(self.p, End);
     }
 
-    fn address(&mut self, n: Node) {
-        let g = self.g;
-        let is_spelt_where_used = g.slot(n).is_some() || g.op(n) != Op::Sub && constant_address(g, n).is_some();
-        if is_spelt_where_used {
-            return;
-        }
-        let flags = self.flags(n, Promises::IN_BOUNDS) | self.newer_flags(n, Promises::NO_UNSIGNED_WRAP);
-        if let Some((pointer, offset)) = g.pointer_and_offset(n) {
-            assign!(self, own(n), "getelementptr ", flags, "i8, ptr ", Use(g, pointer), ", ", Typed(g, offset));
-        } else if let Some(ops::Sel { pointer, index, ty }) = g.parts(n) {
-            let element = Bytes(g.context().layout(ty).size);
-            assign!(self, own(n), "getelementptr ", flags, element, ", ptr ", Use(g, pointer), ", ", Typed(g, index));
-        } else if let (Some(ops::Member { pointer, .. }), Some(offset)) = (g.parts(n), g.layout_constant(n)) {
-            assign!(
-                self,
-                own(n),
-                "getelementptr ",
-                flags,
-                "i8, ptr ",
-                Use(g, pointer),
-                ", ",
-                g.mode(n).as_int(),
-                " ",
-                offset
-            );
-        } else if let Some(ops::Sub { left, right }) = g.parts(n) {
-            // The offset is extended before it is negated.
-            assign!(self, step(n, ".wide"), "sext ", Typed(g, right), " to i256");
-            assign!(self, step(n, ".back"), "sub i256 0, ", step(n, ".wide"));
-            assign!(self, own(n), "getelementptr i8, ptr ", Use(g, left), ", i256 ", step(n, ".back"));
-        }
-    }
-
     fn binary(&mut self, n: Node, instruction: &str, integer_flags: Promises) {
         let g = self.g;
         let Binary { left, right } = g.unpack(n);
@@ -230,7 +198,7 @@ impl FunctionWriter<'_, '_> {
         }
     }
 
-    /// A count that reaches the width makes poison in LLVM, so it is masked.
+    /// A count that reaches the width makes poison in LLVM, so it is masked unless it is promised not to.
     fn shift(&mut self, n: Node, instruction: &str) {
         let g = self.g;
         let Shift { value, count, modulus } = g.unpack(n);
@@ -242,6 +210,9 @@ impl FunctionWriter<'_, '_> {
             return assign!(self, own(n), instruction, flags, value, ", ", count);
         }
         let count_mode = g.mode(count);
+        if count_mode == mode && modulus >= mode.bits() && !self.flags(n, Promises::SMALL_COUNT).is_empty() {
+            return assign!(self, own(n), instruction, flags, value, ", ", Use(g, count));
+        }
         let highest = Value::from_bits(count_mode, (modulus - 1).into());
         let masked = step(n, ".masked");
         assign!(self, masked, "and ", Typed(g, count), ", ", highest);
