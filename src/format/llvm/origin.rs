@@ -24,7 +24,18 @@ pub fn clang_version(program: &Program) -> Option<u32> {
 
 /// Does the LLVM that wrote the input know `disjoint`, `nneg`, `range` and the other flags that came up to version 19?
 pub(super) fn has_newer_flags(program: &Program) -> bool {
-    clang_version(program) >= Some(19) || newest_version(program, b"rustc version 1.") >= Some(82)
+    program.preamble.has_newer_flags || clang_version(program) >= Some(19) || rustc_version(program) >= Some(82)
+}
+
+/// Does the `text` of a program that names no compiler use such a flag?
+pub(super) fn shows_newer_flags(program: &Program, text: &[u8]) -> bool {
+    const SIGNS: [&str; 6] = [" or disjoint ", " nneg i", " trunc nuw ", " trunc nsw ", " inbounds nuw ", " range(i"];
+    let is_anonymous = clang_version(program).or(rustc_version(program)).is_none();
+    is_anonymous && SIGNS.iter().any(|sign| memmem::find(text, sign.as_bytes()).is_some())
+}
+
+fn rustc_version(program: &Program) -> Option<u32> {
+    newest_version(program, b"rustc version 1.")
 }
 
 /// The highest number that follows these words in the metadata.

@@ -237,6 +237,7 @@ fn preamble(p: &mut Parser<'_, '_>) -> Parsed<Preamble> {
         metadata_entities: p.optional("naming", |p| p.list(b"()", Parser::entity))?.unwrap_or_default(),
         metadata_bound: p.optional("numbered_below", metadata_bound)?.unwrap_or(0),
         line_tables: p.keyword("line_tables"),
+        has_newer_flags: p.keyword("newer_flags"),
     })
 }
 

@@ -97,6 +97,7 @@ fn preamble(p: &mut Printer<'_>) {
         p.numbered(" numbered_below ", preamble.metadata_bound);
     }
     p.word_if(preamble.line_tables, "line_tables");
+    p.word_if(preamble.has_newer_flags, "newer_flags");
     p.plain("\n");
 }
 

@@ -27,6 +27,8 @@ pub struct Preamble {
     pub metadata_bound: u32,
     /// The source positions are written back as line tables.
     pub line_tables: bool,
+    /// The input names no compiler, but uses flags that came with LLVM 18 and 19. So the output may use them.
+    pub has_newer_flags: bool,
 }
 
 /// Entities, and a [`Graph`] for each defined function. Index it with an [`Entity`].

@@ -12,6 +12,7 @@ use crate::Error;
 use crate::format::llvm::attachments::LINE_COVERAGE;
 use crate::format::llvm::attributes::Attribute;
 use crate::format::llvm::facts;
+use crate::format::llvm::origin::shows_newer_flags;
 use crate::format::llvm::target::{self, AddressSpaces};
 use crate::format::scan::{Fault, Parsed, Scanner, is_word};
 use crate::ir::{Definition, Entity, Global, GlobalFlags, Linkage, Name, Program, Set, Snippet, Target, Unmodelled};
@@ -164,6 +165,7 @@ impl<'t> Outline<'t> {
         preamble.metadata_entities = lists.entities;
         preamble.metadata_bound = self.module.metadata_bound;
         preamble.line_tables = units.into_iter().any(metadata::emits_line_tables);
+        self.program.preamble.has_newer_flags = shows_newer_flags(&self.program, self.module.text);
         Ok(())
     }
 
