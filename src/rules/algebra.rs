@@ -4,8 +4,9 @@
 //! its negation. A complement is a Not. Work is done in the narrowest mode that the operands came from.
 
 use std::cmp::Ordering;
-use std::ops::RangeInclusive;
+use std::ops::{BitAnd, BitOr, RangeInclusive};
 
+use super::intervals::{Interval, combined};
 use super::rule::Rule;
 use crate::ir::{Comparison, Mode, Value};
 use crate::rules;
@@ -32,6 +33,12 @@ rules! {
     "sub-own-difference": Sub(x, Sub(x, y)) => y;
     "sub-common-term": Sub(Add(x, y), Add(x, z)) => Sub(y, z);
     "sub-add-const": Sub(Const(a), Add(x, Const(b))) => Sub(Const(a - b), x);
+    "sub-own-multiple": Sub(Mul(x, Const(c)), x) => Mul(x, Const(c - 1));
+    "sub-mul-mul": Sub(Mul(x, Const(a)), Mul(x, Const(b))) => Mul(x, Const(a - b));
+    "sub-from-difference": Sub(Sub(x, y), x) => Minus(y);
+    "sub-const-difference": Sub(Const(a), Sub(Const(b), x)) => Add(x, Const(a - b));
+    "add-differences": Add(Sub(x, y), Sub(y, z)) => Sub(x, z);
+    "minus-mul-const": Minus(Mul(x, Const(c))) => Mul(x, Const(-c));
     "minus-minus": Minus(Minus(x)) => x;
     "minus-sub": Minus(Sub(x, y)) => Sub(y, x);
     "mul-zero": Mul(x, Const(0)) => Const(0);
@@ -64,6 +71,8 @@ rules! {
     "eor-self": Eor(x, x) => Const(0);
     "eor-eor-const": Eor(Eor(x, Const(a)), Const(b)) => Eor(x, Const(a ^ b));
     "eor-undoes-eor": Eor(Eor(x, y), y) => x;
+    "and-repeated": And(And(x, y), y) => And(x, y);
+    "or-repeated": Or(Or(x, y), y) => Or(x, y);
     "not-not": Not(Not(x)) => x;
     "not-cmp": Not(Cmp[r](x, y)) => Cmp[r.negated(x.mode())](x, y);
 }
@@ -88,6 +97,10 @@ rules! {
     "mul-shl-const": Mul(Shl(x, Const(k)), Const(c)) => Mul(x, Const(c << count(k)));
     /// The shift has cleared every bit that the mask would.
     "mask-after-shr": And(Shr(x, Const(k)), Const(m)) if (!m << count(k)).is_zero() => Shr(x, Const(k));
+    "mask-after-shl": And(Shl(x, Const(k)), Const(m)) if (!m >> count(k)).is_zero() => Shl(x, Const(k));
+    /// The mask drops every bit that the sign has filled.
+    "masked-shrs": And(Shrs(x, Const(k)), Const(m))
+        if m << count(k) >> count(k) == m => And(Shr(x, Const(k)), Const(m));
     /// Bit fields are read like this.
     "shrs-of-zext": Shrs(Zext(x), Const(k)) => Shr(Zext(x), Const(k));
 }
@@ -148,6 +161,26 @@ rules! {
     "equal-add-const": Cmp[r](Add(x, Const(a)), Const(b)) if r.is_equality() => Cmp[r](x, Const(b - a));
     "equal-eor-const": Cmp[r](Eor(x, Const(a)), Const(b)) if r.is_equality() => Cmp[r](x, Const(a ^ b));
     "equal-difference": Cmp[r](Sub(x, y), Const(0)) if r.is_equality() => Cmp[r](x, y);
+    "equal-eor-zero": Cmp[r](Eor(x, y), Const(0)) if r.is_equality() => Cmp[r](x, y);
+    "equal-minus-const": Cmp[r](Minus(x), Const(c)) if r.is_equality() => Cmp[r](x, Const(-c));
+    "equal-sub-const": Cmp[r](Sub(Const(a), x), Const(b)) if r.is_equality() => Cmp[r](x, Const(a - b));
+    "equal-own-sum": Eq(Add(x, y), x) => Eq(y, Const(0));
+    "unequal-own-sum": Ne(Add(x, y), x) => Ne(y, Const(0));
+    "equal-sums": Cmp[r](Add(x, y), Add(x, z)) if r.is_equality() => Cmp[r](y, z);
+    "test-shifted-bits": Cmp[r](And(Shr(x, Const(k)), Const(m)), Const(0))
+        if r.is_equality() => Cmp[r](And(x, Const(m << count(k))), Const(0));
+    "test-sext-bits": Cmp[r](And(Sext(x), Const(m)), Const(0))
+        if r.is_equality(), m.fits(x.mode(), false) => Cmp[r](And(x, Const(m.resize(x.mode(), false))), Const(0));
+    "both-comparisons": And(Cmp[r](x, y), Cmp[q](x, y)) if let Some(both) = combined(r, q, u8::bitand) => Cmp[both](x, y);
+    "either-comparison": Or(Cmp[r](x, y), Cmp[q](x, y)) if let Some(any) = combined(r, q, u8::bitor) => Cmp[any](x, y);
+    "inside-interval": And(Cmp[r](x, Const(a)), Cmp[q](x, Const(b))) if let Some(it) = Interval::of_both(r, a, q, b)
+        => Cmp[Comparison::ULE](Add(x, Const(-it.first)), Const(it.span));
+    "outside-interval": Or(Cmp[r](x, Const(a)), Cmp[q](x, Const(b))) if let Some(it) = Interval::of_neither(r, a, q, b)
+        => Cmp[Comparison::UGT](Add(x, Const(-it.first)), Const(it.span));
+    "no-flag-set": And(Eq(And(x, Const(a)), Const(0)), Eq(And(x, Const(b)), Const(0)))
+        => Eq(And(x, Const(a | b)), Const(0));
+    "some-flag-set": Or(Ne(And(x, Const(a)), Const(0)), Ne(And(x, Const(b)), Const(0)))
+        => Ne(And(x, Const(a | b)), Const(0));
     "equal-masked-out": Cmp[r](And(x, Const(m)), Const(c))
         if r.is_equality(), !(c & !m).is_zero() => Const(r == Comparison::NE);
     /// Flags of narrow fields are tested like this.
@@ -165,7 +198,15 @@ rules! {
     "mux-one-zero": Mux(s, Const(1), Const(0)) => Zext(Not(s));
     "mux-is-and": Mux(s, Const(0), x) if x.mode() == Mode::B => And(s, x);
     "mux-is-or": Mux(s, x, Const(1)) if x.mode() == Mode::B => Or(s, x);
+    "mux-is-and-not": Mux(s, x, Const(0)) if x.mode() == Mode::B => And(Not(s), x);
+    "mux-is-or-not": Mux(s, Const(1), x) if x.mode() == Mode::B => Or(Not(s), x);
     "mux-of-equals": Mux(Eq(x, y), x, y) => x;
+    "mux-of-unequals": Mux(Ne(x, y), y, x) => x;
+    "mux-in-false-way": Mux(s, Mux(s, x, y), z) => Mux(s, x, z);
+    "mux-in-true-way": Mux(s, x, Mux(s, y, z)) => Mux(s, x, z);
+    /// Counting what passes a test needs no choice.
+    "mux-increment": Mux(s, x, Add(x, Const(1))) => Add(x, Zext(s));
+    "mux-increment-unless": Mux(s, Add(x, Const(1)), x) => Add(x, Zext(Not(s)));
 }
 
 rules! {

@@ -4,15 +4,21 @@
 //! rewrites that are ordinary functions because they look at more than operands. [`check_rules`] tests rules. [`Cse`]
 //! merges equal nodes, and [`remove_trivial_phis`] removes the Phis that have only one value.
 
+mod aggregates;
 mod algebra;
 mod bindings;
+mod bits;
 mod check;
+mod constants;
 mod cse;
 mod form;
 mod inherit;
+mod intervals;
 mod macros;
 mod matcher;
 mod phis;
+mod pointers;
+mod promised;
 mod rule;
 mod set;
 mod structural;

@@ -63,7 +63,7 @@ impl RuleSet {
     /// Every rewrite that [`simplify`](Self::simplify) and [`Cse`](super::Cse) can make.
     pub fn rewrites(&self) -> impl Iterator<Item = Rewrite> + '_ {
         let rules = self.by_op.iter().flatten().map(|matcher| matcher.rule.rewrite);
-        structural::ALL.iter().copied().chain([CSE, PHI_OF_ONE_VALUE]).chain(rules)
+        structural::ALL.into_iter().flatten().copied().chain([CSE, PHI_OF_ONE_VALUE]).chain(rules)
     }
 
     /// Makes the first rewrite that applies to `n`, and says whether there was one. `n` is then replaced, or changed

@@ -1,33 +1,32 @@
-//! Constant folding, and the rewrites that an equation over integers cannot express.
+//! The rewrites that an equation over integers cannot express.
 //!
-//! Each function here tries to rewrite one node, and says whether it did.
+//! Each function here, and in the files that this one calls, tries to rewrite one node, and says whether it did.
 
 use smallvec::SmallVec;
 
+use super::constants::{FOLD, fold_constants, replace_by_constant};
 use super::form::is_plain_shift;
 use super::phis::{PHI_OF_ONE_VALUE, sole_operand};
-use crate::analysis::dataflow::{fold, is_second_result};
-use crate::analysis::{Base, Pointer};
+use super::{aggregates, bits, pointers, promised};
+use crate::analysis::dataflow::is_second_result;
 use crate::ir::{
-    Attr, Builtin, CallFlags, Comparison, Definition, Edit, GlobalFlags, Linkage, Make, Mode, Node, Op, OpFlags,
-    Promises, Rewrite, Value, View, ops, proj, shift_distance,
+    Attr, Builtin, Edit, Make, Mode, Node, Op, OpFlags, Promises, Rewrite, Value, ops, proj, shift_distance,
 };
 use crate::rewrites;
 
-rewrites! { pub(super) ALL:
-    FOLD "fold" ConstantEvaluation "An operation on constants is computed.";
+pub(super) const ALL: [&[Rewrite]; 6] = [&[FOLD], OWN, aggregates::ALL, bits::ALL, pointers::ALL, promised::ALL];
+
+rewrites! { OWN:
     PROJ_OF_TUPLE "proj-of-tuple" Tuple "A Proj of a Tuple is that Tuple's operand.";
     IDENTITY "identity" Algebraic "A Pin, a Confirm, or a Conv or Bitcast to the same mode is its operand.";
     NO_EFFECT "no-effect" Algebraic "Memory after a division or a pure Builtin is the memory before it.";
     DIVIDE_BY_ONE "divide-by-one" Algebraic "Dividing by 1 gives the dividend, and no remainder.";
+    EXACT_DIVISION "exact-division" Algebraic "A division by a power of two that leaves no remainder is a shift.";
+    OVERFLOW_IGNORED "overflow-ignored" Algebraic "Arithmetic whose overflow flag nothing reads is plain arithmetic.";
     MUX_DECIDED "mux-decided" Algebraic "A Mux with a constant selector or equal choices is that choice.";
     CONSTANT_COUNT "constant-count" Algebraic "A constant shift count is reduced to below the width.";
     CONSTANT_RIGHT "constant-right" Algebraic "A Cmp has its constant on the right.";
-    POINTERS_COMPARED "pointers-compared" ConstantEvaluation "No object is at null, and known offsets decide equality.";
-    OFFSET_ZERO "offset-zero" Algebraic "A pointer moved by 0 is that pointer.";
-    OFFSETS_JOINED "offsets-joined" Algebraic "A pointer moved by two constants is moved by their sum.";
     BITCAST_TWICE "bitcast-twice" Algebraic "Two Bitcasts are one.";
-    EXTRACT_INSERTED "extract-inserted" Algebraic "An Extract looks through Inserts to its element.";
     BRANCH_ON_NOT "branch-on-not" Algebraic "A Cond on a Not swaps its ways.";
 }
 
@@ -42,27 +41,21 @@ pub(super) fn simplify(g: &mut Edit<'_>, n: Node) -> bool {
 
 fn simplify_operation(g: &mut Edit<'_>, n: Node) -> bool {
     match g.op(n) {
-        Op::Pin | Op::Confirm | Op::Conv => remove_identity(g, n),
+        Op::Pin | Op::Confirm => remove_identity(g, n),
+        Op::Conv => remove_identity(g, n) || pointers::undo_conversion(g, n) || bits::skip_unneeded(g, n),
+        Op::And => bits::skip_unneeded(g, n),
+        Op::Sub => pointers::subtract(g, n),
+        Op::Mul => promised::undo_division(g, n),
         Op::Bitcast => remove_identity(g, n) || remove_round_trip(g, n),
-        Op::Mux => decide_mux(g, n),
+        Op::Mux => decide_mux(g, n) || pointers::choose_null(g, n),
         Op::Cmp => simplify_comparison(g, n),
-        Op::Add if g.mode(n).is_pointer() => join_offsets(g, n),
-        Op::Extract => extract_inserted(g, n),
+        Op::Add if g.mode(n).is_pointer() => pointers::join_offsets(g, n),
+        Op::Extract => aggregates::extract(g, n),
+        Op::Insert => aggregates::find_original(g, n),
         Op::Cond => swap_ways(g, n),
-        op if op.is(OpFlags::SHIFT) => reduce_count(g, n),
+        op if op.is(OpFlags::SHIFT) => reduce_count(g, n) || promised::undo_shift(g, n) || bits::skip_unneeded(g, n),
         _ => false,
     }
-}
-
-fn fold_constants(g: &mut Edit<'_>, n: Node) -> bool {
-    fold(g, n, |operand| g.value(operand)).is_some_and(|value| replace_by_constant(g, FOLD, n, value))
-}
-
-fn replace_by_constant(g: &mut Edit<'_>, rewrite: Rewrite, n: Node, value: Value) -> bool {
-    g.rewrite(rewrite, n, |g| {
-        let constant = g.constant(value);
-        g.replace(n, constant);
-    })
 }
 
 fn simplify_proj(g: &mut Edit<'_>, n: Node) -> bool {
@@ -77,7 +70,10 @@ fn simplify_proj(g: &mut Edit<'_>, n: Node) -> bool {
     if number == proj::MEMORY {
         return g.memory_input(tuple).is_some_and(|before| g.merge(NO_EFFECT, n, before));
     }
-    fold_constants(g, n) || divide_by_one(g, n, tuple)
+    fold_constants(g, n)
+        || divide_by_one(g, n, tuple)
+        || divide_by_power_of_two(g, n, tuple)
+        || ignore_overflow(g, n, tuple)
 }
 
 /// `n` is a result of `tuple`.
@@ -92,6 +88,40 @@ fn divide_by_one(g: &mut Edit<'_>, n: Node, tuple: Node) -> bool {
     } else {
         g.merge(DIVIDE_BY_ONE, n, dividend)
     }
+}
+
+/// Other divisions by constants wait for `constant-operations`. The difference of two pointers has this one.
+fn divide_by_power_of_two(g: &mut Edit<'_>, n: Node, tuple: Node) -> bool {
+    let Some(ops::Div { dividend, divisor, signed, .. }) = g.parts(tuple) else { return false };
+    if !g.mode(n).is_int() || !g.promises(tuple).contains(Promises::EXACT) {
+        return false;
+    }
+    let Some(count) = g.value(divisor).filter(|it| !it.is_negative()).and_then(Value::exact_log2) else { return false };
+    g.rewrite(EXACT_DIVISION, n, |g| {
+        let shifted = g.shift_by(if signed { Op::Shrs } else { Op::Shr }, dividend, count);
+        if shifted != dividend {
+            g.promise(shifted, Promises::EXACT);
+        }
+        g.replace(n, shifted);
+    })
+}
+
+/// `n` is a result of `tuple`.
+fn ignore_overflow(g: &mut Edit<'_>, n: Node, tuple: Node) -> bool {
+    let Some(ops::Builtin { builtin, arguments: &[left, right], .. }) = g.parts(tuple) else { return false };
+    let op = match builtin {
+        Builtin::SAddOverflow | Builtin::UAddOverflow => Op::Add,
+        Builtin::SSubOverflow | Builtin::USubOverflow => Op::Sub,
+        Builtin::SMulOverflow | Builtin::UMulOverflow => Op::Mul,
+        _ => return false,
+    };
+    if g.proj(tuple, proj::SECOND).is_some() {
+        return false;
+    }
+    g.rewrite(OVERFLOW_IGNORED, n, |g| {
+        let plain = g.make(op, g.mode(n), &[left, right], Attr::None);
+        g.replace(n, plain);
+    })
 }
 
 fn remove_identity(g: &mut Edit<'_>, n: Node) -> bool {
@@ -143,85 +173,7 @@ fn simplify_comparison(g: &mut Edit<'_>, n: Node) -> bool {
             g.replace(n, swapped);
         });
     }
-    if !g.mode(left).is_pointer() || !comparison.is_equality() {
-        return false;
-    }
-    let Some(are_equal) = are_equal_pointers(g.view(), left, right) else { return false };
-    let holds = are_equal == (comparison == Comparison::EQ);
-    replace_by_constant(g, POINTERS_COMPARED, n, holds.into())
-}
-
-/// Whether two pointers are equal, if that is known. Those into different objects may be: one can end where the other
-/// begins, and the linker may give two names one address.
-fn are_equal_pointers(g: View<'_>, left: Node, right: Node) -> Option<bool> {
-    let pointer = Pointer::of(&g, left);
-    match g.value(right) {
-        Some(constant) if constant.is_zero() && is_never_null(g, pointer) => Some(false),
-        Some(_) => None,
-        None => pointer.distance_to(&Pointer::of(&g, right)).map(|distance| distance == 0),
-    }
-}
-
-/// Does the pointer lie in, or just past, an object that is sure to exist and not to touch null?
-fn is_never_null(g: View<'_>, pointer: Pointer) -> bool {
-    if !pointer.is_exact || g.signature().flags.contains(CallFlags::NULL_IS_VALID) {
-        return false;
-    }
-    let size = match pointer.base {
-        Base::Frame(slot) => g.context().layout(g.local(slot).ty).size,
-        Base::Global(entity) => {
-            let global = &g.program()[entity];
-            // A weak declaration is null if nothing defines it. A kept symbol may be an absolute one, with any value.
-            if global.linkage == Linkage::ExternWeak || global.flags.contains(GlobalFlags::KEPT) {
-                return false;
-            }
-            match &global.definition {
-                // The definition that the linker picks may be smaller than ours.
-                Definition::Variable(_) if global.is_interposable() => 0,
-                Definition::Variable(variable) => g.context().layout(variable.ty).size,
-                Definition::Function(_) => 0,
-                _ => return false,
-            }
-        }
-        _ => return false,
-    };
-    u64::try_from(pointer.offset).is_ok_and(|offset| offset <= size)
-}
-
-fn join_offsets(g: &mut Edit<'_>, n: Node) -> bool {
-    let Some((inner, outer_offset)) = constant_offset(g, n) else { return false };
-    if outer_offset == 0 {
-        return g.merge(OFFSET_ZERO, n, inner);
-    }
-    let Some((pointer, inner_offset)) = constant_offset(g, inner) else { return false };
-    g.rewrite(OFFSETS_JOINED, n, |g| {
-        let joined = g.offset(pointer, inner_offset.wrapping_add(outer_offset));
-        if joined != pointer {
-            let of_inner = g.promises_where_used(inner);
-            g.promise_like(joined, n, of_inner & Promises::IN_BOUNDS);
-        }
-        g.replace(n, joined);
-    })
-}
-
-/// The pointer and the offset, if `n` is an Add of a pointer and a constant.
-fn constant_offset(g: &Edit<'_>, n: Node) -> Option<(Node, i64)> {
-    let (pointer, offset) = g.pointer_and_offset(n)?;
-    Some((pointer, g.offset_value(offset)?))
-}
-
-fn extract_inserted(g: &mut Edit<'_>, n: Node) -> bool {
-    let ops::Extract { aggregate, index } = g.unpack(n);
-    // The only constant aggregate is all zeros, which is also how an Unknown reads.
-    if matches!(g.op(aggregate), Op::Const | Op::Unknown) {
-        return replace_by_constant(g, FOLD, n, Value::zero(g.mode(n)));
-    }
-    let Some(insert) = g.parts::<ops::Insert>(aggregate) else { return false };
-    if insert.index == index {
-        g.merge(EXTRACT_INSERTED, n, insert.element)
-    } else {
-        g.rewrite(EXTRACT_INSERTED, n, |g| g.set_input(n, ops::Extract::AGGREGATE, insert.aggregate))
-    }
+    pointers::simplify_comparison(g, n) || promised::simplify_comparison(g, n)
 }
 
 fn swap_ways(g: &mut Edit<'_>, n: Node) -> bool {
