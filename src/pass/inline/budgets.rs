@@ -10,7 +10,7 @@ pub struct Budgets {
     /// How much one caller may grow, beyond half of its own size.
     pub caller: usize,
     /// The largest callee. A call in a loop gets as much again, and so do an `inline` hint and a leaf. What the
-    /// arguments fold away does not count. The only use of a local function is usually inlined whatever its size.
+    /// arguments fold away does not count. The only use of a local function gets more, and one of very many less.
     pub callee: usize,
     /// A callee up to this size costs about as much as its call, and is inlined whatever else the caller has spent.
     pub tiny: usize,
@@ -36,26 +36,27 @@ const LARGEST_TO_FOLD: usize = 400;
 /// The unit of sizes, as users read it.
 const OPERATIONS: &str = "operations";
 
-/// How many times [`Budgets::callee`] the call is worth.
-fn shares(it: &Candidate<'_>) -> usize {
+/// All copies of a callee together may be so many times [`Budgets::callee`]. Each sign of a hot call quadruples that.
+const ALL_COPIES: usize = 16;
+
+/// The only use of a function is worth so many times [`Budgets::callee`] outside of loops. A larger body gains little
+/// from losing one call.
+const ONLY_USE: usize = 8;
+
+/// How much of [`Budgets::callee`] an ordinary call is worth, in percent.
+fn ordinary_percent(it: &Candidate<'_>) -> usize {
     let flags = it.flags();
     if it.is_rare || flags.contains(CallFlags::COLD) {
         return 0;
     }
-    let mut shares = 1;
-    if it.loop_depth > 0 {
-        shares += 1;
-    }
-    if flags.contains(CallFlags::INLINE_HINT) {
-        shares += 1;
-    }
-    if it.is_leaf {
-        shares += 1;
-    }
-    if it.loop_depth > 0 && it.has_few_uses {
+    let signs = [it.loop_depth > 0, flags.contains(CallFlags::INLINE_HINT), it.is_leaf];
+    let count = signs.iter().filter(|&&sign| sign).count();
+    let mut shares = 1 + count;
+    if it.loop_depth > 0 && it.callee_uses <= 2 && it.is_discardable {
         shares += 3;
     }
-    shares
+    let for_all_copies = ALL_COPIES * 4usize.pow(count as u32);
+    (100 * shares).min(100 * for_all_copies / it.callee_uses.max(1))
 }
 
 impl Budgets {
@@ -66,14 +67,23 @@ impl Budgets {
         it.is_only_use && !it.is_recursive && !stays_small && it.callee_nesting < MOST_NESTING
     }
 
+    fn percent(&self, it: &Candidate<'_>) -> usize {
+        if self.absorbs(it) { 100 * ONLY_USE } else { ordinary_percent(it) }
+    }
+
+    /// What the call is worth before its arguments are looked at.
+    fn share(&self, it: &Candidate<'_>) -> usize {
+        self.callee.saturating_mul(self.percent(it)) / 100
+    }
+
     /// The largest callee that is worth inlining at this call.
     fn worth(&self, it: &Candidate<'_>) -> usize {
-        if self.absorbs(it) {
+        if it.loop_depth > 0 && self.absorbs(it) {
             return usize::MAX;
         }
-        let worth = self.callee.saturating_mul(shares(it));
-        let may_fold = worth < it.callee_size && it.callee_size <= LARGEST_TO_FOLD;
-        if may_fold { worth + it.savings() } else { worth }
+        let share = self.share(it);
+        let may_fold = share < it.callee_size && it.callee_size <= LARGEST_TO_FOLD;
+        if may_fold { share + it.savings() } else { share }
     }
 
     /// How much the caller may still grow.
@@ -91,14 +101,14 @@ impl Budgets {
     fn too_large(&self, it: &Candidate<'_>, budget: usize) -> Reason {
         let size = it.callee_size;
         let reason = Reason::new(Refusal::NodeBudget.name()).measured(size, OPERATIONS, budget);
-        let shares = shares(it);
+        let percent = self.percent(it);
         // A budget below the caller's room is what the call is worth, unless that of a tiny callee is more.
         let worth = if self.tiny < budget && budget < self.room(it) { budget } else { self.worth(it) };
         if size <= worth {
             reason.admitted_by("inline.caller", (it.caller_growth + size).saturating_sub(it.caller_size / 2))
-        } else if shares > 0 && size <= self.room(it) {
-            let savings = worth - self.callee * shares;
-            reason.admitted_by("inline.callee", (size - savings).div_ceil(shares))
+        } else if percent > 0 && size <= self.room(it) {
+            let savings = worth - self.share(it);
+            reason.admitted_by("inline.callee", (100 * (size - savings)).div_ceil(percent))
         } else if !it.is_revealed {
             reason.admitted_by("inline.tiny", size)
         } else {

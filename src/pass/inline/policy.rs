@@ -36,9 +36,10 @@ pub struct Candidate<'a> {
     pub is_recursive: bool,
     /// Nothing else names the callee, so it goes away if this call is inlined.
     pub is_only_use: bool,
-    /// The program names the callee at most twice, and need not keep it. Other units may have their own copies, as of
-    /// an inline function in C++.
-    pub has_few_uses: bool,
+    /// How often the program names the callee.
+    pub callee_uses: usize,
+    /// The program need not keep the callee, though other units may have their own, as of an inline function in C++.
+    pub is_discardable: bool,
     /// Inlining another call brought this one into the caller, or made it direct.
     pub is_revealed: bool,
     /// The number of loops around the call.
