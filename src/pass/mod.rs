@@ -34,7 +34,7 @@ const PIPELINES: [(&str, &str); 3] = [
     (
         "default",
         "scalars,simplify,forward,lower,calls,control-flow,dead-nodes,tail-recursion,inline,unused-functions,\
-         effects,calls,scalars,simplify,forward,simplify,control-flow,reassociate,gvn,load-store,simplify,control-flow,strength-reduce,divmod,constant-operations,place,tail-calls",
+         effects,calls,scalars,simplify,forward,simplify,control-flow,reassociate,gvn,load-store,simplify,propagate,narrow,simplify,control-flow,strength-reduce,divmod,constant-operations,place,tail-calls",
     ),
 ];
 
@@ -51,6 +51,9 @@ impl Pass {
         passes.extend(inductions::passes());
         passes.extend([divmod::pass(), constant_operations::pass(), place::pass()]);
         // The tests verify after each of these, so a user's run need not.
-        passes.into_iter().map(|pass| pass.unchecked().self_contained().adding_no_effects()).collect()
+        passes
+            .into_iter()
+            .map(|pass| pass.unchecked().self_contained().adding_no_effects().keeping_promises())
+            .collect()
     }
 }

@@ -108,7 +108,7 @@ impl Checker {
     pub fn check(&self, pipeline: impl Into<Pipeline>) -> Result<(), Failure> {
         let trial = Trial::new(pipeline.into());
         for (program, entry) in &self.own {
-            let before = entry.run(Interpreter::new(program));
+            let before = entry.run(Interpreter::new(program).checking(true));
             if let Some(stop) = before.stop.filter(|stop| !is_defined(stop)) {
                 return Err(Failure::CannotJudge(stop));
             }
@@ -201,10 +201,10 @@ impl Trial {
         for &pass in &changes.passes {
             *self.changed.borrow_mut().entry(pass).or_default() += 1;
         }
-        let before = run(Interpreter::new(&program));
+        let before = run(Interpreter::new(&program).checking(true));
         // A wrong pass may make a loop endless. One that adds work, such as counters, needs a few times the fuel.
         let fuel = before.executed.saturating_mul(50).saturating_add(100_000);
-        let after = run(Interpreter::new(&changed).fuel(fuel));
+        let after = run(Interpreter::new(&changed).checking(true).fuel(fuel));
         match before.difference(&after) {
             Some(difference) => Err(format!("{when}{difference}")),
             None => Ok(()),

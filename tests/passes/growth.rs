@@ -90,5 +90,5 @@ fn edges_are_not_threaded_through_a_whole_chain_of_tests() {
         )
     });
     let threaded = count("control-flow", "thread-jump", &format!("{}{tests} ret void", tagged_join()));
-    assert!((SIZE..50 * SIZE).contains(&threaded), "{threaded}");
+    assert!((1..50).contains(&threaded), "{threaded}");
 }

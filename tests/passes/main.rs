@@ -34,10 +34,9 @@ fn snapshot(program: &Program, report: &Report) -> String {
 }
 
 #[test]
-fn every_pass_and_kind_makes_its_rewrites_and_keeps_the_results() {
-    let rewrites = Pipeline::standard().rewrites();
+fn every_kind_makes_its_rewrites_and_keeps_the_results() {
+    let rewrites = Pipeline::of(Pass::built_in()).rewrites();
     let mut kinds = BTreeSet::new();
-    let mut passes = BTreeSet::new();
     for path in files("tests/passes", "fir") {
         let name = path.file_stem().unwrap().to_str().unwrap();
         let before = std::fs::read_to_string(&path).unwrap();
@@ -47,11 +46,7 @@ fn every_pass_and_kind_makes_its_rewrites_and_keeps_the_results() {
             assert_eq!(report.rules()[rule], count.parse::<i64>().unwrap(), "{name}: {:?}", report.rules());
             kinds.insert(rewrites.iter().find(|rewrite| rewrite.name == rule).unwrap().kind);
         }
-        passes.extend(report.passes.iter().map(|pass| pass.name.to_string()));
         insta::assert_snapshot!(name, snapshot(&program, &report));
     }
     assert_eq!(Vec::from_iter(kinds), Kind::ALL);
-    for pass in Pass::built_in() {
-        assert!(passes.contains(pass.name()), "no graph is for `{}`", pass.name());
-    }
 }

@@ -38,7 +38,11 @@ impl Job {
             g.tell_created();
         }
         let epoch = g.epoch();
-        let result = work(&mut g).and_then(|result| g.put_away().map(|()| result));
+        let result = work(&mut g);
+        if !is_new && !g.vouches {
+            g.withdraw_doubtful_promises();
+        }
+        let result = result.and_then(|result| g.put_away().map(|()| result));
         if g.epoch() != epoch && (!g.vouches || result.is_err()) {
             g.graph.is_vouched_for = false;
         }

@@ -28,6 +28,8 @@ pub struct Edit<'a> {
     pub(super) fault: Option<Box<Violation>>,
     /// Whoever makes these changes has vouched for them.
     pub(super) vouches: bool,
+    /// The changes up to this epoch keep the graph's promises.
+    trusted_epoch: u64,
 }
 
 /// Where new nodes go.
@@ -63,6 +65,7 @@ impl<'a> Edit<'a> {
             cursor: Cursor { block: graph.start_block(), before: None, position: 0 },
             rewriting: Rewriting::new(graph.entity()),
             litter: Litter::none(graph),
+            trusted_epoch: graph.epoch(),
             graph,
             program,
             hooks,
@@ -162,6 +165,21 @@ impl<'a> Edit<'a> {
     pub fn vouch(&mut self) {
         self.vouches = true;
         self.graph.is_vouched_for = true;
+    }
+
+    /// Says that the changes so far break no promise: they have replaced values only by equal ones, and have let code
+    /// run on more paths only by [`move_to`](Self::move_to). Otherwise the function loses all its promises when this
+    /// edit or the running pass ends.
+    pub fn trust_promises(&mut self) {
+        self.trusted_epoch = self.epoch();
+    }
+
+    /// Withdraws all promises if anything has changed since they were last [trusted](Self::trust_promises).
+    pub fn withdraw_doubtful_promises(&mut self) {
+        if self.epoch() != self.trusted_epoch && self.fault.is_none() {
+            self.withdraw_all_promises();
+        }
+        self.trust_promises();
     }
 
     /// From now on, new nodes go to the block of `n` and get its source position.

@@ -13,6 +13,15 @@ pub fn keep_loops_alive(g: &mut Edit<'_>) {
     }
 }
 
+/// Keeps or withdraws the promises of a graph, after a pass that says it keeps them or does not.
+pub fn settle_promises(g: &mut Edit<'_>, are_kept: bool) {
+    if are_kept {
+        g.trust_promises();
+    } else {
+        g.withdraw_doubtful_promises();
+    }
+}
+
 /// Runs the verifier, as a phase of its own, and blames `pass`.
 pub fn verify_unmended(g: &mut Edit<'_>, pass: &'static str) -> Result<()> {
     g.phase("verify", |g| Ok(verify(g.view()).map_err(|violation| Violation { pass, ..violation })?))

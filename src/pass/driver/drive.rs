@@ -69,6 +69,7 @@ fn drive(
 ) -> Result<Outcome> {
     let mut driver = Driver { pipeline, program, hooks, beginning: Some(beginning), rewrites: 0 };
     let unmarked = if pipeline.passes.is_empty() { 0 } else { unmark(driver.program, &driver.functions())? };
+    driver.program.settle_promises()?;
     let steps = plan(pipeline, &pipeline.passes);
     let last_stage = driver.run_up_to_last_stage(&steps, FIRST_STEP)?;
     driver.run_stage(last_stage, FIRST_STEP, finish)?;
@@ -114,6 +115,7 @@ impl Driver<'_, '_> {
                 }
                 if beginning.is_some() {
                     take_up(pipeline, g)?;
+                    g.trust_promises();
                 }
                 rewrites.fetch_add(run_locally(pipeline, steps, base, g)?, Ordering::Relaxed);
                 if !pipeline.passes.is_empty() {
@@ -124,7 +126,7 @@ impl Driver<'_, '_> {
             })
         })?;
         self.rewrites += rewrites.into_inner();
-        Ok(())
+        self.program.settle_promises()
     }
 
     /// Runs a step that is not local.
@@ -137,6 +139,7 @@ impl Driver<'_, '_> {
         let mut run = |program: &mut Program| run_on_program(program, self.hooks, step, terms);
         self.rewrites +=
             if step.may_add_effects() { run(self.program)? } else { self.program.keeping_summaries(run)? };
+        self.program.settle_promises()?;
         if had_summaries && !self.program.has_inferred_summaries() {
             infer_summaries(self.program);
         }
@@ -165,6 +168,7 @@ fn terms<'p>(pipeline: &'p Pipeline, step: &Step<'_>, number: u32) -> Terms<'p> 
         step: number,
         gate: pipeline.as_gate(),
         is_checked: step.pass.is_checked,
+        keeps_promises: step.pass.keeps_promises,
         verifies: pipeline.verifies,
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::checks::check_before_inner_pass;
+use super::checks::{check_before_inner_pass, settle_promises};
 use super::run::Run;
 use super::settings::{PassOption, Settings};
 use crate::ir::{Edit, Rewrite};
@@ -32,6 +32,7 @@ pub struct Pass {
     pub(super) is_checked: bool,
     pub(super) sees_callees: bool,
     pub(super) may_add_effects: bool,
+    pub(super) keeps_promises: bool,
 }
 
 /// The [`Pass`](crate::pass::Pass) of a function, named after it: `pass!(loops::peel)` is called `peel`.
@@ -85,6 +86,7 @@ impl Pass {
             is_checked: true,
             sees_callees: true,
             may_add_effects: true,
+            keeps_promises: false,
         }
     }
 
@@ -159,6 +161,12 @@ impl Pass {
         Pass { may_add_effects: false, ..self }
     }
 
+    /// Says that the pass replaces values only by equal ones, and lets code run on more paths only by
+    /// [`Edit::move_to`]. Without this, a function that the pass changes loses all its [promises](crate::ir::Promises).
+    pub fn keeping_promises(self) -> Pass {
+        Pass { keeps_promises: true, ..self }
+    }
+
     /// Its name.
     pub fn name(&self) -> &'static str {
         self.name
@@ -187,14 +195,22 @@ impl Pass {
         }
     }
 
+    /// The settings with which it runs, among passes that share these.
+    pub(super) fn settings_within(&self, shared: &Settings) -> Settings {
+        Settings { options: self.options.clone(), keeps_promises: self.keeps_promises, ..shared.clone() }
+    }
+
     /// Runs this pass over functions from inside another, with the rules and costs of `settings`. Its rewrites are
     /// counted under its own name. The graph must be valid, and afterwards some handles may be deleted or stale.
     pub fn run_on(&self, g: &mut Edit<'_>, settings: &Settings) {
+        settle_promises(g, settings.keeps_promises);
         check_before_inner_pass(g);
+        g.trust_promises();
         match &self.work {
             Work::Function(work) => {
-                let settings = Settings { options: self.options.clone(), ..settings.clone() };
+                let settings = self.settings_within(settings);
                 g.run_inner_pass(self.name, |g| work(g, &settings));
+                settle_promises(g, self.keeps_promises);
             }
             Work::Repeat(passes) => {
                 for _ in 0..Pass::MOST_ROUNDS {

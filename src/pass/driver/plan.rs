@@ -25,7 +25,7 @@ pub fn plan<'p>(pipeline: &'p Pipeline, passes: &'p [Pass]) -> Vec<Step<'p>> {
             let group = pass.repeated().unwrap_or_default();
             steps.push(Step {
                 pass,
-                settings: Settings { options: pass.options.clone(), ..pipeline.settings.clone() },
+                settings: pass.settings_within(&pipeline.settings),
                 offset,
                 group: plan(pipeline, group),
                 round_length: numbers_for(group),

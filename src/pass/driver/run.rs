@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::checks::{check_after, keep_loops_alive, verify_after};
+use super::checks::{check_after, keep_loops_alive, settle_promises, verify_after};
 use super::settings::Settings;
 use crate::Result;
 use crate::analysis::infer_summaries;
@@ -16,6 +16,8 @@ pub(super) struct Terms<'p> {
     pub gate: Option<&'p dyn Gate>,
     /// What the pass leaves is mended and checked.
     pub is_checked: bool,
+    /// It breaks no promise.
+    pub keeps_promises: bool,
     /// The whole verifier runs after it.
     pub verifies: bool,
 }
@@ -31,13 +33,28 @@ impl<'p> Terms<'p> {
             if self.is_checked && g.epoch() != before {
                 keep_loops_alive(g);
             }
+            settle_promises(g, self.keeps_promises);
         };
         let made =
             g.run_step(PassRun { name: self.name, step: self.step, first_rewrite, gate: self.gate }, work, mend)?;
         if g.epoch() != before {
             self.check(g)?;
         }
+        g.trust_promises();
         Ok(made)
+    }
+
+    /// What follows each edit of a function inside a rewrite of the whole program.
+    fn mending(self) -> fn(&mut Edit<'_>) {
+        match (self.is_checked, self.keeps_promises) {
+            (true, true) => |g| {
+                keep_loops_alive(g);
+                g.trust_promises();
+            },
+            (true, false) => keep_loops_alive,
+            (false, true) => |g| g.trust_promises(),
+            (false, false) => |_| {},
+        }
     }
 
     /// Checks a graph that the pass has changed.
@@ -160,8 +177,7 @@ impl<'r> Run<'r> {
             return Ok(false);
         }
         *made += 1;
-        let mend: fn(&mut Edit<'_>) = if self.terms.is_checked { keep_loops_alive } else { |_| {} };
-        self.program.rewrite(id, cause, self.hooks, mend, change)?;
+        self.program.rewrite(id, cause, self.hooks, self.terms.mending(), change)?;
         Ok(true)
     }
 

@@ -19,6 +19,8 @@ pub struct Settings {
     /// Which calls to inline.
     pub inlining: Arc<dyn Policy>,
     pub(super) options: Vec<PassOption>,
+    /// The pass that runs keeps promises.
+    pub(super) keeps_promises: bool,
 }
 
 impl Default for Settings {
@@ -28,6 +30,7 @@ impl Default for Settings {
             costs: Costs::default(),
             inlining: Arc::new(Budgets::default()),
             options: Vec::new(),
+            keeps_promises: false,
         }
     }
 }
