@@ -33,8 +33,12 @@ const PIPELINES: [(&str, &str); 3] = [
     ("light", "scalars,simplify,forward,simplify,control-flow,dead-nodes"),
     (
         "default",
-        "scalars,simplify,forward,lower,calls,control-flow,dead-nodes,tail-recursion,inline,unused-functions,\
-         effects,calls,scalars,simplify,forward,simplify,control-flow,reassociate,gvn,load-store,simplify,propagate,narrow,simplify,control-flow,strength-reduce,divmod,constant-operations,place,tail-calls",
+        "scalars,simplify,forward,lower,calls,control-flow,dead-nodes,tail-recursion,\
+         constant-variables,constant-arguments,specialise,inline,unused-functions,\
+         constant-arguments,parameters,constant-variables,effects,\
+         calls,scalars,simplify,load-store,simplify,propagate,control-flow,\
+         invariants,widen,counters,simplify,control-flow,idioms,counters,\
+         reassociate,gvn,narrow,simplify,control-flow,strength-reduce,divmod,constant-operations,place,tail-calls",
     ),
 ];
 

@@ -171,6 +171,12 @@ impl Graph {
         self.is_from_start(tuple, proj::ARGUMENTS).then_some(number)
     }
 
+    /// The nodes for the parameters that the function uses, each with its index.
+    pub fn parameters(&self) -> impl Iterator<Item = (Node, usize)> + '_ {
+        let elements = self.users(self.start()).flat_map(|tuple| self.users(tuple));
+        elements.filter_map(|n| Some((n, self.parameter(n)? as usize)))
+    }
+
     /// The users of the frame pointer, which nearly always are the addresses of slots.
     pub fn frame_users(&self) -> impl Iterator<Item = Node> + '_ {
         let frames = self.users(self.start()).filter(|&n| self.proj_number(n) == Some(proj::FRAME));

@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::exits::Exit;
 use super::frame::Frame;
-use super::savings::parameters;
 use super::unwinding::Pad;
 use crate::analysis::{Analyses, Cfg};
 use crate::ir::{CallFlags, Edit, Graph, InlinedPositions, Layout, Make, Mode, Node, NodeMap, Op, Original, Slot, ops};
@@ -85,14 +84,14 @@ impl Copier<'_> {
         let mut spills = self.parameter_slots(&arguments);
         for (index, param) in callee.signature().params.iter().enumerate() {
             let Some(layout) = param.by_value else { continue };
-            if parameters(callee).any(|(_, used)| used == index) {
+            if callee.parameters().any(|(_, used)| used == index) {
                 let slot = self.body.frame.add_object(g, layout);
                 // Only the callee's copy is promised to be aligned.
                 spills.push(Spill { slot, argument: arguments[index], object: Some(Layout { align: 1, ..layout }) });
                 arguments[index] = g.slot_address(slot);
             }
         }
-        for (n, index) in parameters(callee) {
+        for (n, index) in callee.parameters() {
             self.copies[n] = Some(arguments[index]);
         }
 

@@ -12,7 +12,7 @@ use crate::ir::{Graph, Map, Node, NodeSet, Op, OpFlags, Set, Value, ops, proj};
 /// caller's locals, which may become values.
 pub(super) fn savings(caller: &Graph, call: Node, callee: &Graph) -> usize {
     let mut folding = Folding { callee, values: Map::default(), dead_edges: Set::default(), gone: Vec::new() };
-    for (parameter, index) in parameters(callee) {
+    for (parameter, index) in callee.parameters() {
         let argument = caller.arg(call, index);
         if let Some(value) = caller.value(argument) {
             folding.spread(parameter, value);
@@ -21,12 +21,6 @@ pub(super) fn savings(caller: &Graph, call: Node, callee: &Graph) -> usize {
         }
     }
     folding.total()
-}
-
-/// The nodes for the parameters that a function uses, each with its index.
-pub(super) fn parameters(g: &Graph) -> impl Iterator<Item = (Node, usize)> + '_ {
-    let elements = g.users(g.start()).flat_map(|tuple| g.users(tuple));
-    elements.filter_map(|n| Some((n, g.parameter(n)? as usize)))
 }
 
 /// What the arguments of one call do to a callee. It takes time only for the nodes that they reach.
