@@ -44,7 +44,7 @@ pub mod prelude {
     pub use crate::pass::{Pass, Pipeline, Run, Settings};
     pub use crate::rules::check_rules;
     pub use crate::stats::{Report, Stats};
-    pub use crate::transform::{Point, Toolkit};
+    pub use crate::transform::{LoopBody, LoopTools, Point, Toolkit};
     #[doc(no_inline)]
     pub use crate::{op, pass, rewrites, rules};
 }

@@ -37,8 +37,9 @@ const PIPELINES: [(&str, &str); 3] = [
          constant-variables,constant-arguments,specialise,inline,unused-functions,\
          constant-arguments,parameters,constant-variables,effects,\
          calls,scalars,simplify,load-store,simplify,propagate,control-flow,\
-         invariants,widen,counters,simplify,control-flow,idioms,counters,\
-         reassociate,gvn,narrow,simplify,control-flow,strength-reduce,divmod,constant-operations,place,tail-calls",
+         rotate,invariants,widen,counters,simplify,idioms,counters,empty-loops,unroll-fully,unswitch,peel-loops,\
+         simplify,control-flow,scalars,reassociate,gvn,load-store,narrow,simplify,strength-reduce,invariants,unroll,\
+         simplify,control-flow,divmod,constant-operations,place,tail-calls",
     ),
 ];
 
