@@ -1,143 +1,196 @@
-//! One self-contained HTML page: the report, and some functions pass by pass.
+//! One self-contained HTML page: the report, and each function pass by pass beside its source.
 //!
-//! The page's markup, style and scripts are the files beside this one. The data is JSON inside the page, with each
-//! function in an element of its own that is parsed only when it is shown.
+//! The data is in elements of the page that scripts read. Only the overview is read at once. The functions and the
+//! source files are packed, and are unpacked when they are opened.
 
-mod history;
+mod assets;
+mod facts;
+mod graph;
 mod overview;
+mod pack;
+mod places;
+mod sources;
 
 use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
-use self::history::Packed;
+use self::facts::Facts;
+use self::graph::PackedGraph;
 use self::overview::Overview;
+use self::pack::{FUNCTIONS_IN_PACK, Shelf, inert_json, packed};
+use self::sources::{NamedFile, Sources};
 use super::dumper::{Dumper, Subject};
 use crate::Result;
 use crate::format::Source;
 use crate::ir::{Context, Map, Name, Set};
-use crate::stats::{Chronicle, FunctionFilter, FunctionReport, Hotness, Report};
+use crate::stats::{Chronicle, FunctionFilter, Report, Sizes};
 
-const PAGE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
-/// In the order in which they need each other.
-const SCRIPTS: [&str; 9] = [
-    include_str!("dom.js"),
-    include_str!("functions.js"),
-    include_str!("overview.js"),
-    include_str!("history.js"),
-    include_str!("layout.js"),
-    include_str!("picture.js"),
-    include_str!("graph.js"),
-    include_str!("details.js"),
-    include_str!("page.js"),
-];
+/// The bytes of input whose functions get graphs by default. Their histories take some fifty times as much memory.
+const TEXT_BUDGET: usize = 48 << 20;
 
-/// The bytes of input whose history makes a page of a few megabytes.
-const TEXT_BUDGET: usize = 1_800_000;
-/// So many functions of a large program get a history.
-const FEW: usize = 8;
-
+/// The history of one function.
 #[derive(Clone, Debug)]
-struct FunctionHistory {
-    file: String,
+struct Graph {
+    input: String,
     name: String,
-    json: String,
+    /// The files that its nodes come from.
+    files: Vec<NamedFile>,
+    shelf: Shelf,
 }
 
 /// Writes a page that needs no network. It shows the subject's report, and the graphs of the functions that were given
 /// [`with_history`](Self::with_history).
 #[derive(Clone, Debug, Default)]
 pub struct Html {
-    histories: Vec<FunctionHistory>,
+    graphs: Vec<Graph>,
+    packs: Vec<String>,
+    sizes: Option<Sizes>,
+    has_sources: bool,
+    earlier: Option<Report>,
 }
 
 impl Html {
     /// Adds the functions of one input, which a [`History`](crate::stats::History) with frames has followed.
     pub fn with_history(mut self, file: &str, chronicles: &[Chronicle], cx: &Context) -> Html {
-        for chronicle in chronicles.iter().filter(|chronicle| !chronicle.frames.is_empty()) {
-            let json = inert_json(&Packed::of(chronicle, cx));
-            self.histories.push(FunctionHistory { file: file.to_owned(), name: chronicle.name.to_string(), json });
+        let framed: Vec<&Chronicle> = chronicles.iter().filter(|chronicle| !chronicle.frames.is_empty()).collect();
+        let pack_some = |(number, chronicles): (usize, &[&Chronicle])| {
+            let graphs: Vec<PackedGraph<'_>> = chronicles.iter().map(|it| PackedGraph::of(it, cx)).collect();
+            let text = packed(&graphs);
+            let mut entries = Vec::new();
+            for (place, (graph, chronicle)) in graphs.into_iter().zip(chronicles).enumerate() {
+                entries.push(Graph {
+                    input: file.to_owned(),
+                    name: chronicle.name.to_string(),
+                    files: graph.places.named_files,
+                    shelf: Shelf { pack: self.packs.len() + number, place },
+                });
+            }
+            (entries, text)
+        };
+        let packs: Vec<(Vec<Graph>, String)> =
+            framed.par_chunks(FUNCTIONS_IN_PACK).enumerate().map(pack_some).collect();
+        for (graphs, text) in packs {
+            self.graphs.extend(graphs);
+            self.packs.push(text);
         }
         self
     }
 
-    /// Adds the functions of another page.
+    /// Adds the sizes that the program had between its passes.
+    pub fn with_sizes(self, sizes: Sizes) -> Html {
+        Html { sizes: Some(sizes), ..self }
+    }
+
+    /// Puts the source files that the debug information names into the page, as far as they can be found.
+    pub fn with_sources(self) -> Html {
+        Html { has_sources: true, ..self }
+    }
+
+    /// Adds a comparison with the report of another run.
+    pub fn against(self, earlier: Report) -> Html {
+        Html { earlier: Some(earlier), ..self }
+    }
+
+    /// Adds the functions and the sizes of the page of another input.
     pub fn join(mut self, other: Html) -> Html {
-        self.histories.extend(other.histories);
+        for mut graph in other.graphs {
+            graph.shelf.pack += self.packs.len();
+            self.graphs.push(graph);
+        }
+        self.packs.extend(other.packs);
+        match (&mut self.sizes, other.sizes) {
+            (Some(ours), Some(theirs)) => ours.add(&theirs),
+            (None, theirs) => self.sizes = theirs,
+            (Some(_), None) => {}
+        }
         self
     }
 
-    /// All functions of a small program, with those that passes add to it; otherwise `main` and the largest few. The
-    /// page has so many `inputs`.
-    pub fn sensible_few(source: &Source<'_>, inputs: usize) -> FunctionFilter {
-        choose(source, TEXT_BUDGET / inputs.max(1), |name| i64::from(name.as_bytes() == b"main"))
-    }
-
-    /// All functions of a small program; otherwise the few in which a run executed most.
-    pub fn hottest_few(source: &Source<'_>, run: &Report) -> FunctionFilter {
-        let hot = Hotness::of(&run.functions).functions;
-        let executed: Map<&[u8], i64> = hot.iter().map(|row| (row.name.as_bytes(), row.executed.total())).collect();
-        choose(source, TEXT_BUDGET, |name| executed.get(name.as_bytes()).copied().unwrap_or(0))
-    }
-
-    fn write(&self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-        let mut numbers = Map::<(&str, &str), usize>::default();
-        for (number, history) in self.histories.iter().enumerate() {
-            numbers.insert((&history.file, &history.name), number);
-            // A report need not name its file.
-            numbers.entry(("", &history.name)).or_insert(number);
+    /// Chooses every function of an input of up to 48 MB. Of a larger one it chooses as many as fit: first those in
+    /// which a `run` executed most, and then the largest.
+    pub fn affordable(source: &Source<'_>, run: Option<&Report>) -> FunctionFilter {
+        let lengths = source.bodies.lengths();
+        if lengths.iter().sum::<usize>() <= TEXT_BUDGET {
+            return Arc::new(|_| true);
         }
-        let history_of = |function: &FunctionReport| numbers.get(&(&*function.file, &*function.name)).copied();
-
-        let (head, tail) = PAGE.split_once("<!-- content -->").expect("the page has a place for its content");
-        writeln!(out, "{head}<style>\n{STYLE}</style>")?;
-        let overview = inert_json(&Overview::of(report, history_of));
-        writeln!(out, "<script type=\"application/json\" id=\"report\">{overview}</script>")?;
-        for (number, history) in self.histories.iter().enumerate() {
-            writeln!(out, "<script type=\"application/json\" id=\"history{number}\">{}</script>", history.json)?;
-        }
-        writeln!(out, "<script type=\"module\">")?;
-        // Each file is a module of its own, for its linter and type checker. Here they are one.
-        for line in SCRIPTS.iter().flat_map(|script| script.lines()) {
-            if !line.starts_with("import ") {
-                writeln!(out, "{}", line.strip_prefix("export ").unwrap_or(line))?;
+        let rows = run.iter().flat_map(|run| &run.functions);
+        let executed: Map<&[u8], i64> = rows.map(|row| (row.name.as_bytes(), row.executed.total())).collect();
+        let names = source.bodies.functions().iter().map(|&function| &source.program[function].name);
+        let mut functions: Vec<(&Name, usize)> = names.zip(lengths.iter().copied()).collect();
+        functions.sort_by_key(|&(name, length)| Reverse((executed.get(name.as_bytes()).copied().unwrap_or(0), length)));
+        let mut chosen = Set::<Name>::default();
+        let mut left = TEXT_BUDGET;
+        for (name, length) in functions {
+            if length <= left {
+                left -= length;
+                chosen.insert(name.clone());
             }
         }
-        write!(out, "</script>{tail}")
+        Arc::new(move |name| chosen.contains(name))
+    }
+
+    /// The graph of each function of a report, if the page has one.
+    fn graphs_of(&self, report: &Report) -> Vec<Option<&Graph>> {
+        let mut known = Map::<(&str, &str), &Graph>::default();
+        for graph in &self.graphs {
+            known.insert((&graph.input, &graph.name), graph);
+            // A report need not name its file.
+            known.entry(("", &graph.name)).or_insert(graph);
+        }
+        report.functions.iter().map(|function| known.get(&(&*function.file, &*function.name)).copied()).collect()
+    }
+
+    fn write_data(&self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+        let mut overview = Overview::of(report);
+        let mut facts: Vec<Facts<'_>> = report.functions.par_iter().map(Facts::of).collect();
+        let mut sources = Sources::default();
+        for (number, graph) in self.graphs_of(report).into_iter().enumerate() {
+            let Some(graph) = graph else { continue };
+            overview.functions[number].graph = Some(graph.shelf);
+            if self.has_sources {
+                facts[number].sources = sources.add(&graph.input, &graph.files);
+            }
+        }
+        // An input that was a stored report has no sizes.
+        if let Some(sizes) = self.sizes.as_ref().filter(|sizes| sizes.now() == report.total.alive.total()) {
+            overview.sizes = sizes.changes();
+        }
+        if let Some(earlier) = &self.earlier {
+            for (number, pair) in report.paired_with(earlier).into_iter().enumerate() {
+                let Some(function) = pair.ours else { continue };
+                overview.functions[number].earlier = pair.theirs.and_then(|row| earlier.functions.element_offset(row));
+                facts[number].compare(function, pair.theirs);
+            }
+            write_json(out, "earlier", &Overview::of(earlier))?;
+        }
+        write_json(out, "report", &overview)?;
+
+        let facts: Vec<String> = facts.par_chunks(FUNCTIONS_IN_PACK).map(|some| packed(&some)).collect();
+        write_packs(out, "facts", &facts)?;
+        write_packs(out, "graphs", &self.packs)?;
+        write_packs(out, "source", &sources.texts)
     }
 }
 
 impl Dumper for Html {
     fn dump(&self, subject: Subject<'_>, out: &mut dyn Write) -> Result<()> {
-        Ok(self.write(subject.report, out)?)
+        Ok(assets::write_page(out, |out| self.write_data(subject.report, out))?)
     }
 }
 
-/// JSON in which nothing can end or change a `script` element.
-fn inert_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("all keys are strings").replace('<', "\\u003c")
+fn write_json(out: &mut dyn Write, id: &str, value: &impl Serialize) -> io::Result<()> {
+    let json = inert_json(value);
+    writeln!(out, "<script type=\"application/json\" id=\"{id}\">{json}</script>")
 }
 
-/// Chooses every function if their text takes half of the budget at most. Otherwise it chooses a few that fit, by
-/// their `priority` and then by their length.
-fn choose(source: &Source<'_>, budget: usize, priority: impl Fn(&Name) -> i64) -> FunctionFilter {
-    let lengths = source.bodies.lengths();
-    if lengths.iter().sum::<usize>() <= budget / 2 {
-        return Arc::new(|_| true);
+/// Each element's id is the `kind` and its number.
+fn write_packs(out: &mut dyn Write, kind: &str, packs: &[String]) -> io::Result<()> {
+    for (number, pack) in packs.iter().enumerate() {
+        writeln!(out, "<script type=\"text/plain\" id=\"{kind}{number}\">{pack}</script>")?;
     }
-    let names = source.bodies.functions().iter().map(|&function| &source.program[function].name);
-    let mut functions: Vec<(&Name, usize)> = names.zip(lengths.iter().copied()).collect();
-    functions.sort_by_key(|&(name, length)| Reverse((priority(name), length)));
-    let mut chosen = Set::<Name>::default();
-    let mut left = budget;
-    for (name, length) in functions {
-        if length <= left && chosen.len() < FEW {
-            left -= length;
-            chosen.insert(name.clone());
-        }
-    }
-    Arc::new(move |name| chosen.contains(name))
+    Ok(())
 }

@@ -1,27 +1,36 @@
-//! A report as the page's scripts read it. `overview.js` has the same types.
+//! A report as `scripts/report.js` reads it.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::dump::words::callee;
+use super::pack::Shelf;
 use crate::stats::{
-    Counts, EntityChange, FunctionReport, Hotness, Inlining, KindReport, Numbers, PassReport, Report, Timer, Within,
-    title,
+    Counts, EntityChange, FunctionReport, Inlining, KindReport, Numbers, PassReport, Remark, Report, SizeChange, Timer,
+    short_title,
 };
 
 /// The most rows of each table of what ran.
-const HOT_ROWS: usize = 16;
+const HOT_ROWS: usize = 40;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Row<'r> {
+pub(super) struct Row<'r> {
     name: &'r str,
-    title: &'r str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'r str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    short: Option<String>,
     file: &'r str,
+    source: &'r str,
     flags: Vec<String>,
-    /// The number of its history on the page.
-    history: Option<usize>,
+    /// Why its calls were not inlined, and why passes declined.
+    reasons: BTreeSet<&'r str>,
+    pub graph: Option<Shelf>,
+    /// The number of its row in the run that the page compares with.
+    pub earlier: Option<usize>,
     nodes: i64,
-    created: i64,
     blocks: usize,
     calls: i64,
     inlined_into: i64,
@@ -30,20 +39,20 @@ struct Row<'r> {
     ns: i64,
 }
 
+/// In this and the next two, `function` is the number of a row.
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 struct HotCall<'r> {
+    function: usize,
+    node: u32,
     callee: String,
     reason: &'r str,
-    caller: &'r str,
-    written_in: String,
     position: &'r str,
     times: u64,
 }
 
 #[derive(Serialize)]
 struct HotLoop<'r> {
-    function: &'r str,
+    function: usize,
     header: u32,
     position: &'r str,
     rounds: u64,
@@ -51,64 +60,107 @@ struct HotLoop<'r> {
 }
 
 #[derive(Serialize)]
+struct HotLine<'r> {
+    function: usize,
+    line: &'r str,
+    nodes: i64,
+}
+
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Overview<'r> {
     total: &'r Numbers,
     passes: &'r [PassReport],
+    pub sizes: &'r [SizeChange],
     optimisations: &'r [KindReport],
     inlining: &'r Inlining,
     skipped: &'r Counts,
     /// The changes to functions and variables, by pass and sort.
     entities: Counts,
     timers: &'r [Timer],
-    functions: Vec<Row<'r>>,
+    self_times: Counts,
+    pub functions: Vec<Row<'r>>,
     hot_calls: Vec<HotCall<'r>>,
     hot_loops: Vec<HotLoop<'r>>,
-    hot_lines: Counts,
+    hot_lines: Vec<HotLine<'r>>,
 }
 
 impl<'r> Overview<'r> {
-    /// `history_of` gives the number of a function's history, if the page has one.
-    pub fn of(report: &'r Report, history_of: impl Fn(&FunctionReport) -> Option<usize>) -> Overview<'r> {
+    pub fn of(report: &'r Report) -> Overview<'r> {
         let times = report.timers.by_function();
-        let mut functions = Vec::new();
-        for function in &report.functions {
-            let ns = times.of(function).map_or(0, |time| time.total_ns);
-            functions.push(Row::of(function, history_of(function), ns));
-        }
-        let hot = Hotness::of(&report.functions);
-        let hottest_lines = hot.lines.largest().into_iter().take(HOT_ROWS);
+        let row_of = |function| Row::of(function, times.of(function).map_or(0, |time| time.total_ns));
         let describe = |it: &EntityChange| (format!("{}: {} {}", it.pass, it.entity, it.change), 1);
-        Overview {
+        let mut overview = Overview {
             total: &report.total,
             passes: &report.passes,
+            sizes: &[],
             optimisations: &report.optimisations,
             inlining: &report.inlining,
             skipped: &report.attempts.skipped,
             entities: report.entities.iter().map(describe).collect(),
             timers: &report.timers.tree,
-            functions,
-            hot_calls: hot_calls(&hot),
-            hot_loops: hot_loops(&hot),
-            hot_lines: hottest_lines.map(|(line, nodes)| (line.to_owned(), nodes)).collect(),
+            self_times: report.timers.flat(),
+            functions: report.functions.iter().map(row_of).collect(),
+            hot_calls: Vec::new(),
+            hot_loops: Vec::new(),
+            hot_lines: Vec::new(),
+        };
+        for (number, function) in report.functions.iter().enumerate() {
+            overview.add_what_ran(number, function);
         }
+        keep_hottest(&mut overview.hot_calls, |call| call.times);
+        keep_hottest(&mut overview.hot_loops, |ran| ran.nodes);
+        keep_hottest(&mut overview.hot_lines, |line| line.nodes);
+        overview
+    }
+
+    fn add_what_ran(&mut self, function: usize, row: &'r FunctionReport) {
+        for call in row.calls_left.iter().filter(|call| call.executed > 0) {
+            self.hot_calls.push(HotCall {
+                function,
+                node: call.node,
+                callee: if call.callee.is_empty() { "call".to_owned() } else { short_title(&call.callee) },
+                reason: &call.reason,
+                position: &call.position,
+                times: call.executed,
+            });
+        }
+        for ran in &row.loops {
+            let position = &ran.position;
+            self.hot_loops.push(HotLoop {
+                function,
+                header: ran.header,
+                position,
+                rounds: ran.rounds,
+                nodes: ran.executed,
+            });
+        }
+        self.hot_lines.extend(row.lines.iter().map(|(line, nodes)| HotLine { function, line, nodes }));
     }
 }
 
+fn keep_hottest<T, Heat: Ord>(rows: &mut Vec<T>, heat_of: impl Fn(&T) -> Heat) {
+    rows.sort_by_key(|row| Reverse(heat_of(row)));
+    rows.truncate(HOT_ROWS);
+}
+
 impl<'r> Row<'r> {
-    fn of(function: &'r FunctionReport, history: Option<usize>, ns: i64) -> Row<'r> {
+    fn of(function: &'r FunctionReport, ns: i64) -> Row<'r> {
         let mut flags: Vec<String> = function.flags().map(|flag| flag.replace('_', " ")).collect();
         if let Some(reason) = &function.skipped {
             flags.push(format!("skipped: {reason}"));
         }
         Row {
             name: &function.name,
-            title: function.title(),
+            title: function.demangled.as_deref(),
+            short: Some(short_title(&function.name)).filter(|short| short != function.title()),
             file: &function.file,
+            source: &function.source,
             flags,
-            history,
+            reasons: reasons_in(function),
+            graph: None,
+            earlier: None,
             nodes: function.alive.total(),
-            created: function.created.total(),
             blocks: function.blocks.len(),
             calls: function.calls,
             inlined_into: function.calls_inlined,
@@ -119,31 +171,11 @@ impl<'r> Row<'r> {
     }
 }
 
-fn hot_calls<'r>(hot: &Hotness<'r>) -> Vec<HotCall<'r>> {
-    let mut rows = Vec::new();
-    for &Within { function, item: call } in hot.calls.iter().take(HOT_ROWS) {
-        rows.push(HotCall {
-            callee: callee(&call.callee),
-            reason: &call.reason,
-            caller: function.title(),
-            written_in: title(&call.written_in),
-            position: &call.position,
-            times: call.executed,
-        });
-    }
-    rows
-}
-
-fn hot_loops<'r>(hot: &Hotness<'r>) -> Vec<HotLoop<'r>> {
-    let mut rows = Vec::new();
-    for &Within { function, item: ran } in hot.loops.iter().take(HOT_ROWS) {
-        rows.push(HotLoop {
-            function: function.title(),
-            header: ran.header,
-            position: &ran.position,
-            rounds: ran.rounds,
-            nodes: ran.executed,
-        });
-    }
-    rows
+fn reasons_in(function: &FunctionReport) -> BTreeSet<&str> {
+    let mut reasons = BTreeSet::new();
+    reasons.extend(function.remarks.iter().map(|remark| &*remark.outcome));
+    reasons.extend(function.calls_left.iter().map(|call| &*call.reason));
+    reasons.extend(function.declined.iter().map(|declined| &*declined.reason));
+    reasons.remove(Remark::INLINED);
+    reasons
 }
