@@ -111,6 +111,16 @@ impl<'t> Scanner<'t> {
 
     #[inline(never)]
     fn skip_space(&mut self) {
+        // Most often the next line follows, indented by two.
+        if let [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] = self.rest() {
+            self.at += 3;
+        } else {
+            self.skip_any_space();
+        }
+    }
+
+    #[inline(never)]
+    fn skip_any_space(&mut self) {
         let mut at = self.at;
         while let Some(&byte) = self.text.get(at) {
             match byte {
@@ -184,6 +194,17 @@ impl<'t> Scanner<'t> {
         if self.eat_word(word) { Ok(()) } else { Err(self.expected_token(word.as_bytes())) }
     }
 
+    /// Takes several tokens at once, if they are spelt just so and a digit follows. It is a short cut for what compilers
+    /// write most often; any other spelling must be parsed token by token.
+    #[inline(always)]
+    pub fn eat_up_to_digit(&mut self, spelling: &str) -> bool {
+        let is_there = self.rest().starts_with(spelling.as_bytes()) && self.peek_at(spelling.len()).is_ascii_digit();
+        if is_there {
+            self.at += spelling.len();
+        }
+        is_there
+    }
+
     /// Takes the next word if `meaning` knows it.
     pub fn known_word<T>(&mut self, what: &str, meaning: impl FnOnce(&'t [u8]) -> Option<T>) -> Parsed<T> {
         let word = self.peek_word();
@@ -234,10 +255,11 @@ impl<'t> Scanner<'t> {
     }
 
     /// A power of two below 2^32.
+    #[inline]
     pub fn alignment(&mut self) -> Parsed<u32> {
-        let before = *self;
+        let at = self.at;
         let align = self.small_number().filter(|align| align.is_power_of_two());
-        align.ok_or_else(|| before.expected("an alignment that is a power of two"))
+        align.ok_or_else(|| Scanner { at, ..*self }.expected("an alignment that is a power of two"))
     }
 
     /// A quoted string as it stands, without its quotes.
@@ -284,6 +306,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// Does another item of a list come? It takes the comma before it, or else the `close`.
+    #[inline]
     pub fn next_item(&mut self, close: u8, is_first: &mut bool) -> Parsed<bool> {
         if self.eat(close) {
             return Ok(false);

@@ -24,13 +24,17 @@ pub(super) const FLOAT_FLAGS: [(&str, Promises); 7] = [
 ];
 
 /// What a word promises, if it is a flag.
+#[inline]
 pub(super) fn promised_by(word: &[u8]) -> Option<Promises> {
     match word {
+        b"" | b"ptr" | b"void" | b"noundef" => None,
         b"fast" => Some(Promises::FAST_MATH),
         b"nusw" | b"samesign" => Some(Promises::empty()),
-        _ => {
-            let (_, promises) = INTEGER_FLAGS.iter().chain(&FLOAT_FLAGS).find(|(name, _)| name.as_bytes() == word)?;
-            Some(*promises)
-        }
+        _ => meaning_in(&INTEGER_FLAGS, word).or_else(|| meaning_in(&FLOAT_FLAGS, word)),
     }
+}
+
+#[inline(always)]
+fn meaning_in(table: &[(&str, Promises)], word: &[u8]) -> Option<Promises> {
+    table.iter().find(|(name, _)| name.as_bytes() == word).map(|&(_, promises)| promises)
 }

@@ -2,8 +2,8 @@
 //!
 //! [`Edit`](crate::ir::Edit) checks them as nodes are made, which also type-checks the input of every reader.
 
-use crate::ir::ops::{self, Binary, Division, MemberOf, MemoryAccess, Shift};
-use crate::ir::{Builtin, Effect, Graph, Mode, Node, Op, OpFlags, Param, Type, proj};
+use crate::ir::ops::{self, Binary, Division, MemberOf, Shift};
+use crate::ir::{Access, Builtin, Effect, Graph, Mode, Node, Op, OpFlags, Param, Type, proj};
 
 /// The rule that is broken, if any.
 type Checked = Result<(), &'static str>;
@@ -31,7 +31,8 @@ impl Graph {
         let mode = self.mode(n);
         match self.op(n) {
             Op::Proj => self.check_proj(n),
-            Op::Load | Op::Store => self.check_access(n),
+            Op::Load => self.check_load(n),
+            Op::Store => self.check_store(n),
             Op::Add | Op::Sub => self.check_sum(n),
             Op::Mul | Op::Minus => self.check_uniform(n, mode.is_int() || mode.is_float()),
             Op::Mulh | Op::And | Op::Or | Op::Eor | Op::Not => self.check_uniform(n, mode.is_int()),
@@ -164,10 +165,23 @@ impl Graph {
         require(mode_fits, FITS)
     }
 
-    fn check_access(&self, n: Node) -> Checked {
-        let MemoryAccess { pointer, stored, access, .. } = self.unpack(n);
+    #[inline]
+    pub(in crate::ir) fn check_load(&self, n: Node) -> Checked {
+        let ops::Load { memory, pointer, access } = self.unpack(n);
+        self.check_access(n, memory, pointer, access)
+    }
+
+    #[inline]
+    pub(in crate::ir) fn check_store(&self, n: Node) -> Checked {
+        let ops::Store { memory, pointer, value, access } = self.unpack(n);
+        self.check_access(n, memory, pointer, access)?;
+        require(self.mode(value) == access.mode, "a stored value has the mode of the access")
+    }
+
+    #[inline(always)]
+    fn check_access(&self, n: Node, memory: Node, pointer: Node, access: Access) -> Checked {
+        require(self.mode(memory) == Mode::M, MEMORY_FIRST)?;
         require(self.mode(pointer).is_pointer(), ADDRESS)?;
-        require(self.all_have(stored, access.mode), "a stored value has the mode of the access")?;
         require(self.mode(n) == Mode::T && access.mode.is_data(), FITS)
     }
 
@@ -232,6 +246,7 @@ impl Graph {
         }
     }
 
+    #[inline]
     pub(in crate::ir) fn check_proj(&self, n: Node) -> Checked {
         let ops::Proj { tuple, number } = self.unpack(n);
         require(self.mode(tuple) == Mode::T, "a Proj reads a tuple")?;
@@ -240,7 +255,17 @@ impl Graph {
     }
 
     /// Has the tuple an element of this number and mode?
+    #[inline]
     fn has_element(&self, tuple: Node, number: u32, mode: Mode) -> bool {
+        match (self.op(tuple), number) {
+            (Op::Load | Op::Store | Op::Call, proj::MEMORY) => mode == Mode::M,
+            (Op::Load, proj::RESULT) => self.unpack::<ops::Load>(tuple).access.mode == mode,
+            _ => self.has_rarer_element(tuple, number, mode),
+        }
+    }
+
+    #[inline(never)]
+    fn has_rarer_element(&self, tuple: Node, number: u32, mode: Mode) -> bool {
         match (self.op(tuple), number) {
             (Op::Switch, _) | (Op::Cond, proj::FALSE | proj::TRUE) => mode == Mode::X,
             (Op::Cond, _) => false,
@@ -251,7 +276,6 @@ impl Graph {
             (Op::Start, proj::FRAME) | (Op::Alloc, proj::RESULT) => mode.is_pointer(),
             (Op::Start, proj::ARGUMENTS) | (Op::Call, proj::RESULT) => mode == Mode::T,
             (Op::Call, proj::NORMAL | proj::UNWIND) | (Op::Raise, proj::RESULT) => mode == Mode::X,
-            (Op::Load, proj::RESULT) => self.unpack::<ops::Load>(tuple).access.mode == mode,
             (Op::Div | Op::Mod | Op::DivMod, proj::RESULT) | (Op::DivMod, proj::SECOND) => {
                 self.mode(self.unpack::<Division>(tuple).dividend) == mode
             }

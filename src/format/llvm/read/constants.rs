@@ -48,6 +48,11 @@ fn misfit(at: usize) -> Fault {
 impl Parser<'_, '_> {
     /// Parses an integer, a truth value or `null`, if one of them comes and fits the mode.
     pub(super) fn plain_scalar(&mut self, mode: Mode) -> Option<Value> {
+        if mode.is_int()
+            && let Some(number) = self.s.small_number()
+        {
+            return Some(Value::from_bits(mode, number.into()));
+        }
         let word = self.s.peek_word();
         let bits = match word {
             b"null" if mode.is_pointer() => 0,

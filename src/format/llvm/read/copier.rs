@@ -27,8 +27,8 @@ pub(super) struct Copier<'t, 'm> {
     pub p: Parser<'t, 'm>,
     pub text: Vec<u8>,
     pub entities: Vec<Entity>,
-    /// The metadata that the text names by number, and whose definition is still to be copied.
-    undefined: Vec<u32>,
+    /// The metadata that the text names by number, and whose definition is still to be copied, with its place.
+    undefined: Vec<(u32, usize)>,
     named: Set<u32>,
     /// How many lists of metadata are being spelt out in their places.
     depth: usize,
@@ -235,7 +235,7 @@ impl Copier<'_, '_> {
         let at = self.p.s.at;
         self.p.s.expect(b'!')?;
         let number = self.p.s.number()?;
-        match self.p.module.metadata.get(&number) {
+        match self.p.module.metadata.get(number) {
             Some(node) => Ok((number, node.place)),
             None => Err(Fault::new(at, "this metadata is not defined")),
         }
@@ -250,7 +250,7 @@ impl Copier<'_, '_> {
         }
         self.push(format!("!{number}"));
         if self.named.insert(number) {
-            self.undefined.push(number);
+            self.undefined.push((number, place));
         }
     }
 
@@ -271,10 +271,10 @@ impl Copier<'_, '_> {
     /// Gives what has been copied, with the definitions that it needs, and starts afresh.
     pub fn finish(&mut self) -> Parsed<Snippet> {
         let resume_at = self.p.s.at;
-        while let Some(number) = self.undefined.pop() {
+        while let Some((number, place)) = self.undefined.pop() {
             self.text.push(DEFINITION);
             self.push(format!("!{number} = "));
-            self.p.s.at = self.p.module.metadata[&number].place;
+            self.p.s.at = place;
             if self.p.s.eat_word("distinct") {
                 self.push("distinct ");
             }

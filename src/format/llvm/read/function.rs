@@ -294,7 +294,12 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
     }
 
     /// Takes a comma, and says whether more of the instruction proper follows. Otherwise it parses the attachments.
+    #[inline(always)]
     pub fn more(&mut self) -> Parsed<bool> {
+        if self.p.s.peek() == b',' { self.after_comma() } else { Ok(false) }
+    }
+
+    fn after_comma(&mut self) -> Parsed<bool> {
         let comma = self.p.s.at;
         while self.p.s.eat(b',') {
             if self.p.s.peek() != b'!' {
@@ -309,10 +314,18 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
     /// Parses `!kind !12`.
     fn attachment(&mut self) -> Parsed<()> {
         let at = self.p.s.at;
+        let mut ahead = self.p.s;
+        if ahead.eat_up_to_digit("!tbaa !")
+            && let Some(number) = ahead.small_number()
+        {
+            self.attached.push(Attached { hint: Hint::AliasTag, at: at + "!tbaa ".len(), number: Some(number) });
+            self.p.s = ahead;
+            return Ok(());
+        }
         self.p.s.advance(1);
         match on_instruction(self.p.s.metadata_name()) {
             InstructionFate::Position => self.position = self.positions.read(self.p.s),
-            InstructionFate::Modelled(hint) => self.attached.push(Attached { hint, at: self.p.s.at }),
+            InstructionFate::Modelled(hint) => self.attached.push(Attached { hint, at: self.p.s.at, number: None }),
             InstructionFate::Dropped => {}
             InstructionFate::CarriedOnEffects => self.carried.push(at),
             InstructionFate::Carried => {

@@ -4,7 +4,6 @@
 
 use super::body::{Action, Target};
 use super::module::Module;
-use super::names::Ident;
 use super::parser::Parser;
 use crate::format::llvm::attachments::Hint;
 use crate::format::scan::Scanner;
@@ -18,6 +17,8 @@ const LOPSIDED: u64 = 64;
 pub(super) struct Attached {
     pub hint: Hint,
     pub at: usize,
+    /// The number of the node, if that has been parsed already.
+    pub number: Option<u32>,
 }
 
 impl<'t> Module<'t> {
@@ -42,11 +43,11 @@ impl<'t> Parser<'t, '_> {
     }
 
     /// What an access with these attachments promises.
+    #[inline]
     pub(super) fn access_word(&self, attached: &[Attached], action: Action) -> AccessWord {
         // Nearly all have just a tag, which is worked out once.
-        if let [Attached { hint: Hint::AliasTag, at }] = *attached
-            && let Ok(Ident::Number(number)) = Ident::parse(&mut self.scanner_at(at), b'!')
-            && let Some(node) = self.module.metadata.get(&number)
+        if let [Attached { hint: Hint::AliasTag, number: Some(number), .. }] = *attached
+            && let Some(node) = self.module.metadata.get(number)
         {
             return *node.as_tag.get_or_init(|| self.cx.access_word(self.access_promises(attached, action)));
         }
@@ -68,7 +69,7 @@ impl<'t> Parser<'t, '_> {
         // Without this, a value that breaks a promise is merely poison.
         let is_defined = attached.iter().any(|it| it.hint == Hint::Defined);
         let mut facts = ValueFacts::default();
-        for &Attached { hint, at } in attached {
+        for &Attached { hint, at, .. } in attached {
             let Some(mut list) = self.module.list_at(self.scanner_at(at)) else { continue };
             let mut number = || list.typed_integer().and_then(|number| u32::try_from(number).ok()).unwrap_or(0);
             match hint {

@@ -193,7 +193,11 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     /// Parses `, align N`; without it, the type is aligned as usual.
+    #[inline]
     fn alignment(&mut self, ty: Type) -> Parsed<u32> {
+        if self.p.s.eat_up_to_digit(", align ") {
+            return self.p.s.alignment();
+        }
         if !self.more()? {
             return Ok(self.p.cx.layout(ty).align);
         }

@@ -1,12 +1,10 @@
 //! The metadata outside of bodies: numbered nodes, named lists, and what is attached to entities.
 
-use std::sync::OnceLock;
-
 use memchr::memmem;
 
 use super::copier::Copier;
 use super::items::Item;
-use super::module::{MetadataNode, Module};
+use super::module::{MetadataNodes, Module};
 use super::names::Ident;
 use super::parser::Parser;
 use super::positions::Positions;
@@ -19,13 +17,14 @@ const HIGHEST_NUMBER: u32 = 1 << 31;
 
 /// Notes where each numbered node stands.
 pub(super) fn index<'t>(module: &mut Module<'t>, items: &[&Item<'t>]) -> Parsed<()> {
+    module.metadata = MetadataNodes::with_room_for(items.len());
     for item in items {
         Scanner::within(module.text, item.rest).skip_metadata()?;
         if let Some(Ident::Number(number)) = item.name {
             if number > HIGHEST_NUMBER {
                 return Err(Fault::unsupported(item.start, "metadata with a number above 2^31"));
             }
-            module.metadata.insert(number, MetadataNode { place: item.rest, as_tag: OnceLock::new() });
+            module.metadata.insert(number, item.rest);
             module.metadata_bound = module.metadata_bound.max(number + 1);
         }
     }

@@ -22,7 +22,7 @@ pub(super) struct Module<'t> {
     pub labels: Map<Entity, Map<Ident<'t>, Entity>>,
     pub attribute_groups: Map<u32, AttributeSet>,
     /// Where each numbered metadata node stands.
-    pub metadata: Map<u32, MetadataNode>,
+    pub metadata: MetadataNodes,
     pub alias_types: Mutex<KnownTypes>,
     /// One more than the highest of their numbers.
     pub metadata_bound: u32,
@@ -48,7 +48,7 @@ impl<'t> Module<'t> {
     pub fn follow(&self, mut s: Scanner<'t>) -> Option<Scanner<'t>> {
         if s.peek() == b'!' && s.peek_at(1).is_ascii_digit() {
             s.at += 1;
-            s.at = self.metadata.get(&s.small_number()?)?.place;
+            s.at = self.metadata.get(s.small_number()?)?.place;
         }
         s.eat_word("distinct");
         Some(s)
@@ -59,6 +59,38 @@ impl<'t> Module<'t> {
 pub(super) struct MetadataNode {
     pub place: usize,
     pub as_tag: OnceLock<AccessWord>,
+}
+
+/// The numbered metadata. Compilers number it without gaps, so a list finds nearly all.
+#[derive(Default)]
+pub(super) struct MetadataNodes {
+    listed: Vec<Option<MetadataNode>>,
+    beyond: Map<u32, MetadataNode>,
+}
+
+impl MetadataNodes {
+    pub fn with_room_for(count: usize) -> MetadataNodes {
+        let mut nodes = MetadataNodes::default();
+        nodes.listed.resize_with(count, || None);
+        nodes
+    }
+
+    pub fn insert(&mut self, number: u32, place: usize) {
+        let node = MetadataNode { place, as_tag: OnceLock::new() };
+        if let Some(entry) = self.listed.get_mut(number as usize) {
+            *entry = Some(node);
+        } else {
+            self.beyond.insert(number, node);
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, number: u32) -> Option<&MetadataNode> {
+        match self.listed.get(number as usize) {
+            Some(entry) => entry.as_ref(),
+            None => self.beyond.get(&number),
+        }
+    }
 }
 
 /// The types for aliasing that have been read, by the places of their nodes. A type is `None` if it is malformed, and while its

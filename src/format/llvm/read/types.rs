@@ -34,10 +34,14 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// Nearly all types are one of three words, with a comma or a value after it. This takes those without a loop.
+    /// Nearly all types are one of five words, with a comma or a value after it. This takes those without a loop.
     #[inline(always)]
     fn common_type(&mut self) -> Option<Mode> {
         let &[a, b, c, after, next] = self.s.rest().first_chunk()?;
+        if [a, b, c] == *b"i8 " && matches!(after, b'%' | b'0'..=b'9') || [a, b, c] == *b"i1 " && after == b'%' {
+            self.s.at += 3;
+            return Some(if b == b'8' { Mode::I8 } else { Mode::B });
+        }
         let length = match (after, next) {
             (b',', _) => 3,
             (b' ', b'%' | b'0'..=b'9' | b'n' | b'@') => 4,
@@ -87,6 +91,7 @@ impl Parser<'_, '_> {
         let unresolved = self.unresolved.len();
         let base = match self.s.peek() {
             b'p' if self.s.eat_word("ptr") => self.pointer().into(),
+            b'v' if self.s.eat_word("void") => Type::VOID.into(),
             b'%' => self.named_type()?,
             b'[' | b'<' | b'{' => self.aggregate(Text::EMPTY)?.into(),
             _ => self.keyword_type()?.into(),
@@ -196,7 +201,6 @@ impl Parser<'_, '_> {
         let before = self.s;
         let word = self.s.word();
         Ok(match word {
-            b"void" => Type::VOID,
             b"half" => Type::of(Mode::F16),
             b"bfloat" => Type::of(Mode::BF16),
             b"float" => Type::of(Mode::F32),

@@ -14,6 +14,9 @@ impl FunctionWriter<'_, '_> {
     /// Ends a branch with the hints on its loop. LLVM would take them for both loops if it closed two.
     fn end_branch(&mut self, n: Node) {
         let g = self.g;
+        if !self.has_loop_hints {
+            return put!(self.p, End);
+        }
         let block = g.block(n);
         let mut back = self.cfg.successors(block).iter().filter(|way| self.leads_back(block, way.block));
         if let (Some(way), None) = (back.next(), back.next())

@@ -7,7 +7,7 @@ use super::printer::{Bytes, LabelName, Print, Printer, Storage, put};
 use super::promises::PromiseTables;
 use crate::analysis::{Analyses, Cfg};
 use crate::format::llvm::effects::with_inferred_effects;
-use crate::ir::{Entity, Graph, Mode, Node, NodeSet, Op, Promises, Set, Slot, View, proj};
+use crate::ir::{Entity, Graph, Mode, Node, NodeSet, Op, Promises, Set, Slot, View, ops, proj};
 use crate::{Error, Result};
 
 /// Writes the instruction `name = parts`.
@@ -27,6 +27,7 @@ pub(super) struct FunctionWriter<'w, 'p> {
     lines: Option<&'w FunctionLines>,
     pub promises: &'w PromiseTables,
     pub cfg: &'w Cfg,
+    pub has_loop_hints: bool,
     /// Further allocas for the entry block.
     pub temporaries: String,
     /// The personality that a landing pad names.
@@ -65,6 +66,7 @@ pub(super) fn write<'p>(
         lines,
         promises,
         cfg: &cfg,
+        has_loop_hints: promises.has_loops_of(g.entity()),
         temporaries: String::new(),
         personality: None,
         has_frame: None,
@@ -201,9 +203,15 @@ impl FunctionWriter<'_, '_> {
         }
         // A landing pad must come first.
         let pad = self.pad_of(block, others)?;
-        for n in pad.into_iter().chain(others.iter().copied().filter(|&n| Some(n) != pad)) {
-            self.locate(n);
-            self.node(n)?;
+        if let Some(pad) = pad {
+            self.locate(pad);
+            self.node(pad)?;
+        }
+        for &n in others {
+            if Some(n) != pad && !is_silent(g, n) {
+                self.locate(n);
+                self.node(n)?;
+            }
         }
         self.p.location = None;
         if g.terminator(block).is_none() {
@@ -256,5 +264,14 @@ impl FunctionWriter<'_, '_> {
             }
         });
         put!(self.p, "\n");
+    }
+}
+
+/// Is this one of the many Projs and constants that need no instruction?
+#[inline]
+fn is_silent(g: &Graph, n: Node) -> bool {
+    match g.parts(n) {
+        Some(ops::Proj { tuple, .. }) => !g.mode(n).is_data() || g.op(tuple) == Op::Load,
+        None => matches!(g.op(n), Op::Const | Op::Address),
     }
 }

@@ -22,6 +22,7 @@ pub(super) fn step(node: Node, suffix: &'static str) -> Own {
 }
 
 impl Print for Own {
+    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         put!(p, "%n", self.node.index() as u32);
         if !self.suffix.is_empty() {
@@ -33,6 +34,11 @@ impl Print for Own {
 /// The address of a global plus a constant, which is spelt wherever it is used.
 pub(super) fn constant_address(g: &Graph, mut n: Node) -> Option<ConstantAddress> {
     const MOST_STEPS: usize = 4;
+    // Most addresses start at a value, and that shows without working out any distance.
+    let may_be_constant = |n: Node| matches!(g.op(n), Op::Add | Op::Member | Op::Sel | Op::Sub) || g.is_leaf(n);
+    if !g.inputs(n).iter().all(|&input| may_be_constant(input)) {
+        return None;
+    }
     let mut offset = 0i64;
     for _ in 0..MOST_STEPS {
         let (from, distance) = Pointer::step(g, n)?;
@@ -54,7 +60,8 @@ impl Print for Use<'_> {
         let Use(g, n) = self;
         match g.op(n) {
             Op::Proj => projection(p, g, n),
-            Op::Const | Op::Unknown | Op::Bad | Op::Offset | Op::Size | Op::Align => {
+            Op::Const if let Some(value) = g.value(n) => put!(p, value),
+            Op::Unknown | Op::Bad | Op::Offset | Op::Size | Op::Align => {
                 put!(p, g.evaluate(n, &[]).unwrap_or(Value::zero(g.mode(n))));
             }
             Op::Address if let Some(entity) = g.addressed(n) => put!(p, entity),
@@ -73,8 +80,8 @@ impl Print for Use<'_> {
 
 /// Most Projs go by the name of the node whose result they are.
 fn projection(p: &mut Printer<'_>, g: &Graph, n: Node) {
-    let ops::Proj { number, .. } = g.unpack(n);
-    let source = g.producer(n);
+    let ops::Proj { tuple, number } = g.unpack(n);
+    let source = g.producer(tuple);
     match g.op(source) {
         Op::Start => put!(p, "%a", number),
         Op::Call if g.call_signature(source).is_some_and(|call| call.results.len() > 1) => put!(p, own(n)),

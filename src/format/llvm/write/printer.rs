@@ -92,7 +92,7 @@ impl<'p> Printer<'p> {
 
     /// Prints the attributes of a function or call.
     pub fn attributes(&mut self, signature: &Signature) {
-        for (name, flag) in FLAGS {
+        for &(name, flag) in &FLAGS {
             if signature.flags.contains(flag) {
                 put!(self, " ", name);
             }
@@ -163,11 +163,32 @@ impl Print for &String {
     }
 }
 
+/// Prints up to eight digits. Gathered in a word they need no copy of unknown length, which would cost more than they do.
+fn print_small(out: &mut Vec<u8>, mut number: u32) {
+    let start = out.len();
+    let mut digits = 0u64;
+    let mut count = 0;
+    loop {
+        digits = digits << 8 | u64::from(b'0') | u64::from(number % 10);
+        count += 1;
+        number /= 10;
+        if number == 0 {
+            break;
+        }
+    }
+    out.extend_from_slice(&digits.to_le_bytes());
+    out.truncate(start + count);
+}
+
 macro_rules! numbers {
     ($($number:ty),*) => {$(
         impl Print for $number {
+            #[inline]
             fn print(self, p: &mut Printer<'_>) {
-                itoa::Buffer::new().format(self).print(p);
+                match u32::try_from(self) {
+                    Ok(small @ ..100_000_000) => print_small(&mut p.out, small),
+                    _ => itoa::Buffer::new().format(self).print(p),
+                }
             }
         }
     )*};
@@ -180,6 +201,7 @@ numbers!(u32, u64, usize, i64, i128);
 pub(super) struct End;
 
 impl Print for End {
+    #[inline]
     fn print(self, p: &mut Printer<'_>) {
         if let Some(location) = p.location {
             put!(p, ", !dbg !", location);
@@ -211,6 +233,7 @@ impl Print for Mode {
         match self {
             Mode::I32 => put!(p, "i32"),
             Mode::I64 => put!(p, "i64"),
+            Mode::I8 => put!(p, "i8"),
             _ if self.is_pointer() => put!(p, "ptr"),
             _ if self.is_int() => put!(p, "i", self.bits()),
             Mode::F16 => put!(p, "half"),

@@ -17,7 +17,7 @@ pub(super) struct PromiseTables {
     /// By the index of an access's word, the number of its tag.
     tags: Vec<Option<u32>>,
     /// By function and header.
-    loops: Map<(Entity, Node), u32>,
+    loops: Map<Entity, Map<Node, u32>>,
 }
 
 impl PromiseTables {
@@ -28,7 +28,7 @@ impl PromiseTables {
         for g in graphs {
             for n in g.nodes_with_promises() {
                 if g.op(n) == Op::Block {
-                    tables.loops.insert((g.entity(), n), numbering.hints(g.loop_hints(n)));
+                    tables.loops.entry(g.entity()).or_default().insert(n, numbering.hints(g.loop_hints(n)));
                     continue;
                 }
                 let index = g.access_word(n).index();
@@ -52,7 +52,11 @@ impl PromiseTables {
 
     /// The number of the hints on the loop with this header.
     pub fn of_loop(&self, function: Entity, header: Node) -> Option<u32> {
-        self.loops.get(&(function, header)).copied()
+        self.loops.get(&function)?.get(&header).copied()
+    }
+
+    pub fn has_loops_of(&self, function: Entity) -> bool {
+        self.loops.contains_key(&function)
     }
 }
 
