@@ -6,7 +6,7 @@ use crate::interp::memory::Memory;
 use crate::interp::plan::{Plan, Registers};
 use crate::interp::stop::Stop;
 use crate::ir::ops::{self, Binary, Division, Shift};
-use crate::ir::{Attr, Builtin, Node, Op, Promises, Value, ValueFacts, ValueFlags, divide, evaluate};
+use crate::ir::{Attr, Builtin, Mode, Node, Op, Promises, Value, ValueFacts, ValueFlags, divide, evaluate, proj};
 
 impl<'p> Machine<'p> {
     /// Stops if `n`, which the innermost call has computed, breaks a promise.
@@ -63,7 +63,8 @@ impl Check<'_, '_> {
     fn floats(&self) -> Vec<Value> {
         let g = self.plan.g;
         let operands = if matches!(g.op(self.n), Op::Mux | Op::Phi) { &[] } else { g.inputs(self.n) };
-        let all = operands.iter().copied().chain([self.n]);
+        let result = if g.mode(self.n) == Mode::T { g.proj(self.n, proj::RESULT) } else { Some(self.n) };
+        let all = operands.iter().copied().chain(result);
         all.filter(|&n| g.mode(n).is_float()).map(|n| self.value(n)).collect()
     }
 
