@@ -2,7 +2,7 @@
 
 use super::pointer::Pointer;
 use crate::ir::ops::{self, MemoryAccess};
-use crate::ir::{Builtin, CallFlags, Graph, Node, Op, Slot, View};
+use crate::ir::{AliasTag, Builtin, Graph, May, Node, Op, Slot, Summary, View};
 
 /// Some bytes of memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +11,23 @@ pub struct Range {
     pub start: Pointer,
     /// The number of bytes; `None` if it is not known.
     pub size: Option<u64>,
+    /// The type through which they are reached, if that is promised.
+    pub tag: Option<AliasTag>,
+}
+
+impl Range {
+    /// So many bytes at a pointer, of any type.
+    pub fn at(g: &Graph, pointer: Node, size: Option<u64>) -> Range {
+        Range { start: Pointer::of(g, pointer), size, tag: None }
+    }
+
+    /// The bytes of a Load or Store.
+    #[inline]
+    pub fn of_access(g: &Graph, n: Node) -> Range {
+        let MemoryAccess { pointer, access, .. } = g.unpack(n);
+        let size = Some(g.context().access_size(access.mode));
+        Range { start: Pointer::of(g, pointer), size, tag: g.alias_tag(n) }
+    }
 }
 
 /// Where the bytes of a [`BulkAccess`] come from.
@@ -73,7 +90,17 @@ pub fn lifetime_marked_by(g: &Graph, n: Node) -> Option<Slot> {
     }
 }
 
-/// What a node on the memory chain does to memory.
+/// Is control sure to go on after this node of the memory chain?
+pub fn always_continues(g: View<'_>, n: Node) -> bool {
+    match g.op(n) {
+        Op::Call => g.summary(n).always_returns(),
+        Op::Load | Op::Store => g.access(n).is_some_and(|access| !access.volatile),
+        _ => Effects::of(g, n) != Effects::Any,
+    }
+}
+
+/// What a node on the memory chain does to memory. Here an object has escaped once any call has its address;
+/// [`Aliasing::may_write`](super::Aliasing::may_write) tells calls apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effects {
     /// It reads and writes no more than these ranges.
@@ -96,11 +123,11 @@ impl Effects {
 
     /// The effects of a node that takes memory. Volatile accesses have [`Effects::Any`].
     pub fn of(g: View<'_>, n: Node) -> Effects {
-        let Some(MemoryAccess { pointer, access, .. }) = g.parts(n) else { return Effects::of_other(g, n) };
+        let Some(MemoryAccess { access, .. }) = g.parts(n) else { return Effects::of_other(g, n) };
         if access.volatile {
             return Effects::Any;
         }
-        let range = Some(Range { start: Pointer::of(&g, pointer), size: Some(g.context().access_size(access.mode)) });
+        let range = Some(Range::of_access(&g, n));
         if g.op(n) == Op::Load {
             Effects::Ranges { reads: range, writes: None }
         } else if access.mode.is_opaque() {
@@ -111,13 +138,24 @@ impl Effects {
         }
     }
 
+    fn of_call(summary: Summary) -> Effects {
+        if summary.writes() || summary.may(May::WRITE_HIDDEN) {
+            Effects::Any
+        } else if summary.reads() || !summary.always_returns() {
+            // Whatever runs in place of its return can read memory too.
+            Effects::ReadsEscaped
+        } else {
+            Effects::NONE
+        }
+    }
+
     /// The effects of a node that is no Load or Store.
     fn of_other(g: View<'_>, n: Node) -> Effects {
         if g.op(n) == Op::Call {
-            return if g.call_flags(n).contains(CallFlags::READ_ONLY) { Effects::ReadsEscaped } else { Effects::Any };
+            return Effects::of_call(g.summary(n));
         }
         if let Some(BulkAccess { destination, source, size, .. }) = BulkAccess::of(&g, n) {
-            let range_at = |pointer| Some(Range { start: Pointer::of(&g, pointer), size });
+            let range_at = |pointer| Some(Range::at(&g, pointer, size));
             let reads = match source {
                 BulkSource::Pointer(source) => range_at(source),
                 BulkSource::Byte(_) => None,

@@ -35,6 +35,8 @@ pub enum UseKind {
 pub struct AddressUse {
     /// The node that uses the pointer.
     pub user: Node,
+    /// The place of the pointer among its operands.
+    pub index: usize,
     /// What it does with it.
     pub kind: UseKind,
     /// The distance of the pointer from the start of the slot, if that is a constant.
@@ -67,7 +69,7 @@ pub fn address_uses(g: &Graph, address: Node) -> impl Iterator<Item = AddressUse
             };
             let Some((_, distance)) = Pointer::step(g, user) else {
                 let kind = kind_of_use(g, user, index);
-                return Some(AddressUse { user, kind, offset: current.offset, steps: current.steps });
+                return Some(AddressUse { user, index, kind, offset: current.offset, steps: current.steps });
             };
             let offset = current.offset.zip(distance).map(|(offset, distance)| offset.wrapping_add(distance));
             pending.push(Derived { pointer: user, offset, steps: current.steps + 1 });

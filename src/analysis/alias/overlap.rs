@@ -1,127 +1,247 @@
-//! Whether two ranges of bytes can be the same.
+//! Whether two ranges of bytes can be the same, and whether a node may read or write a range.
 
-use super::effects::Range;
-use super::escape::{UseKind, address_uses};
+use std::cell::{OnceCell, RefCell};
+
+use smallvec::SmallVec;
+
+use super::effects::{Effects, Range};
+use super::exposure::{Exposure, Order};
+use super::indices::{Overlap, overlap_at, overlap_by_indices};
+use super::objects::Object;
 use super::pointer::{Base, Pointer};
-use crate::ir::{Graph, Node, Slot, View};
+use crate::ir::{Arguments, Graph, Map, May, Mode, Node, Op, Slot, View, proj};
 
-/// How a range lies to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overlap {
-    /// They share no byte.
-    None,
-    /// The second lies wholly in the first, and starts so many bytes into it.
-    Contains(u64),
-    /// They may share some bytes.
-    Maybe,
-}
-
-/// Who may read a slot, from the fewest to the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Readers {
-    Nobody,
-    /// Only nodes whose pointer visibly comes from the slot.
-    Visible,
-    /// The address has escaped, so anybody may read and write the slot.
-    Anybody,
-}
-
-/// Which frame slots escape. It stays true while no slot's address gains a new kind of use.
+/// Answers questions about aliasing in one function. It looks at the uses of an object when it is first asked about it,
+/// and stays true while no object escapes in a new way or at an earlier time.
 ///
 /// It describes the paths that the graph shows. A function that
 /// [calls one which returns twice](View::calls_returns_twice) has more.
 #[derive(Debug)]
 pub struct Aliasing {
-    /// By slot.
-    readers: Vec<Readers>,
+    /// By slot, the nodes that are its address. It is empty if the frame pointer itself escapes.
+    slot_addresses: OnceCell<Vec<SmallVec<[Node; 2]>>>,
+    exposures: RefCell<Map<Object, Exposure>>,
+    order: OnceCell<Order>,
 }
 
 impl Aliasing {
-    /// Looks at every use of the address of every slot.
-    pub fn of(g: &Graph) -> Aliasing {
-        let mut readers = vec![Readers::Nobody; g.slots().len()];
-        for address in g.frame_users() {
-            let Some(slot) = g.slot(address) else {
-                // The frame pointer itself escapes.
-                readers.fill(Readers::Anybody);
-                break;
-            };
-            let known = &mut readers[slot.index()];
-            *known = readers_through(g, address).max(*known);
-        }
-        Aliasing { readers }
+    /// Begins to answer for this function.
+    pub fn of(_: &Graph) -> Aliasing {
+        Aliasing { slot_addresses: OnceCell::new(), exposures: RefCell::default(), order: OnceCell::new() }
     }
 
-    fn readers_of(&self, base: Base) -> Readers {
-        match base {
-            // A slot that was added later is not known.
-            Base::Frame(slot) => self.readers.get(slot.index()).copied().unwrap_or(Readers::Anybody),
-            _ => Readers::Anybody,
+    /// How the range `b` lies to `a`. A node that is a part of both pointers is taken to have one value in both.
+    #[inline]
+    pub fn overlap(&self, g: View<'_>, a: &Range, b: &Range) -> Overlap {
+        match a.start.distance_to(&b.start) {
+            Some(distance) => overlap_at(distance.into(), a.size, b.size),
+            None => self.overlap_of_different_roots(g, a, b),
         }
     }
 
-    /// Can only pointers that visibly come from this object reach it?
-    pub fn is_private(&self, base: Base) -> bool {
-        self.readers_of(base) != Readers::Anybody
+    fn overlap_of_different_roots(&self, g: View<'_>, a: &Range, b: &Range) -> Overlap {
+        let has_one_origin = a.start.origin == b.start.origin;
+        if has_one_origin {
+            let overlap = overlap_by_indices(&g, a, b);
+            if overlap != Overlap::Maybe {
+                return overlap;
+            }
+        }
+        // A slot may have taken the place of another, whose bytes were copied to it with another type.
+        let is_one_slot = a.start.base == b.start.base && matches!(a.start.base, Base::Frame(_));
+        if let (Some(a), Some(b)) = (a.tag, b.tag)
+            && !is_one_slot
+            && !a.may_alias(b, g.context())
+        {
+            return Overlap::None;
+        }
+        if has_one_origin {
+            return Overlap::Maybe;
+        }
+        let in_a = Object::of(g, &a.start);
+        let in_b = Object::of(g, &b.start);
+        if self.may_be_one(g, in_a, in_b) && may_hold(g, in_a, b) && may_hold(g, in_b, a) {
+            Overlap::Maybe
+        } else {
+            Overlap::None
+        }
+    }
+
+    /// May these be the same object?
+    pub fn may_be_one(&self, g: View<'_>, a: Object, b: Object) -> bool {
+        match (a, b) {
+            _ if a == b => true,
+            (own, Object::Unknown(pointer)) | (Object::Unknown(pointer), own) if own.is_own() => {
+                self.may_lead_to(g, pointer, own)
+            }
+            (Object::Variable(_), Object::Variable(_)) => false,
+            (Object::Variable(variable), other) | (other, Object::Variable(variable))
+                if comes_from_outside(&g, other) =>
+            {
+                !g.program().is_confined(variable)
+            }
+            _ => !a.is_own() && !b.is_own(),
+        }
+    }
+
+    /// May a pointer of unknown origin point into an object of the function's own?
+    fn may_lead_to(&self, g: View<'_>, pointer: Node, own: Object) -> bool {
+        let source = g.producer(pointer);
+        match g.op(source) {
+            Op::Load | Op::Call => self.has_escaped_at(g, own, source),
+            Op::Address => false,
+            _ => self.ask(g, own, |exposure| exposure.is_merged || exposure.escape.is_some()),
+        }
+    }
+
+    /// When `n` has run, may something other than the function's visible pointers lead to the object?
+    pub fn has_escaped_at(&self, g: View<'_>, object: Object, n: Node) -> bool {
+        if !object.is_own() {
+            return true;
+        }
+        self.ask(g, object, |exposure| match &exposure.escape {
+            Some(escape) => self.order(&g).may_follow(&g, n, escape),
+            None => false,
+        })
     }
 
     /// Does nothing ever read this object?
-    pub fn is_never_read(&self, base: Base) -> bool {
-        self.readers_of(base) == Readers::Nobody
+    pub fn is_never_read(&self, g: View<'_>, object: Object) -> bool {
+        matches!(object, Object::Slot(_) | Object::Fresh(_)) && self.ask(g, object, |exposure| !exposure.is_read)
     }
 
-    /// May a pointer with this base point into the slot?
-    pub fn may_point_into(&self, base: Base, slot: Slot) -> bool {
-        match base {
-            Base::Frame(own) => own == slot,
-            Base::Global(_) | Base::Parameter => false,
-            Base::Other => !self.is_private(Base::Frame(slot)),
-        }
-    }
-
-    /// How the range `b` lies to `a`.
-    pub fn overlap(&self, g: View<'_>, a: &Range, b: &Range) -> Overlap {
-        if let Some(distance) = a.start.distance_to(&b.start) {
-            return overlap_at(distance.into(), a.size, b.size);
-        }
-        let may_be_one_object = match (a.start.base, b.start.base) {
-            (Base::Frame(slot), other) | (other, Base::Frame(slot)) => self.may_point_into(other, slot),
-            // An alias, or an entity that we do not model, may name any variable.
-            (Base::Global(x), Base::Global(y)) => {
-                x == y || g.program()[x].variable().is_none() || g.program()[y].variable().is_none()
-            }
-            _ => true,
+    /// May the node `n` of the memory chain change what the range holds? A lifetime marker of its slot does.
+    pub fn may_write(&self, g: View<'_>, n: Node, range: &Range) -> bool {
+        let may_reach = match Effects::of(g, n) {
+            Effects::Ranges { writes: Some(written), .. } => self.overlap(g, &written, range) != Overlap::None,
+            Effects::Ranges { .. } | Effects::ReadsEscaped => false,
+            Effects::Forgets(slot) => self.may_be_one(g, Object::Slot(slot), Object::of(g, &range.start)),
+            Effects::Any => return self.may_write_unseen(g, n, Object::of(g, &range.start), range.size),
         };
-        if may_be_one_object { Overlap::Maybe } else { Overlap::None }
+        may_reach && !Object::of(g, &range.start).is_read_only(g)
+    }
+
+    /// May the node `n` of the memory chain read some of the range? What runs if `n` does not return is not counted.
+    pub fn may_read(&self, g: View<'_>, n: Node, range: &Range) -> bool {
+        match Effects::of(g, n) {
+            Effects::Ranges { reads: Some(read), .. } => self.overlap(g, &read, range) != Overlap::None,
+            Effects::Ranges { .. } | Effects::Forgets(_) => false,
+            Effects::ReadsEscaped | Effects::Any => self.may_read_unseen(g, n, Object::of(g, &range.start)),
+        }
+    }
+
+    /// May the node `n` of the memory chain change something that `call` reads?
+    pub fn may_disturb(&self, g: View<'_>, n: Node, call: Node) -> bool {
+        match Effects::of(g, n) {
+            Effects::Ranges { writes: Some(written), .. } => self.may_read(g, call, &written),
+            Effects::Ranges { .. } | Effects::ReadsEscaped => false,
+            Effects::Forgets(slot) => self.may_read_unseen(g, call, Object::Slot(slot)),
+            Effects::Any => {
+                let summary = g.summary(call);
+                let writes_at_all = g.op(n) != Op::Call || g.summary(n).writes();
+                summary.may(May::READ_OTHER) && writes_at_all
+                    || objects_passed(g, call, summary.read).any(|object| self.may_write_unseen(g, n, object, None))
+            }
+        }
+    }
+
+    /// May a node whose effects are no ranges write so many bytes somewhere in the object?
+    pub fn may_write_unseen(&self, g: View<'_>, n: Node, object: Object, size: Option<u64>) -> bool {
+        if object.is_read_only(g) {
+            return false;
+        }
+        let summary = g.summary(n);
+        summary.may(May::WRITE_OTHER) && self.has_escaped_at(g, object, n)
+            || summary.may(May::WRITE_ERRNO) && size <= Some(Mode::I32.bytes()) && may_be_errno(g, object)
+            || objects_passed(g, n, summary.written).any(|passed| self.may_be_one(g, passed, object))
+    }
+
+    /// May a node whose effects are no ranges read the object?
+    pub fn may_read_unseen(&self, g: View<'_>, n: Node, object: Object) -> bool {
+        let summary = g.summary(n);
+        summary.may(May::READ_OTHER) && self.has_escaped_at(g, object, n)
+            || objects_passed(g, n, summary.read).any(|passed| self.may_be_one(g, passed, object))
+    }
+
+    /// The nodes that were the address of a slot when it was first asked about; `None` if they are not all known.
+    pub fn addresses_of(&self, g: &Graph, slot: Slot) -> Option<&[Node]> {
+        let addresses = self.slot_addresses.get_or_init(|| slot_addresses(g)).get(slot.index())?;
+        addresses.iter().all(|&address| g.is_live(address)).then_some(addresses)
+    }
+
+    /// Looks at the uses of an object again when it is next asked about it. Call it when the object has got new ones.
+    pub fn forget(&mut self, object: Object) {
+        self.exposures.get_mut().remove(&object);
+    }
+
+    fn order(&self, g: &Graph) -> &Order {
+        self.order.get_or_init(|| Order::of(g))
+    }
+
+    fn ask(&self, g: View<'_>, own: Object, question: impl FnOnce(&Exposure) -> bool) -> bool {
+        let mut exposures = self.exposures.borrow_mut();
+        question(exposures.entry(own).or_insert_with(|| self.exposure_of(g, own)))
+    }
+
+    fn exposure_of(&self, g: View<'_>, own: Object) -> Exposure {
+        let addresses = match own {
+            Object::Slot(slot) => self.addresses_of(&g, slot).map(SmallVec::from_slice),
+            Object::Restricted(index) => Some(elements(&g, g.start(), proj::ARGUMENTS, index)),
+            Object::Fresh(call) => Some(elements(&g, call, proj::RESULT, 0)),
+            _ => None,
+        };
+        match addresses {
+            Some(addresses) => Exposure::of(g, &addresses, || self.order(&g)),
+            None => Exposure::total(),
+        }
     }
 }
 
-/// Who may read a slot, going by the uses of one node that is its address.
-fn readers_through(g: &Graph, address: Node) -> Readers {
-    let mut readers = Readers::Nobody;
-    for found in address_uses(g, address) {
-        // So far from the address, `Pointer::of` no longer sees which slot a pointer comes from.
-        if found.steps > Pointer::MOST_STEPS {
-            return Readers::Anybody;
-        }
-        match found.kind {
-            UseKind::Escape | UseKind::Volatile => return Readers::Anybody,
-            UseKind::Load(_) | UseKind::CopyFrom(_) => readers = Readers::Visible,
-            UseKind::Store(_) | UseKind::CopyTo(_) | UseKind::Fill(..) | UseKind::Lifetime | UseKind::Compare => {}
-        }
+fn slot_addresses(g: &Graph) -> Vec<SmallVec<[Node; 2]>> {
+    let mut addresses = vec![SmallVec::new(); g.slots().len()];
+    for address in g.frame_users() {
+        let Some(slot) = g.slot(address) else { return Vec::new() };
+        addresses[slot.index()].push(address);
     }
-    readers
+    addresses
 }
 
-/// How a range of `b_size` bytes lies to one of `a_size` bytes that starts `distance` bytes before it.
-fn overlap_at(distance: i128, a_size: Option<u64>, b_size: Option<u64>) -> Overlap {
-    // Both ends count from the start of the first range.
-    let a_end = a_size.map(i128::from);
-    let b_end = b_size.map(|size| distance + i128::from(size));
-    match (a_end, b_end) {
-        (Some(a_end), _) if a_end <= distance => Overlap::None,
-        (_, Some(b_end)) if b_end <= 0 => Overlap::None,
-        (Some(a_end), Some(b_end)) if distance >= 0 && b_end <= a_end => Overlap::Contains(distance as u64),
-        _ => Overlap::Maybe,
+/// Every Proj that reads element `inner` of element `outer` of a tuple. Equal ones may not have been merged yet.
+fn elements(g: &Graph, tuple: Node, outer: u32, inner: u32) -> SmallVec<[Node; 2]> {
+    let projs = |tuple: Node, number: u32| g.users(tuple).filter(move |&user| g.proj_number(user) == Some(number));
+    projs(tuple, outer).flat_map(|part| projs(part, inner)).collect()
+}
+
+/// The objects of the pointers among some arguments of a Call. Any other node has none.
+fn objects_passed(g: View<'_>, n: Node, wanted: Arguments) -> impl Iterator<Item = Object> {
+    let arguments = if g.op(n) == Op::Call { g.graph().args(n) } else { &[] };
+    arguments.iter().enumerate().filter_map(move |(place, &argument)| {
+        let is_wanted = wanted.contains(place) && g.mode(argument).is_pointer();
+        is_wanted.then(|| Object::of(g, &Pointer::of(&g, argument)))
+    })
+}
+
+/// Is this the object of a pointer that was passed in, loaded or returned?
+fn comes_from_outside(g: &Graph, object: Object) -> bool {
+    match object {
+        Object::Argument => true,
+        Object::Unknown(pointer) => matches!(g.op(g.producer(pointer)), Op::Load | Op::Call),
+        _ => false,
+    }
+}
+
+/// Is the object large enough for the range?
+fn may_hold(g: View<'_>, object: Object, range: &Range) -> bool {
+    match (object.size(g), range.size) {
+        (Some(available), Some(needed)) => needed <= available,
+        _ => true,
+    }
+}
+
+fn may_be_errno(g: View<'_>, object: Object) -> bool {
+    match object {
+        Object::Slot(_) | Object::Fresh(_) => false,
+        Object::Variable(entity) => g.program()[entity].initial_content().is_none(),
+        Object::Restricted(_) | Object::Argument | Object::Unknown(_) => true,
     }
 }

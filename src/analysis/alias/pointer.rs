@@ -36,6 +36,8 @@ impl Base {
 pub struct Pointer {
     /// The object.
     pub base: Base,
+    /// The pointer from which all [steps](Self::step) begin.
+    pub origin: Node,
     /// The node that `offset` is added to.
     pub root: Node,
     /// The distance from `root`, in bytes.
@@ -70,7 +72,7 @@ impl Pointer {
         let offset = offset << unused_bits >> unused_bits;
         let base = Base::of(g, origin);
         let is_exact = root == origin && matches!(base, Base::Frame(_) | Base::Global(_));
-        Pointer { base, root, offset, is_exact }
+        Pointer { base, origin, root, offset, is_exact }
     }
 
     /// One step from a computed pointer towards its base: the pointer that it is computed from, and the distance if

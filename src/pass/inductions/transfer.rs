@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::visit::memory_phi;
-use crate::analysis::{Affine, Aliasing, BulkAccess, BulkSource, Evolution, Overlap, Pointer, Range};
+use crate::analysis::{Affine, Aliasing, BulkAccess, BulkSource, Evolution, Overlap, Range};
 use crate::ir::{Builtin, Graph, Mode, Node, Reason, Value, View, ops, proj};
 
 /// The most accesses of a loop that is searched.
@@ -151,5 +151,5 @@ fn read_by(g: &Graph, n: Node) -> Option<Node> {
 
 /// All bytes of the object that a pointer points into, in whichever round.
 fn object_of(g: &Graph, pointer: Node) -> Range {
-    Range { start: Pointer::of(g, pointer), size: None }
+    Range::at(g, pointer, None)
 }

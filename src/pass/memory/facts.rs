@@ -26,6 +26,16 @@ impl<'d> Facts<'d> {
     /// Does this pointer have one value on all edges into `block` and in it? Only then may a search carry it across
     /// the block's memory Phi: in a loop, one node stands for another address in each round.
     pub fn is_fixed_at(&self, g: &Graph, pointer: &Pointer, block: Node) -> bool {
-        pointer.is_exact || self.dom.strictly_dominates(g.block(pointer.root), block)
+        pointer.is_exact || self.comes_before(g, pointer.root, block)
+    }
+
+    /// Is the value computed before `block` begins, on every path?
+    pub fn comes_before(&self, g: &Graph, value: Node, block: Node) -> bool {
+        self.dom.strictly_dominates(g.block(value), block)
+    }
+
+    /// Does this edge into `block` close a loop?
+    pub fn is_back_edge(&self, g: &Graph, block: Node, edge: usize) -> bool {
+        g.predecessor(block, edge).is_some_and(|source| self.dom.dominates(block, source))
     }
 }

@@ -3,9 +3,12 @@
 use smallvec::SmallVec;
 
 use super::constant::Content;
-use super::rewrites::{DIRECT_CALL, READ_AFTER_READ, READ_AFTER_WRITE, READ_CONSTANT, WRITE_AFTER_READ};
+use super::rewrites::{
+    DIRECT_CALL, PARTLY_REDUNDANT_LOAD, READ_AFTER_READ, READ_AFTER_WRITE, READ_CONSTANT, WRITE_AFTER_READ,
+};
 use super::search::{Search, Source, fills_its_bytes};
 use crate::ir::{Edit, Entity, Graph, Make, Node, Op, ops, proj};
+use crate::pass::scalars::load_on_edge;
 
 /// Replaces a Load by what its place is known to hold.
 pub fn forward(g: &mut Edit<'_>, search: &mut Search<'_>, load: Node) {
@@ -13,7 +16,9 @@ pub fn forward(g: &mut Edit<'_>, search: &mut Search<'_>, load: Node) {
     if let Some(function) = entity_of(g, source) {
         make_calls_direct(g, load, function);
     }
-    let rewrite = if search.has_met_store() {
+    let rewrite = if search.lacking_edge().is_some() {
+        PARTLY_REDUNDANT_LOAD
+    } else if search.has_met_store() {
         READ_AFTER_WRITE
     } else if matches!(source, Source::Constant(_)) {
         READ_CONSTANT
@@ -21,7 +26,8 @@ pub fn forward(g: &mut Edit<'_>, search: &mut Search<'_>, load: Node) {
         READ_AFTER_READ
     };
     g.rewrite(rewrite, load, |g| {
-        let value = search.materialise(g, source);
+        let reloaded = search.lacking_edge().map(|edge| load_on_edge(g, load, edge));
+        let value = search.materialise(g.at(load), source, reloaded);
         // Around a loop the Load may find itself. Replacing it then leaves a Phi that has itself as an operand.
         g.replace_result(load, value);
     });
@@ -63,8 +69,8 @@ pub fn remove_store_if_unchanged(g: &mut Edit<'_>, search: &mut Search<'_>, stor
     }
     let is_there = match search.content_before(g.view(), store) {
         Some(Source::Access { node, .. }) => match g.parts(node) {
-            Some(ops::Store { value: earlier, .. }) => earlier == value,
-            None => node == origin,
+            Some(ops::Store { value: earlier, .. }) => earlier == value && has_no_other_type(g, node, store),
+            None => node == origin && g.alias_tag(node) == g.alias_tag(store),
         },
         Some(Source::Constant(Content::Scalar(constant))) => {
             g.value(value) == Some(constant) && fills_its_bytes(constant.mode())
@@ -74,4 +80,9 @@ pub fn remove_store_if_unchanged(g: &mut Edit<'_>, search: &mut Search<'_>, stor
     if is_there {
         g.rewrite(WRITE_AFTER_READ, store, |g| g.bypass(store));
     }
+}
+
+/// A Store of the same value is still needed if it gives the bytes another type.
+fn has_no_other_type(g: &Graph, earlier: Node, store: Node) -> bool {
+    g.alias_tag(earlier).is_none_or(|tag| g.alias_tag(store) == Some(tag))
 }

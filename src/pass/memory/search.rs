@@ -2,14 +2,19 @@
 //!
 //! At a memory Phi the search goes up every edge, and a loop is assumed to leave the place alone until it is seen not
 //! to. The search changes nothing. Only once every path has given a value does `materialise` make the nodes.
+//!
+//! One edge into the Load's own block may give no value. The Load is then *partly redundant*: a copy of it on that edge
+//! supplies the value, and no path runs more Loads than before.
 
 use smallvec::SmallVec;
 
 use super::constant::{self, Content};
+use super::course::Course;
 use super::facts::{Facts, Reach};
-use crate::analysis::{Base, BulkAccess, BulkSource, Effects, Overlap, Pointer, Range};
+use crate::analysis::{Base, BulkAccess, BulkSource, Effects, Object, Overlap, Pointer, Range, always_continues};
 use crate::ir::ops::MemoryAccess;
-use crate::ir::{Edit, Make, Mode, Node, Op, Slot, View, proj};
+use crate::ir::{AliasTag, Edit, Make, Mode, Node, Op, Slot, View, proj};
+use crate::pass::scalars::can_load_on_edge;
 use crate::transform::{extract, splat};
 
 /// The most nodes of the memory chain that one search looks at. This also bounds its recursion.
@@ -26,11 +31,14 @@ pub enum Source {
     Constant(Content),
     /// The join of this index in the search.
     Join(usize),
+    /// A new Load on the [edge that lacks the value](Search::lacking_edge).
+    Reload,
 }
 
 /// A memory Phi that the search has met.
 struct Join {
     memory: Node,
+    block: Node,
     /// The place that it was asked about.
     start: Pointer,
     /// One for each edge.
@@ -56,9 +64,14 @@ pub struct Search<'f> {
     steps_left: usize,
     /// The mode of the value that is sought.
     mode: Mode,
+    /// The type through which it is read.
+    tag: Option<AliasTag>,
     /// A Store asks, to learn whether it is needed.
     is_for_store: bool,
     has_met_store: bool,
+    /// The Load that asks, as long as it is sure to run after the node that the search has reached.
+    certain_load: Option<Node>,
+    lacking_edge: Option<usize>,
 }
 
 /// Does a Store of this mode define every bit of the bytes that it writes? One of `b` or `i20` does not.
@@ -68,12 +81,22 @@ pub fn fills_its_bytes(mode: Mode) -> bool {
 
 impl<'f> Search<'f> {
     pub fn new(facts: &'f Facts<'f>) -> Search<'f> {
-        Search { facts, joins: Vec::new(), steps_left: 0, mode: Mode::M, is_for_store: false, has_met_store: false }
+        Search {
+            facts,
+            joins: Vec::new(),
+            steps_left: 0,
+            mode: Mode::M,
+            tag: None,
+            is_for_store: false,
+            has_met_store: false,
+            certain_load: None,
+            lacking_edge: None,
+        }
     }
 
     /// What the place of this Load or Store holds just before it.
     pub fn content_before(&mut self, g: View<'_>, n: Node) -> Option<Source> {
-        let MemoryAccess { memory, pointer, access, .. } = g.unpack(n);
+        let MemoryAccess { memory, access, .. } = g.unpack(n);
         if access.volatile {
             return None;
         }
@@ -82,8 +105,20 @@ impl<'f> Search<'f> {
         self.mode = access.mode;
         self.is_for_store = g.op(n) == Op::Store;
         self.has_met_store = false;
-        let place = Range { start: Pointer::of(&g, pointer), size: Some(g.context().access_size(access.mode)) };
+        self.certain_load = (!self.is_for_store && self.facts.reach == Reach::AcrossJoins).then_some(n);
+        self.lacking_edge = None;
+        let mut place = Range::of_access(&g, n);
+        self.tag = place.tag;
+        if self.is_for_store {
+            // A Store may give the bytes back their type after one of another type.
+            place.tag = None;
+        }
         self.find(g, memory, place)
+    }
+
+    /// The edge into the Load's block on which the last search found no value.
+    pub fn lacking_edge(&self) -> Option<usize> {
+        self.lacking_edge
     }
 
     /// Did the last search find, on some path, a node that wrote the place?
@@ -108,7 +143,10 @@ impl<'f> Search<'f> {
             match self.examine(g, n, &place) {
                 Finding::Unchanged => {}
                 Finding::Found(source) => return Some(source),
-                Finding::CopiedFrom(start) => return self.find(g, memory, Range { start, ..place }),
+                Finding::CopiedFrom(start) => {
+                    self.certain_load = None;
+                    return self.find(g, memory, Range { start, size: place.size, tag: None });
+                }
                 Finding::Unknown => return None,
             }
         }
@@ -116,31 +154,39 @@ impl<'f> Search<'f> {
 
     fn examine(&mut self, g: View<'_>, n: Node, place: &Range) -> Finding {
         let aliasing = &self.facts.aliasing;
+        let object = || Object::of(g, &place.start);
         match Effects::of(g, n) {
             Effects::Ranges { writes: Some(written), .. } => match aliasing.overlap(g, &written, place) {
                 Overlap::None => Finding::Unchanged,
+                Overlap::Maybe if object().is_read_only(g) => Finding::Unchanged,
                 Overlap::Maybe => Finding::Unknown,
                 Overlap::Contains(offset) => {
                     self.has_met_store = true;
                     self.written_by(g, n, offset)
                 }
             },
-            Effects::Ranges { reads: Some(read), .. } => match aliasing.overlap(g, &read, place) {
-                Overlap::Contains(offset) if self.can_extract_from(g, n) => {
-                    Finding::Found(Source::Access { node: n, offset })
-                }
+            Effects::Ranges { reads: Some(read), .. } => match read.offset_of(&g, place) {
+                Some(offset) if self.can_extract_from(g, n) => Finding::Found(Source::Access { node: n, offset }),
                 _ => Finding::Unchanged,
             },
-            Effects::Forgets(slot) if self.is_stopped_by_marker(place.start.base, slot) => Finding::Unknown,
-            Effects::Any if !aliasing.is_private(place.start.base) => Finding::Unknown,
-            Effects::Ranges { .. } | Effects::Forgets(_) | Effects::ReadsEscaped | Effects::Any => Finding::Unchanged,
+            Effects::Forgets(slot) if self.is_stopped_by_marker(g, place, slot) => Finding::Unknown,
+            Effects::Ranges { .. } | Effects::Forgets(_) => Finding::Unchanged,
+            Effects::Any if aliasing.may_write_unseen(g, n, object(), place.size) => Finding::Unknown,
+            Effects::ReadsEscaped | Effects::Any => {
+                self.certain_load = self.certain_load.filter(|_| always_continues(g, n));
+                Finding::Unchanged
+            }
         }
     }
 
     /// After a lifetime marker the slot's content is unspecified. A Load that happens to point there may as well get
     /// the old value. But a Store of the old value is needed to make the content defined again.
-    fn is_stopped_by_marker(&self, base: Base, slot: Slot) -> bool {
-        if self.is_for_store { self.facts.aliasing.may_point_into(base, slot) } else { base == Base::Frame(slot) }
+    fn is_stopped_by_marker(&self, g: View<'_>, place: &Range, slot: Slot) -> bool {
+        if self.is_for_store {
+            self.facts.aliasing.may_be_one(g, Object::Slot(slot), Object::of(g, &place.start))
+        } else {
+            place.start.base == Base::Frame(slot)
+        }
     }
 
     /// Is `n` a Load or Store from whose value the sought one can be cut?
@@ -177,30 +223,39 @@ impl<'f> Search<'f> {
             return is_same_place.then_some(Source::Join(index));
         }
         let block = g.block(memory);
-        let root = place.start.root;
-        let differs_by_edge = g.op(root) == Op::Phi && g.block(root) == block;
-        if !differs_by_edge && !self.facts.is_fixed_at(&g, &place.start, block) {
-            return None;
-        }
+        let course = Course::of(&g, self.facts, &place.start, block)?;
         if g.inputs(memory).len() > self.steps_left {
             return None;
         }
+        let mut movable_load = self.certain_load.take().filter(|&load| g.block(load) == block);
 
         let index = self.joins.len();
-        self.joins.push(Join { memory, start: place.start, sources: SmallVec::new(), phi: None });
+        self.joins.push(Join { memory, block, start: place.start, sources: SmallVec::new(), phi: None });
         for (edge, &before) in g.inputs(memory).iter().enumerate() {
-            let mut start = place.start;
-            if differs_by_edge {
-                start = Pointer::of(&g, g.input(root, edge)).moved_by(start.offset);
-            }
-            let source = self.find(g, before, Range { start, ..place })?;
+            let joins_so_far = self.joins.len();
+            let start = course.on_edge(&g, &place.start, block, edge);
+            let source = match start.and_then(|start| self.find(g, before, Range { start, ..place })) {
+                Some(source) => source,
+                None => {
+                    let load = movable_load.take()?;
+                    // On a back edge the copy would run as often as the Load does.
+                    if self.facts.is_back_edge(&g, block, edge) || !can_load_on_edge(&g, load, edge) {
+                        return None;
+                    }
+                    self.joins.truncate(joins_so_far);
+                    self.steps_left = MOST_STEPS;
+                    self.lacking_edge = Some(edge);
+                    Source::Reload
+                }
+            };
             self.joins[index].sources.push(source);
         }
-        Some(Source::Join(index))
+        let has_found_any = self.joins[index].sources.iter().any(|source| !matches!(source, Source::Reload));
+        has_found_any.then_some(Source::Join(index))
     }
 
-    /// The node for a source that the last search has found.
-    pub fn materialise(&mut self, g: &mut Edit<'_>, source: Source) -> Node {
+    /// The node for a source that the last search has found. `reloaded` is the value on the lacking edge.
+    pub fn materialise(&mut self, g: &mut Edit<'_>, source: Source, reloaded: Option<Node>) -> Node {
         match source {
             Source::Constant(Content::Scalar(value)) => g.constant(value),
             Source::Constant(Content::Address(entity, offset)) => {
@@ -211,24 +266,30 @@ impl<'f> Search<'f> {
                 let MemoryAccess { stored, access, .. } = g.unpack(node);
                 let whole = match stored.first() {
                     Some(&value) => value,
-                    None => g.project(node, proj::RESULT, access.mode),
+                    None => {
+                        // It now stands for both Loads.
+                        let tag = g.alias_tag(node).zip(self.tag).and_then(|(earlier, later)| earlier.common(later));
+                        g.set_alias_tag(node, tag);
+                        g.project(node, proj::RESULT, access.mode)
+                    }
                 };
                 extract(g.in_block(g.block(node)), whole, offset, self.mode)
             }
-            Source::Join(index) => self.materialise_join(g, index),
+            Source::Join(index) => self.materialise_join(g, index, reloaded),
+            Source::Reload => reloaded.expect("the lacking edge has got its Load"),
         }
     }
 
-    fn materialise_join(&mut self, g: &mut Edit<'_>, index: usize) -> Node {
+    fn materialise_join(&mut self, g: &mut Edit<'_>, index: usize, reloaded: Option<Node>) -> Node {
         let join = &mut self.joins[index];
         if let Some(phi) = join.phi {
             return phi;
         }
         // The Phi comes before its operands, since around a loop it is one of them.
-        let phi = g.new_phi(g.block(join.memory), self.mode, &[]);
+        let phi = g.new_phi(join.block, self.mode, &[]);
         join.phi = Some(phi);
         for source in std::mem::take(&mut join.sources) {
-            let value = self.materialise(g, source);
+            let value = self.materialise(g, source, reloaded);
             g.push_input(phi, value);
         }
         phi

@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::facts::{Facts, Reach};
 use super::rewrites::WRITE_AFTER_WRITE;
-use crate::analysis::{Base, Effects, Overlap, Range};
+use crate::analysis::{Effects, Object, Overlap, Range, always_continues, frees};
 use crate::ir::{Edit, Node, Op, View};
 
 /// The most uses of memory that one search looks at.
@@ -20,10 +20,18 @@ enum Fate {
     Kept,
 }
 
+/// The bytes that a store has written.
+struct Stored {
+    place: Range,
+    object: Object,
+}
+
 /// Removes a Store, copy or fill whose bytes nothing reads.
 pub fn remove_if_dead(g: &mut Edit<'_>, facts: &Facts<'_>, store: Node) {
     let Effects::Ranges { writes: Some(place), .. } = Effects::of(g.view(), store) else { return };
-    if facts.aliasing.is_never_read(place.start.base) || is_lost_on_every_path(g.view(), facts, store, &place) {
+    let object = Object::of(g.view(), &place.start);
+    let stored = Stored { place, object };
+    if facts.aliasing.is_never_read(g.view(), object) || is_lost_on_every_path(g.view(), facts, store, &stored) {
         g.rewrite(WRITE_AFTER_WRITE, store, |g| g.bypass(store));
     }
 }
@@ -31,7 +39,7 @@ pub fn remove_if_dead(g: &mut Edit<'_>, facts: &Facts<'_>, store: Node) {
 /// Is the place overwritten, or does its slot die, on every path from `store` before it may be read?
 ///
 /// A path that never ends is no exception, because End uses the memory of every loop.
-fn is_lost_on_every_path(g: View<'_>, facts: &Facts<'_>, store: Node, place: &Range) -> bool {
+fn is_lost_on_every_path(g: View<'_>, facts: &Facts<'_>, store: Node, stored: &Stored) -> bool {
     let Some(first) = g.memory_output(store) else { return false };
     let mut states: SmallVec<[Node; 16]> = smallvec![first];
     let mut searched = 0;
@@ -42,7 +50,7 @@ fn is_lost_on_every_path(g: View<'_>, facts: &Facts<'_>, store: Node, place: &Ra
             if steps > MOST_STEPS || user == store {
                 return false;
             }
-            match fate_at(g, facts, user, place) {
+            match fate_at(g, facts, user, stored) {
                 Fate::MayBeRead => return false,
                 Fate::Lost => {}
                 // Only a Phi can be reached in more than one way.
@@ -55,28 +63,37 @@ fn is_lost_on_every_path(g: View<'_>, facts: &Facts<'_>, store: Node, place: &Ra
     true
 }
 
-fn fate_at(g: View<'_>, facts: &Facts<'_>, n: Node, place: &Range) -> Fate {
+fn fate_at(g: View<'_>, facts: &Facts<'_>, n: Node, stored: &Stored) -> Fate {
+    let start = &stored.place.start;
     match g.op(n) {
-        Op::Return | Op::Resume if dies_on_leaving(g, place.start.base) => Fate::Lost,
-        Op::Phi if facts.reach == Reach::AcrossJoins && facts.is_fixed_at(&g, &place.start, g.block(n)) => Fate::Kept,
+        Op::Return | Op::Resume if dies_on_leaving(g, stored.object) => Fate::Lost,
+        Op::Phi if facts.reach == Reach::AcrossJoins && facts.is_fixed_at(&g, start, g.block(n)) => Fate::Kept,
         Op::Return | Op::Resume | Op::Phi | Op::End | Op::Sync | Op::Tuple => Fate::MayBeRead,
-        _ => fate_by_effects(g, facts, n, place),
+        _ => fate_by_effects(g, facts, n, stored),
     }
 }
 
-fn dies_on_leaving(g: View<'_>, base: Base) -> bool {
+fn dies_on_leaving(g: View<'_>, object: Object) -> bool {
     // libFirm returns an object as a pointer, which may lead into the frame.
-    matches!(base, Base::Frame(_)) && g.signature().results.iter().all(|result| result.by_value.is_none())
+    matches!(object, Object::Slot(_)) && g.signature().results.iter().all(|result| result.by_value.is_none())
 }
 
-fn fate_by_effects(g: View<'_>, facts: &Facts<'_>, n: Node, place: &Range) -> Fate {
-    let overlap = |range: Option<Range>| range.map_or(Overlap::None, |range| facts.aliasing.overlap(g, &range, place));
+fn fate_by_effects(g: View<'_>, facts: &Facts<'_>, n: Node, Stored { place, object }: &Stored) -> Fate {
+    let aliasing = &facts.aliasing;
     match Effects::of(g, n) {
-        Effects::Ranges { reads, .. } if overlap(reads) != Overlap::None => Fate::MayBeRead,
-        Effects::Ranges { writes, .. } if matches!(overlap(writes), Overlap::Contains(_)) => Fate::Lost,
-        Effects::Forgets(slot) if place.start.base == Base::Frame(slot) => Fate::Lost,
+        Effects::Ranges { reads: Some(read), .. } if aliasing.overlap(g, &read, place) != Overlap::None => {
+            Fate::MayBeRead
+        }
+        Effects::Ranges { writes: Some(written), .. } if written.offset_of(&g, place).is_some() => Fate::Lost,
+        Effects::Forgets(slot) if *object == Object::Slot(slot) => Fate::Lost,
         Effects::Ranges { .. } | Effects::Forgets(_) => Fate::Kept,
-        Effects::ReadsEscaped | Effects::Any if facts.aliasing.is_private(place.start.base) => Fate::Kept,
-        Effects::ReadsEscaped | Effects::Any => Fate::MayBeRead,
+        Effects::ReadsEscaped | Effects::Any => {
+            if frees(g, n).is_some_and(|freed| freed == place.start.origin) {
+                return Fate::Lost;
+            }
+            // If the node leaves the function, a caller may look at all but the frame.
+            let may_be_left_behind = !matches!(object, Object::Slot(_)) && !always_continues(g, n);
+            if may_be_left_behind || aliasing.may_read_unseen(g, n, *object) { Fate::MayBeRead } else { Fate::Kept }
+        }
     }
 }

@@ -1,13 +1,33 @@
-//! Lifetime markers of slots that nothing else uses.
+//! What lifetime markers say about a slot, and the markers of slots that nothing else uses.
 
 use super::rewrites::DROP_LIFETIME;
-use crate::analysis::{UseKind, address_uses};
-use crate::ir::{Edit, Graph, Node, Slot};
+use crate::analysis::{Base, Pointer, UseKind, address_uses};
+use crate::ir::{Builtin, Edit, Graph, Node, Slot, ops};
+
+/// The most nodes of the memory chain between the start of a block and a marker that counts.
+const MOST_BEFORE: usize = 32;
 
 #[derive(Clone, Copy)]
 struct Marker {
     slot: Slot,
     node: Node,
+}
+
+/// The block in which the lifetime of the slot at `address` starts, before anything there loads from it.
+pub fn block_of_start(g: &Graph, address: Node) -> Option<Node> {
+    let marker = g.users(address).find(|&user| g.builtin(user) == Some(Builtin::LifetimeStart))?;
+    let slot = Base::Frame(g.slot(address)?);
+    let block = g.block(marker);
+    let mut n = marker;
+    for _ in 0..MOST_BEFORE {
+        let before = g.memory_input(n).map(|memory| g.producer(memory));
+        let Some(before) = before.filter(|&before| g.block(before) == block) else { return Some(block) };
+        if g.parts(before).is_some_and(|load: ops::Load| Pointer::of(g, load.pointer).base == slot) {
+            break;
+        }
+        n = before;
+    }
+    None
 }
 
 /// Removes the lifetime markers of each slot that has no other use.

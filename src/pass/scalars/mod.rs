@@ -1,25 +1,33 @@
 //! Scalar replacement: locals, and the fields of structs and small arrays, move from the frame into SSA values.
 //!
-//! A slot qualifies if it is only accessed at constant offsets (`slots`). Copies and aggregate accesses are first
-//! split into scalar ones (`split`). Accesses that overlap then make up one variable, and each variable is rewritten
+//! A slot qualifies if it is only accessed at constant offsets (`slots`). Loads through a choice of
+//! addresses become a choice of Loads (`merges`), and wide accesses are split along the narrow ones (`split`).
+//! Accesses that overlap then make up one variable, and each variable is rewritten
 //! on its own (`ssa`). Last, a slot that is no longer accessed loses its lifetime markers (`lifetimes`).
 
+mod edges;
 mod events;
 mod frontier;
 mod lifetimes;
+mod merges;
+mod pieces;
 mod rewrites;
 mod slots;
 mod split;
 mod ssa;
+mod wide;
 
+pub(super) use self::edges::{can_load_on_edge, load_on_edge};
 pub(super) use self::lifetimes::drop_idle_markers;
 use self::rewrites::{ALL, SPILL_PARAMETER};
-use self::slots::{Refusal, Usage};
+use self::slots::{Frame, MERGED, Refusal, Usage};
+pub(super) use self::wide::fill_bytes;
+use crate::analysis::Aliasing;
 use crate::ir::{Edit, Local, Make, Slot};
 use crate::pass::Pass;
 use crate::transform::{fill_slot, redirect};
 
-/// The most times that splitting, or promoting, is repeated.
+/// The most times that promoting is repeated.
 const MOST_ROUNDS: usize = 6;
 
 pub(super) fn pass() -> Pass {
@@ -38,42 +46,41 @@ pub(super) fn run(g: &mut Edit<'_>) {
     for slot in g.slots() {
         spill_parameter(g, slot);
     }
-    for Refusal { address, reason } in promote_in_rounds(g) {
-        if g.is_live(address) {
-            g.decline(address, reason);
+    // A slot whose address is stored in another escapes only until that one is promoted, so it takes a further round.
+    for round in 1..=MOST_ROUNDS {
+        let mut frame = Frame::of(g);
+        let usage = prepare(g, &mut frame);
+        let (variables, refusals) = usage.variables(g.context(), &frame);
+        let may_free_a_slot = !refusals.is_empty() && variables.iter().any(|variable| variable.holds_slot_address(g));
+        ssa::promote(g, &variables);
+        if round == MOST_ROUNDS || !may_free_a_slot {
+            for Refusal { slot, mut reason } in refusals {
+                // The Store that took the address may just have been promoted.
+                reason.obstacle = reason.obstacle.filter(|&obstacle| g.is_live(obstacle));
+                g.decline(frame.addresses(slot)[0], reason);
+            }
+            break;
         }
+        g.drop_unused(|_, _| {});
     }
     drop_idle_markers(g);
 }
 
-/// Promotes what it can, and gives the slots that stay in memory.
-///
-/// A slot whose address is stored in another escapes only until that one is promoted, so it takes a further round.
-fn promote_in_rounds(g: &mut Edit<'_>) -> Vec<Refusal> {
-    let mut round = 1;
-    loop {
-        let usage = split_accesses(g);
-        let (variables, refusals) = usage.variables();
-        let may_free_a_slot = variables.iter().any(|variable| variable.holds_slot_address(g));
-        ssa::promote(g, &variables);
-        if round == MOST_ROUNDS || refusals.is_empty() || !may_free_a_slot {
-            return refusals;
-        }
-        g.drop_unused(|_, _| {});
-        round += 1;
+/// Brings the accesses of the slots into a form that can be promoted, and gives them.
+fn prepare(g: &mut Edit<'_>, frame: &mut Frame) -> Usage {
+    let mut usage = Usage::of(g, frame);
+    let epoch = g.epoch();
+    let aliasing = Aliasing::of(g);
+    for refusal in usage.refusals.iter().filter(|refusal| refusal.reason.name == MERGED) {
+        merges::resolve(g, &aliasing, frame.addresses(refusal.slot));
     }
-}
-
-/// Splits copies and aggregate accesses, and gives the accesses that there are afterwards.
-fn split_accesses(g: &mut Edit<'_>) -> Usage {
-    let mut usage = Usage::of(g);
-    // Splitting a copy between two slots changes the accesses of both.
-    for _ in 0..MOST_ROUNDS {
-        if !split::run(g, &usage) {
-            break;
-        }
+    if g.epoch() != epoch {
         g.drop_unused(|_, _| {});
-        usage = Usage::of(g);
+        *frame = Frame::of(g);
+        usage = Usage::of(g, frame);
+    }
+    if split::run(g, frame, &usage) {
+        usage = Usage::of(g, frame);
     }
     usage
 }

@@ -1,216 +1,166 @@
-//! Splitting copies, fills and aggregate accesses of a slot along the scalar accesses that it has.
+//! Splitting the wide accesses of a slot along the narrow ones that it has.
+//!
+//! Splitting a copy between two slots gives the other one new accesses, so that slot is looked at again. Slots that have
+//! Loads and Stores go first: they know the modes of what the others only pass on.
 
-use std::ops::Range;
+use std::collections::VecDeque;
 
-use smallvec::SmallVec;
-
+use super::pieces::{Field, Pieces, Shape, along_fields, elements};
 use super::rewrites::SPLIT;
-use super::slots::{Touch, Usage, clusters};
-use crate::analysis::{BulkAccess, BulkSource};
-use crate::ir::{Access, Attr, Context, Edit, Make, Mode, Node, NodeSet, Op, TypeKind, Value, ops};
-use crate::transform::{align_after, int_of_bytes, splat};
+use super::slots::{Frame, Touch, Usage, clusters};
+use super::wide::{split_copy, split_load, split_store};
+use crate::analysis::{Base, BulkAccess, BulkSource, Pointer};
+use crate::ir::{Edit, Graph, Mode, Node, Slot, TypeKind};
 
-/// The most scalars that one access is split into.
-const MOST_PIECES: usize = 16;
-/// The bytes of the widest integer that carries a gap between two variables.
-const WIDEST_FILLER: u32 = 8;
+/// The most times that one slot is looked at.
+const MOST_VISITS: u8 = 10;
 
-/// One of the smaller accesses that an access is split into.
-#[derive(Clone, Copy)]
-struct Piece {
-    /// From the start of the whole access.
-    offset: u64,
-    mode: Mode,
-}
-
-type Pieces = SmallVec<[Piece; 8]>;
-
-impl Piece {
-    /// Its address, and how it is accessed, if the whole lies at `pointer` with this alignment.
-    fn locate(self, g: &mut Edit<'_>, pointer: Node, align: u32) -> (Node, Access) {
-        let address = g.offset(pointer, self.offset as i64);
-        (address, Access { mode: self.mode, align: align_after(align, self.offset), volatile: false })
+/// Splits the accesses that keep slots from being promoted, and says whether there were any.
+pub fn run(g: &mut Edit<'_>, frame: &Frame, usage: &Usage) -> bool {
+    let mut pending = VecDeque::new();
+    for (slot, touches) in usage.each_slot() {
+        if touches.iter().all(|touch| touch.mode.is_none()) && !touches.is_empty() {
+            pending.push_back(slot);
+        } else if !clusters(touches).all(|cluster| cluster.is_uniform()) {
+            pending.push_front(slot);
+        }
     }
-}
-
-/// Splits the accesses that keep a slot from being promoted, and says whether there were any.
-pub fn run(g: &mut Edit<'_>, usage: &Usage) -> bool {
+    if pending.is_empty() {
+        return false;
+    }
     let epoch = g.epoch();
-    let mut split_copies = NodeSet::default();
-    for touches in usage.each_slot() {
-        if touches.iter().all(Touch::is_scalar) {
+    let mut visits = vec![0; g.slots().len()];
+    let mut touches = Vec::new();
+    while let Some(slot) = pending.pop_front() {
+        touches.clear();
+        if visits[slot.index()] == MOST_VISITS || frame.add_touches(g, slot, &mut touches).is_err() {
             continue;
         }
-        // A copy from another slot has been split, so this list is out of date until the next round.
-        if touches.iter().any(|touch| split_copies.contains(touch.node)) {
-            continue;
-        }
-        // Aggregates go first, since their elements tell where to split the copies.
-        if split_aggregates(g, touches) {
-            continue;
-        }
-        for (copy, pieces) in plan_copies(touches).unwrap_or_default() {
-            // A copy within one slot is planned twice.
-            if split_copies.insert(copy) {
-                split_copy(g, copy, &pieces);
+        let before = g.epoch();
+        let mut partners = Vec::new();
+        split_slot(g, &touches, &mut partners);
+        if g.epoch() != before {
+            visits[slot.index()] += 1;
+            partners.sort_unstable();
+            partners.dedup();
+            partners.retain(|&partner| partner != slot);
+            for next in partners.into_iter().chain([slot]) {
+                pending.push_front(next);
             }
         }
     }
     g.epoch() != epoch
 }
 
-/// Splits each Load and Store of an aggregate that overlaps an access of another shape. Says whether there was one.
-fn split_aggregates(g: &mut Edit<'_>, touches: &[Touch]) -> bool {
-    let mut has_found = false;
-    for cluster in clusters(touches) {
-        if cluster.mode().is_some() {
+/// Makes one kind of split. Aggregates go first, since their elements tell where to split the rest.
+fn split_slot(g: &mut Edit<'_>, touches: &[Touch], partners: &mut Vec<Slot>) {
+    let (loads_and_stores, copies): (Vec<Touch>, Vec<Touch>) = touches.iter().partition(|touch| touch.mode.is_some());
+    let mut plans = plan_elements(g, touches, |kind| !matches!(kind, TypeKind::Vector(..)));
+    if plans.is_empty() {
+        plans = plan_elements(g, &loads_and_stores, |_| true);
+    }
+    if plans.is_empty() {
+        plans = plan_integers(g, &loads_and_stores);
+    }
+    if plans.is_empty() {
+        plans = plan_copies(g, &loads_and_stores, &copies).unwrap_or_default();
+    }
+    for Plan { touch, pieces } in plans {
+        // A copy within one slot is planned twice.
+        if !g.is_live(touch.node) {
             continue;
         }
-        for touch in cluster.touches {
-            let Some(mode) = touch.mode else { continue };
-            let Some(pieces) = elements(g.context(), mode) else { continue };
-            has_found = true;
-            if touch.reads {
-                g.rewrite(SPLIT, touch.node, |g| split_load(g, touch.node, &pieces));
-            } else {
-                g.rewrite(SPLIT, touch.node, |g| split_store(g, touch.node, &pieces));
+        partners.extend(slots_of_copy(g, touch.node));
+        g.rewrite(SPLIT, touch.node, |g| match touch.mode {
+            None => split_copy(g, touch.node, &pieces),
+            Some(_) if touch.reads => split_load(g, touch.node, &pieces),
+            Some(_) => split_store(g, touch.node, &pieces),
+        });
+    }
+}
+
+/// The slots that a copy reads and writes.
+fn slots_of_copy(g: &Graph, copy: Node) -> Vec<Slot> {
+    let Some(BulkAccess { destination, source: BulkSource::Pointer(source), .. }) = BulkAccess::of(g, copy) else {
+        return Vec::new();
+    };
+    let slot_of = |pointer| if let Base::Frame(slot) = Pointer::of(g, pointer).base { Some(slot) } else { None };
+    [destination, source].into_iter().filter_map(slot_of).collect()
+}
+
+struct Plan {
+    touch: Touch,
+    pieces: Pieces,
+}
+
+/// The Loads and Stores of a wanted kind of type that overlap an access of another shape, each with its elements.
+fn plan_elements(g: &Graph, touches: &[Touch], is_wanted: impl Fn(&TypeKind) -> bool) -> Vec<Plan> {
+    let cx = g.context();
+    let mut plans = Vec::new();
+    for cluster in clusters(touches).filter(|cluster| cluster.mode(cx).is_none()) {
+        for &touch in cluster.touches {
+            if let Some(mode) = touch.mode.filter(|&mode| mode.is_opaque() && is_wanted(&cx[cx.type_of(mode)]))
+                && let Some(pieces) = elements(cx, mode)
+            {
+                plans.push(Plan { touch, pieces });
             }
         }
     }
-    has_found
+    plans
 }
 
-/// The elements of a small struct or array.
-fn elements(cx: &Context, mode: Mode) -> Option<Pieces> {
-    let ty = cx.type_of(mode);
-    if !matches!(cx[ty], TypeKind::Struct { .. } | TypeKind::Array(..)) {
-        return None;
-    }
-    let mut pieces = Pieces::new();
-    while let Some(field) = cx.element(ty, pieces.len() as u64) {
-        if pieces.len() == MOST_PIECES {
-            return None;
+/// The integers that only move several fields at once, as a small struct is passed. Without the split, each Store of a
+/// field would have to mask its bits into the whole.
+fn plan_integers(g: &Graph, loads_and_stores: &[Touch]) -> Vec<Plan> {
+    let mut plans = Vec::new();
+    for cluster in clusters(loads_and_stores).filter(|cluster| !cluster.is_uniform()) {
+        let size = cluster.bytes.end - cluster.bytes.start;
+        let (wide, narrow): (Vec<Touch>, Vec<Touch>) = cluster.touches.iter().partition(|touch| touch.size == size);
+        let is_whole_integer = |mode: Mode| mode.is_int() && u64::from(mode.bits()) == 8 * size;
+        let is_worth_it = narrow.iter().any(|touch| !touch.reads) && narrow.iter().all(Touch::is_scalar);
+        if !is_worth_it || !wide.iter().all(|touch| touch.mode.is_some_and(is_whole_integer)) {
+            continue;
         }
-        pieces.push(Piece { offset: field.offset, mode: cx.mode_of(field.ty)? });
-    }
-    Some(pieces)
-}
-
-fn split_load(g: &mut Edit<'_>, load: Node, elements: &[Piece]) {
-    let ops::Load { mut memory, pointer, access } = g.unpack(load);
-    let mut whole = g.constant(Value::zero(access.mode));
-    for (index, piece) in elements.iter().enumerate() {
-        let (address, part) = piece.locate(g, pointer, access.align);
-        let (after, element) = g.load_from(memory, address, part);
-        memory = after;
-        whole = g.create(Op::Insert, access.mode, &[whole, element], Attr::Number(index as u32));
-    }
-    g.set_input(load, ops::Load::MEMORY, memory);
-    g.replace_result(load, whole);
-}
-
-fn split_store(g: &mut Edit<'_>, store: Node, elements: &[Piece]) {
-    let ops::Store { mut memory, pointer, value, access } = g.unpack(store);
-    for (index, piece) in elements.iter().enumerate() {
-        let (address, part) = piece.locate(g, pointer, access.align);
-        let element = g.create(Op::Extract, piece.mode, &[value], Attr::Number(index as u32));
-        memory = g.store_to(memory, address, element, part);
-    }
-    g.set_input(store, ops::Store::MEMORY, memory);
-    g.bypass(store);
-}
-
-/// The bytes of a slot that will be one variable.
-struct Field {
-    bytes: Range<u64>,
-    mode: Mode,
-}
-
-impl Field {
-    /// The mode in which a copy moves these of its bytes.
-    fn mode_of_part(&self, part: Range<u64>) -> Option<Mode> {
-        let size = part.end - part.start;
-        // A copy moves every bit, also those that a Load of `b` or `i20` leaves out.
-        if part == self.bytes && u64::from(self.mode.bits()) == 8 * size {
-            Some(self.mode)
-        } else if self.mode.is_scalar() {
-            int_of_bytes(size)
-        } else {
-            None
+        let Some(fields) = Field::all(g.context(), &narrow) else { continue };
+        for touch in wide {
+            if let Some(pieces) = along_fields(g.context(), &touch, &fields, true).filter(|pieces| pieces.len() > 1) {
+                plans.push(Plan { touch, pieces });
+            }
         }
     }
+    plans
 }
 
-/// Each copy and fill of a slot, with its pieces; `None` if the slot could not be promoted after that.
-fn plan_copies(touches: &[Touch]) -> Option<Vec<(Node, Pieces)>> {
-    let (loads_and_stores, copies): (Vec<Touch>, Vec<Touch>) = touches.iter().partition(|touch| touch.mode.is_some());
-    let mut fields = Vec::new();
-    for cluster in clusters(&loads_and_stores) {
-        fields.push(Field { mode: cluster.mode()?, bytes: cluster.bytes });
-    }
+/// The copies and fills of a slot that can be split; `None` if one would still keep a field in memory.
+fn plan_copies(g: &Graph, loads_and_stores: &[Touch], copies: &[Touch]) -> Option<Vec<Plan>> {
+    let fields = Field::all(g.context(), loads_and_stores)?;
     // Bytes that only copies touch matter only if some copy takes them out again.
     let needs_gaps = copies.iter().any(|copy| copy.reads);
     let mut plans = Vec::new();
-    for copy in &copies {
-        plans.push((copy.node, plan_copy(copy, &fields, needs_gaps)?));
+    for &touch in copies {
+        let pieces = along_fields(g.context(), &touch, &fields, needs_gaps)?;
+        if matches!(pieces[..], [only] if only.shape == Shape::Bytes(touch.size)) {
+            continue;
+        }
+        if !can_split_copy(g, touch.node, &pieces) {
+            return None;
+        }
+        plans.push(Plan { touch, pieces });
     }
     Some(plans)
 }
 
-/// One piece for each field that the copy touches, and on request integers for the gaps between them.
-fn plan_copy(copy: &Touch, fields: &[Field], needs_gaps: bool) -> Option<Pieces> {
-    let mut pieces = Pieces::new();
-    let mut at = copy.offset;
-    while at < copy.end() {
-        let offset = at - copy.offset;
-        let next_field = fields.get(fields.partition_point(|field| field.bytes.end <= at));
-        let gap_end = next_field.map_or(copy.end(), |field| field.bytes.start.min(copy.end()));
-        if let Some(field) = next_field
-            && field.bytes.start <= at
-        {
-            let end = field.bytes.end.min(copy.end());
-            pieces.push(Piece { offset, mode: field.mode_of_part(at..end)? });
-            at = end;
-        } else if needs_gaps {
-            // Aligned powers of two, so that two copies of the same bytes get the same pieces.
-            let fitting = 1 << (gap_end - at).ilog2();
-            let size = u64::from(align_after(WIDEST_FILLER, at)).min(fitting);
-            pieces.push(Piece { offset, mode: int_of_bytes(size)? });
-            at += size;
-        } else {
-            at = gap_end;
+fn can_split_copy(g: &Graph, copy: Node, pieces: &Pieces) -> bool {
+    let Some(BulkAccess { destination, source, .. }) = BulkAccess::of(g, copy) else { return false };
+    pieces.iter().all(|piece| match (piece.shape, source) {
+        // Zero is the only constant of a vector.
+        (Shape::Value(mode), BulkSource::Byte(byte)) => {
+            mode.is_scalar() || g.value(byte).is_some_and(|byte| byte.is_zero())
         }
-        if pieces.len() > MOST_PIECES {
-            return None;
+        (Shape::Value(_), BulkSource::Pointer(_)) | (Shape::Bytes(_), BulkSource::Byte(_)) => true,
+        // Within one slot the ranges may overlap, and the pieces would have to keep an order.
+        (Shape::Bytes(size), BulkSource::Pointer(source)) => {
+            u32::try_from(size).is_ok() && Pointer::of(g, source).base != Pointer::of(g, destination).base
         }
-    }
-    Some(pieces)
-}
-
-fn split_copy(g: &mut Edit<'_>, copy: Node, pieces: &[Piece]) {
-    let Some(BulkAccess { mut memory, destination, source, align, .. }) = BulkAccess::of(g, copy) else { return };
-    g.rewrite(SPLIT, copy, |g| {
-        // All is read before anything is written, since the ranges of a move may overlap.
-        let mut values = SmallVec::<[Node; 8]>::new();
-        for piece in pieces {
-            match source {
-                BulkSource::Byte(byte) => {
-                    let ops::Const { value } = g.unpack(byte);
-                    values.push(g.constant(splat(value, piece.mode)));
-                }
-                BulkSource::Pointer(source) => {
-                    let (address, access) = piece.locate(g, source, align);
-                    let (after, value) = g.load_from(memory, address, access);
-                    memory = after;
-                    values.push(value);
-                }
-            }
-        }
-        for (piece, value) in pieces.iter().zip(values) {
-            let (address, access) = piece.locate(g, destination, align);
-            memory = g.store_to(memory, address, value, access);
-        }
-        g.set_input(copy, BulkAccess::MEMORY, memory);
-        g.bypass(copy);
-    });
+    })
 }

@@ -4,8 +4,11 @@
 //! with the loads in the dominator tree's preorder, where a stack gives the definition that reaches each load. A Phi
 //! is only created once something reads it. So the work for a variable is about that of its own accesses.
 
+use smallvec::SmallVec;
+
 use super::events::{self, Event};
 use super::frontier::Frontiers;
+use super::lifetimes::block_of_start;
 use super::rewrites::PROMOTE;
 use super::slots::Variable;
 use crate::analysis::{Analyses, Dominators};
@@ -29,7 +32,7 @@ pub fn promote(g: &mut Edit<'_>, variables: &[Variable<'_>]) {
     let mut renamer = Renamer::new(&dom);
     for (number, variable) in variables.iter().enumerate() {
         let events = &events[number as u32];
-        let Some(phi_places) = placer.places(events) else {
+        let Some(phi_places) = placer.places(events, || block_of_start(g, variable.address)) else {
             g.decline(variable.address, "too-many-joins");
             continue;
         };
@@ -50,6 +53,11 @@ fn remove_unreachable_accesses(g: &mut Edit<'_>, variable: &Variable<'_>) {
             g.replace_result(touch.node, zero);
         }
     }
+}
+
+/// The value of `mode` that lies `offset` bytes into `whole`. A vector is only ever taken whole.
+fn part_of(g: &mut Edit<'_>, whole: Node, offset: u64, mode: Mode) -> Node {
+    if mode.is_opaque() || g.mode(whole).is_opaque() { g.bitcast(whole, mode) } else { extract(g, whole, offset, mode) }
 }
 
 /// The place just after those of the blocks that the block at `place` dominates.
@@ -73,7 +81,8 @@ impl<'d> PhiPlacer<'d> {
     }
 
     /// The places at which a variable with these accesses may need a Phi, in order; `None` if they are too many.
-    fn places(&mut self, events: &[Event]) -> Option<&[u32]> {
+    /// `birth` gives the block where the lifetime of its slot starts.
+    fn places(&mut self, events: &[Event], birth: impl FnOnce() -> Option<Node>) -> Option<&[u32]> {
         self.places.clear();
         let [first, .., last] = events else { return Some(&[]) };
         if !is_read_from_another_block(events) {
@@ -86,6 +95,11 @@ impl<'d> PhiPlacer<'d> {
         if !first.reads && last.place < subtree_end(self.dom, first.place) {
             floor = self.dom.depth(self.dom.preorder()[first.place as usize]);
             others = &events[1..];
+        } else if let Some(block) = birth()
+            && [first, last].iter().all(|event| self.dom.subtree(block).contains(&(event.place as usize)))
+        {
+            // The start of a lifetime overwrites the variable just as well.
+            floor = self.dom.depth(block);
         }
         self.pending.extend(others.iter().filter(|event| event.writes).map(|event| event.place));
         if self.pending.is_empty() {
@@ -224,7 +238,7 @@ impl<'d> Renamer<'d> {
         let MemoryAccess { stored, access, .. } = g.unpack(event.node);
         let Some(&stored) = stored.first() else {
             let whole = self.value(g, self.current());
-            let value = extract(g, whole, event.offset.into(), access.mode);
+            let value = part_of(g, whole, event.offset.into(), access.mode);
             g.replace_result(event.node, value);
             return;
         };
@@ -232,7 +246,7 @@ impl<'d> Renamer<'d> {
             let before = self.value(g, self.current());
             insert(g, before, event.offset.into(), stored)
         } else {
-            extract(g, stored, 0, self.mode)
+            part_of(g, stored, 0, self.mode)
         };
         self.define(event.place, Definition::Value(value));
         g.bypass(event.node);
@@ -258,12 +272,24 @@ impl<'d> Renamer<'d> {
 
     fn fill(&mut self, g: &mut Edit<'_>, phi: Node) {
         let block = g.block(phi);
+        let mut values = SmallVec::<[Option<Node>; 8]>::new();
         for index in 0..g.inputs(block).len() {
-            let definition = match g.predecessor(block, index) {
-                Some(source) => self.at_end_of(source),
-                None => Definition::Zero,
-            };
-            let value = self.value(g, definition);
+            values.push(match g.predecessor(block, index).map(|source| self.at_end_of(source)) {
+                None | Some(Definition::Zero) => None,
+                Some(definition) => Some(self.value(g, definition)),
+            });
+        }
+        // Where nothing was stored, a value of another edge may spare the Phi.
+        let mut filler = None;
+        if values.contains(&None) {
+            filler = values
+                .iter()
+                .flatten()
+                .copied()
+                .find(|&value| self.dom.strictly_dominates(g.block(value), block) && !g.arrives_after_block(value));
+        }
+        for value in values {
+            let value = value.or(filler).unwrap_or_else(|| self.value(g, Definition::Zero));
             g.push_input(phi, value);
         }
     }

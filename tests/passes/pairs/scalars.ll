@@ -93,3 +93,88 @@ start:
   done = Return X (after, value)
 end: (done)
 }
+
+; case: split-access of an integer that moves two fields, unless the fields are only read
+define i32 @f(i32 %n) {
+  %s = alloca {i32, i32}
+  %wide = sext i32 %n to i64
+  store i64 %wide, ptr %s
+  %second = getelementptr i8, ptr %s, i64 4
+  <<store i32 7, ptr %second|%unused = load i32, ptr %second>>
+  %both = load i64, ptr %s
+  %high = lshr i64 %both, 30
+  %v = trunc i64 %high to i32
+  ret i32 %v
+}
+
+; case: split-access of a vector into its lanes, unless the other access is as wide
+define i32 @f(i32 %n) {
+  %s = alloca [2 x i32], align 8
+  %p = getelementptr i8, ptr %s, i64 4
+  store <<i32 5, ptr %s  store i32 %n, ptr %p|i64 5, ptr %s>>
+  %lanes = load <2 x i32>, ptr %s
+  store <2 x i32> %lanes, ptr @room
+  %v = load i32, ptr @room
+  ret i32 %v
+}
+@room = global i64 0
+
+; case: promote of vectors of several shapes, unless one is too wide to be taken apart
+define i32 @f(i32 %n) {
+  %s = alloca [64 x i8], align 64
+  store i32 %n, ptr @room
+  %bytes = load <64 x i8>, ptr @room
+  store <64 x i8> %bytes, ptr %s
+  %words = load <<<8|<4>> x i64>, ptr %s
+  store <<<8|<4>> x i64> %words, ptr @room
+  %v = load i32, ptr @room
+  ret i32 %v
+}
+@room = global [64 x i8] zeroinitializer, align 64
+
+; case: promote of one field of a large struct that is copied, unless it is read at a variable index
+@large = global [100 x i32] zeroinitializer
+define i32 @f(i32 %n) {
+  %s = alloca [100 x i32]
+  call void @llvm.memset.p0.i64(ptr %s, i8 1, i64 400, i1 false)
+  %i = and i32 %n, 1
+  %p = getelementptr i32, ptr %s, i32 <<50|%i>>
+  store i32 %n, ptr %p
+  call void @llvm.memcpy.p0.p0.i64(ptr @large, ptr %s, i64 400, i1 false)
+  %before = load i32, ptr getelementptr (i32, ptr @large, i32 49)
+  %at = load i32, ptr getelementptr (i32, ptr @large, i32 50)
+  %after = load i32, ptr getelementptr (i32, ptr @large, i32 99)
+  %sum = add i32 %before, %at
+  %v = add i32 %sum, %after
+  ret i32 %v
+}
+
+; case: load-both, unless the other address may trap, or the choice is written
+@nowhere = global ptr null
+define i32 @f(i32 %n) {
+  %s = alloca i32
+  store i32 %n, ptr %s
+  %unknown = load ptr, ptr @nowhere
+  %never = icmp ne ptr %unknown, null
+  %odd = trunc i32 %n to i1
+  %p = select i1 <<%odd, ptr @g|%never, ptr %unknown|%odd, ptr @g>>, ptr %s
+  <<||store i32 1, ptr %p>>
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+; case: load-on-edges, unless the slot changes after the join
+define i32 @f(i32 %n) {
+entry:
+  %s = alloca i32
+  store i32 %n, ptr %s
+  %odd = trunc i32 %n to i1
+  br i1 %odd, label %other, label %join
+other:
+  br label %join
+join:
+  %p = phi ptr [%s, %entry], [@g, %other]
+  <<|store i32 1, ptr %s>>
+  %v = load i32, ptr %p
+  ret i32 %v
+}
