@@ -3,11 +3,8 @@
 use slotmap::SecondaryMap;
 
 pub use super::summaries::Caller;
-use super::summaries::{Mentions, Usage};
-use crate::ir::{CallFlags, Entity, Op, Program, View};
-
-/// A call with one of these flags must fit the signature of the function that it stands in.
-const BOUND_TO_CALLER: CallFlags = CallFlags::MUST_TAIL.union(CallFlags::GUARANTEED_TAIL);
+use super::summaries::{Mentions, REQUIRED_TAIL, Usage, has_required_tail_call};
+use crate::ir::{Entity, Program, View};
 
 /// The direct calls of each function. It is a snapshot, whose handles hold until those Calls are replaced or their
 /// graphs compacted.
@@ -53,7 +50,7 @@ impl Callers {
             let passed = &g.context()[caller.signature];
             if !signature.accepts(passed) {
                 self.obstacles.insert(caller.callee, "signature");
-            } else if passed.flags.intersects(BOUND_TO_CALLER) {
+            } else if passed.flags.intersects(REQUIRED_TAIL) {
                 self.obstacles.insert(caller.callee, "musttail");
             } else if is_skipped {
                 self.obstacles.insert(caller.callee, "caller-is-skipped");
@@ -80,9 +77,7 @@ impl Callers {
 }
 
 fn obstacle_in_body(g: View<'_>) -> Option<&'static str> {
-    let is_bound = |call| g.call_flags(call).intersects(BOUND_TO_CALLER);
-    // Most programs have no such call at all.
-    if g.context().has_signature_with(BOUND_TO_CALLER) && g.nodes_of(Op::Call).into_iter().any(is_bound) {
+    if has_required_tail_call(g) {
         Some("musttail")
     } else if g.signature().fixed.is_some() {
         Some("variadic")

@@ -1,32 +1,58 @@
 //! A function's calls of itself whose results it returns at once become jumps back to its start.
 //!
+//! A call may also be followed by an associative and commutative operation on integers, as in `n * factorial(n - 1)`.
+//! The loop then gathers the other operands in an accumulator, which is applied to whatever is returned in the end.
+//!
 //! All activations then share one frame and one entry. So nothing may be able to tell them apart.
 
-use crate::ir::{CallFlags, Edit, Fact, Graph, Mode, Node, Op, View, ops, proj};
+use crate::analysis::has_required_tail_call;
+use crate::ir::{Attr, CallFlags, Edit, Fact, Graph, Make, Mode, Node, Op, OpFlags, View, ops, proj};
 use crate::pass::Pass;
 use crate::rewrites;
 use crate::transform::{redirect, split_start_block, through_phi};
 
 rewrites! { ALL:
     TO_LOOP "tail-recursion-to-loop" Other "A function's tail calls of itself become a loop.";
+    ACCUMULATE "recursion-to-accumulator" Other "So do calls whose result is only added to, multiplied or the like.";
 }
+
+/// The most operations between a call and its Return.
+const MOST_OPERATIONS: usize = 8;
 
 pub(super) fn pass() -> Pass {
     Pass::new("tail-recursion", run).making(ALL, "Turns a function's tail calls of itself into a loop.")
 }
 
 /// A call, and the edge by which its block leaves: a Return, or a Jmp to a block that only returns.
-#[derive(Clone, Copy)]
 struct TailCall {
     call: Node,
     edge: Node,
+    /// What is done to the result before it is returned.
+    pending: Option<Pending>,
+}
+
+/// One operation, applied to the result of a call and each of some other values.
+struct Pending {
+    op: Op,
+    steps: Vec<Step>,
+}
+
+/// A node of that operation, and the place of its other value. That is read late, since a Phi may replace it.
+struct Step {
+    node: Node,
+    other: usize,
 }
 
 fn run(g: &mut Edit<'_>) {
     let mut sites = Vec::new();
+    let mut accumulation = None;
     for site in tail_calls(g) {
         if g.view().call_flags(site.call).intersects(CallFlags::NO_TAIL | CallFlags::OBSERVED_ENTRY) {
             g.decline(site.call, "must-stay-a-call");
+        } else if site.pending.is_some() && has_required_tail_call(g.view()) {
+            g.decline(site.call, "musttail");
+        } else if site.pending.as_ref().is_some_and(|pending| *accumulation.get_or_insert(pending.op) != pending.op) {
+            g.decline(site.call, "another-accumulation");
         } else {
             sites.push(site);
         }
@@ -38,7 +64,8 @@ fn run(g: &mut Edit<'_>) {
         }
         return;
     }
-    g.rewrite(TO_LOOP, first.call, |g| make_loop(g, &sites));
+    let rewrite = if accumulation.is_some() { ACCUMULATE } else { TO_LOOP };
+    g.rewrite(rewrite, first.call, |g| make_loop(g, &sites, accumulation));
 }
 
 /// Why each call of this function needs an activation of its own.
@@ -92,13 +119,38 @@ fn tail_call_before(g: &Graph, exit: Node, edge: Node, on_edge: impl Fn(Node) ->
     if !g.signature().accepts(g.call_signature(call)?) {
         return None;
     }
+    let mut pending = None;
     for (index, &returned) in results.iter().enumerate() {
         let result = g.call_result(call, index as u32)?;
-        if result != on_edge(returned) || g.only_user(result).is_none() {
-            return None;
+        let returned = on_edge(returned);
+        g.only_user(returned)?;
+        if result != returned {
+            pending = Some(operations_between(g, result, returned).filter(|_| results.len() == 1)?);
         }
     }
-    Some(TailCall { call, edge })
+    Some(TailCall { call, edge, pending })
+}
+
+/// How `returned` is computed from `result`, if that is by one associative op, and nothing else needs any of the steps.
+///
+/// The other operands then depend neither on the result nor on the memory after the call, which has one user too.
+fn operations_between(g: &Graph, result: Node, returned: Node) -> Option<Pending> {
+    let op = g.op(returned);
+    if !g.mode(returned).is_int() || !op.is(OpFlags::ASSOCIATIVE) || !op.is(OpFlags::COMMUTATIVE) {
+        return None;
+    }
+    let mut steps = Vec::new();
+    let mut value = result;
+    while value != returned {
+        let user = g.only_user(value).filter(|&user| g.op(user) == op && g.block(user) == g.block(result))?;
+        let ops::Binary { left, .. } = g.unpack(user);
+        steps.push(Step { node: user, other: if left == value { ops::Binary::RIGHT } else { ops::Binary::LEFT } });
+        if steps.len() > MOST_OPERATIONS {
+            return None;
+        }
+        value = user;
+    }
+    Some(Pending { op, steps })
 }
 
 /// Memory or an argument, which the loop carries from round to round.
@@ -111,10 +163,8 @@ struct Carried {
 /// What the function gets from Start.
 fn entry_values(g: &Graph) -> Vec<Carried> {
     let mut carried = Vec::new();
-    for value in g.users(g.start()).flat_map(|tuple| g.users(tuple)) {
-        if let Some(index) = g.parameter(value) {
-            carried.push(Carried { value, operand: ops::Call::ARGUMENTS + index as usize });
-        }
+    for (value, index) in g.parameters() {
+        carried.push(Carried { value, operand: ops::Call::ARGUMENTS + index });
     }
     for value in g.users(g.start()) {
         if g.mode(value) == Mode::M {
@@ -124,7 +174,7 @@ fn entry_values(g: &Graph) -> Vec<Carried> {
     carried
 }
 
-fn make_loop(g: &mut Edit<'_>, sites: &[TailCall]) {
+fn make_loop(g: &mut Edit<'_>, sites: &[TailCall], accumulation: Option<Op>) {
     let header = split_start_block(g);
     let mut phis = Vec::new();
     for Carried { value, operand } in entry_values(g) {
@@ -137,7 +187,11 @@ fn make_loop(g: &mut Edit<'_>, sites: &[TailCall]) {
     }
     g.keep_alive(header);
 
-    for &TailCall { call, edge } in sites {
+    let accumulator = accumulation.map(|op| Accumulator::new(g, header, op));
+    for &TailCall { call, edge, ref pending } in sites {
+        if let Some(accumulator) = accumulator {
+            accumulator.go_round(g.at(call), pending.as_ref());
+        }
         g.announce(Fact::TailRecursionRemoved(call));
         if let Some((block, index)) = g.target(edge) {
             g.remove_predecessor(block, index);
@@ -149,5 +203,49 @@ fn make_loop(g: &mut Edit<'_>, sites: &[TailCall]) {
             g.push_input(phi.value, g.input(call, phi.operand));
         }
     }
+    if let Some(accumulator) = accumulator {
+        accumulator.apply_to_returns(g);
+    }
     g.drop_unreachable();
+}
+
+/// What the rounds so far would still have done to the result.
+#[derive(Clone, Copy)]
+struct Accumulator {
+    op: Op,
+    phi: Node,
+}
+
+impl Accumulator {
+    fn new(g: &mut Edit<'_>, header: Node, op: Op) -> Accumulator {
+        let mode = g.signature().results[0].mode;
+        let neutral = match op {
+            Op::Mul => g.int(mode, 1),
+            Op::And => g.int(mode, -1),
+            _ => g.int(mode, 0),
+        };
+        Accumulator { op, phi: g.new_phi(header, mode, &[neutral]) }
+    }
+
+    fn combine(self, g: &mut Edit<'_>, left: Node, right: Node) -> Node {
+        g.make(self.op, g.mode(self.phi), &[left, right], Attr::None)
+    }
+
+    /// Gives the Phi its operand for one more jump back.
+    fn go_round(self, g: &mut Edit<'_>, pending: Option<&Pending>) {
+        let mut value = self.phi;
+        for step in pending.iter().flat_map(|pending| &pending.steps) {
+            value = self.combine(g, value, g.input(step.node, step.other));
+        }
+        g.push_input(self.phi, value);
+    }
+
+    fn apply_to_returns(self, g: &mut Edit<'_>) {
+        for exit in g.inputs(g.end_block()).to_vec() {
+            if let Some(ops::Return { results: &[result], .. }) = g.parts(exit) {
+                let total = self.combine(g.at(exit), self.phi, result);
+                g.set_input(exit, ops::Return::RESULTS, total);
+            }
+        }
+    }
 }

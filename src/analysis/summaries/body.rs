@@ -223,9 +223,9 @@ impl Reader<'_> {
     fn read_parameters(&mut self) {
         let g = self.g;
         let signature = g.signature();
-        for argument in g.users(g.start()).flat_map(|tuple| g.users(tuple)) {
-            if let Some(parameter) = g.parameter(argument).filter(|_| g.mode(argument).is_pointer()) {
-                for_each_pointer_use(&g, argument, |user, kind| self.read_use(parameter as usize, user, kind));
+        for (argument, parameter) in g.parameters() {
+            if g.mode(argument).is_pointer() {
+                for_each_pointer_use(&g, argument, |user, kind| self.read_use(parameter, user, kind));
             }
         }
         // These arguments reach the code through memory.

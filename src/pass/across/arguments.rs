@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use super::constant::{Binding, Constant};
 use super::entry::parameter_nodes;
 use super::tidy::tidy;
-use crate::analysis::{Caller, Callers};
-use crate::ir::{Arguments, CallFlags, Edit, Entity, Map, Node, Program, View, ops};
+use crate::analysis::{Caller, Callers, REQUIRED_TAIL};
+use crate::ir::{Arguments, Edit, Entity, Map, Node, Program, View, ops};
 use crate::pass::{Pass, Run};
 use crate::{Result, rewrites};
 
@@ -73,7 +73,7 @@ fn apply(g: &mut Edit<'_>, findings: &Findings) {
     }
     for &(call, constant) in &findings.results {
         // A call that must be a tail call has its own result returned.
-        let is_bound = g.view().call_flags(call).intersects(CallFlags::MUST_TAIL | CallFlags::GUARANTEED_TAIL);
+        let is_bound = g.view().call_flags(call).intersects(REQUIRED_TAIL);
         if let Some(result) = g.call_result(call, 0)
             && g.view().is_summarised_call(call)
             && !is_bound

@@ -10,10 +10,8 @@ pub type ParameterNodes = SmallVec<[Option<Node>; 8]>;
 /// The nodes for the parameters. `None` if one has several, which `simplify` would merge.
 pub fn parameter_nodes(g: &Graph) -> Option<ParameterNodes> {
     let mut nodes: ParameterNodes = smallvec![None; g.signature().params.len()];
-    for n in g.users(g.start()).flat_map(|tuple| g.users(tuple)) {
-        if let Some(place) = g.parameter(n)
-            && nodes[place as usize].replace(n).is_some()
-        {
+    for (n, place) in g.parameters() {
+        if nodes[place].replace(n).is_some() {
             return None;
         }
     }

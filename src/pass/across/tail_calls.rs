@@ -3,6 +3,7 @@
 //! The mark is only a hint. The back end checks that the result is returned as it is, and the writer leaves the mark
 //! out wherever the callee could reach the caller's frame.
 
+use crate::analysis::REQUIRED_TAIL;
 use crate::ir::{Attr, CallFlags, Edit, Graph, Node, Op, Signature, ops};
 use crate::pass::Pass;
 use crate::rewrites;
@@ -13,8 +14,7 @@ rewrites! { ALL:
 
 /// A call with one of these flags is marked already, or must keep its caller's frame.
 const SETTLED: CallFlags = CallFlags::MAY_TAIL
-    .union(CallFlags::MUST_TAIL)
-    .union(CallFlags::GUARANTEED_TAIL)
+    .union(REQUIRED_TAIL)
     .union(CallFlags::NO_TAIL)
     .union(CallFlags::RETURNS_TWICE)
     .union(CallFlags::INSPECTS_STACK)

@@ -1,63 +1,71 @@
 //! Calls of the C library whose result is known, or cheaper to compute in place.
 //!
-//! Each function here only looks at a call, and says what [`Outcome`] it has. [`fold`] then builds that.
+//! Each function here only looks at a call, and says what [`Outcome`] it has.
 
 use std::cmp::Ordering;
 
-use super::rewrites::{CONSTANT_CALL, EXPAND_CALL};
 use super::strings::{LONGEST, bytes_at, string_at};
 use crate::analysis::library_call;
-use crate::ir::{Access, Comparison, Copying, Edit, Graph, Make, Mode, Node, Value, View, ops};
+use crate::ir::{CallFlags, Graph, Mode, Node, Value, View, ops};
 use crate::transform::int_of_bytes;
+
+/// The most bytes of two strings that are compared in place.
+const MOST_COMPARED: usize = 3;
 
 /// What can stand for a call.
 #[derive(Clone, Copy)]
-enum Outcome {
+pub enum Outcome {
     /// This integer, or the null pointer.
     Number(i128),
     /// A pointer moved by some bytes.
     Moved { pointer: Node, bytes: usize },
     /// The byte that a pointer points to.
     FirstByte(Node),
-    /// The difference of the bytes that two pointers point to.
-    ByteDifference { left: Node, right: Node },
+    /// The difference of the first bytes that differ, among so many at two pointers; or zero. No later byte is read.
+    FirstDifference { left: Node, right: Node, count: usize },
     /// Whether the values of this mode at two pointers differ.
     Differ { left: Node, right: Node, mode: Mode },
     /// A copy of some bytes, which yields its destination.
     Copy { destination: Node, source: Node, size: u32 },
+    /// `pointer` if the low byte of `wanted` is in the set, and otherwise null.
+    Occurs { pointer: Node, wanted: Node, set: ByteSet },
     /// Whether a character is a digit.
     IsDigit(Node),
     /// A float times itself.
     Square(Node),
 }
 
-/// Replaces a call that does not end its block, if it is one of those that we know better.
-pub fn fold(g: &mut Edit<'_>, call: Node) {
-    let Some(outcome) = outcome_of(g.view(), call) else { return };
-    let is_constant = matches!(outcome, Outcome::Number(_) | Outcome::Moved { .. });
-    g.rewrite(if is_constant { CONSTANT_CALL } else { EXPAND_CALL }, call, |g| {
-        let ops::Call { memory, signature, .. } = g.unpack(call);
-        let mode = g.context()[signature].results[0].mode;
-        let mut builder = Builder { memory, mode };
-        let value = builder.build(g, outcome);
-        if let Some(result) = g.call_result(call, 0) {
-            g.replace(result, value);
-        }
-        if let Some(after) = g.memory_output(call) {
-            g.replace(after, builder.memory);
-        }
-    });
+/// Some bytes that lie close together, and perhaps the zero byte.
+#[derive(Clone, Copy)]
+pub struct ByteSet {
+    /// Bit `i` stands for the byte `lowest + i`.
+    pub bits: u64,
+    pub lowest: u8,
+    pub has_zero: bool,
 }
 
-fn outcome_of(g: View<'_>, call: Node) -> Option<Outcome> {
+impl ByteSet {
+    fn of(bytes: &[u8]) -> Option<ByteSet> {
+        let others = || bytes.iter().copied().filter(|&byte| byte != 0);
+        let lowest = others().min()?;
+        let mut bits = 0;
+        for byte in others() {
+            bits |= 1u64.checked_shl((byte - lowest).into())?;
+        }
+        Some(ByteSet { bits, lowest, has_zero: bytes.contains(&0) })
+    }
+}
+
+/// What can stand for a call, if it is one of those that we know better.
+pub fn outcome_of(g: View<'_>, call: Node) -> Option<Outcome> {
     match (library_call(g, call)?, g.args(call)) {
         (b"strlen", &[string]) => length(g, call, string),
         (b"strcmp", &[left, right]) => compare_strings(g, left, right, usize::MAX),
         (b"strncmp", &[left, right, most]) => compare_strings(g, left, right, size_of(&g, most)?),
         (b"memcmp" | b"bcmp", &[left, right, size]) => compare_bytes(g, call, left, right, size_of(&g, size)?),
-        (b"strchr", &[string, wanted]) => search(&g, string, string_at(g, string)?, wanted),
+        (b"strchr", &[string, wanted]) => search(&g, call, string, string_at(g, string)?, wanted),
         (b"memchr", &[start, wanted, size]) => {
-            search(&g, start, bytes_at(g, start)?.get(..size_of(&g, size)?)?, wanted)
+            search(&g, call, start, bytes_at(g, start)?.get(..size_of(&g, size)?)?, wanted)
         }
         (b"strcpy", &[destination, source]) => {
             Some(Outcome::Copy { destination, source, size: string_at(g, source)?.len() as u32 })
@@ -89,9 +97,12 @@ fn compare_strings(g: View<'_>, left: Node, right: Node, most: usize) -> Option<
     let compared_part = |pointer| string_at(g, pointer).map(|string| &string[..string.len().min(most)]);
     match (compared_part(left), compared_part(right)) {
         (Some(left), Some(right)) => Some(order(left.cmp(right))),
-        (Some([_]), None) | (None, Some([_])) => Some(Outcome::ByteDifference { left, right }),
-        _ if most == 1 => Some(Outcome::ByteDifference { left, right }),
-        _ => None,
+        // Only its last byte can be zero. So the other string goes on for as long as they agree.
+        (Some(known), None) | (None, Some(known)) => {
+            let is_short = known.len() <= MOST_COMPARED && !g.signature().flags.contains(CallFlags::OPT_SIZE);
+            is_short.then_some(Outcome::FirstDifference { left, right, count: known.len() })
+        }
+        (None, None) => (most == 1).then_some(Outcome::FirstDifference { left, right, count: 1 }),
     }
 }
 
@@ -104,7 +115,7 @@ fn compare_bytes(g: View<'_>, call: Node, left: Node, right: Node, size: usize) 
         return Some(order(left.cmp(right)));
     }
     if size == 1 {
-        return Some(Outcome::ByteDifference { left, right });
+        return Some(Outcome::FirstDifference { left, right, count: 1 });
     }
     let fits_a_register = size.is_power_of_two() && size as u64 <= g.context().target().pointer.bytes();
     if fits_a_register && is_only_tested_for_zero(&g, call) {
@@ -118,9 +129,12 @@ fn order(ordering: Ordering) -> Outcome {
 }
 
 /// The outcome of looking for the byte `wanted` in `bytes`, which lie at `pointer`.
-fn search(g: &Graph, pointer: Node, bytes: &[u8], wanted: Node) -> Option<Outcome> {
-    let wanted = g.value(wanted)?.bits() as u8;
-    Some(match bytes.iter().position(|&byte| byte == wanted) {
+fn search(g: &Graph, call: Node, pointer: Node, bytes: &[u8], wanted: Node) -> Option<Outcome> {
+    let Some(known) = g.value(wanted) else {
+        let set = ByteSet::of(bytes).filter(|_| is_only_tested_for_zero(g, call))?;
+        return Some(Outcome::Occurs { pointer, wanted, set });
+    };
+    Some(match bytes.iter().position(|&byte| byte == known.bits() as u8) {
         Some(bytes) => Outcome::Moved { pointer, bytes },
         None => Outcome::Number(0),
     })
@@ -140,57 +154,4 @@ fn is_only_tested_for_zero(g: &Graph, call: Node) -> bool {
         })
     };
     g.call_result(call, 0).is_some_and(|result| g.users(result).all(is_test))
-}
-
-/// Makes the nodes for an outcome.
-struct Builder {
-    /// The memory after those so far.
-    memory: Node,
-    /// The mode of the result.
-    mode: Mode,
-}
-
-impl Builder {
-    fn build(&mut self, g: &mut Edit<'_>, outcome: Outcome) -> Node {
-        match outcome {
-            Outcome::Number(number) => g.int(self.mode, number),
-            Outcome::Moved { pointer, bytes } => g.offset(pointer, bytes as i64),
-            Outcome::FirstByte(pointer) => self.byte(g, pointer),
-            Outcome::ByteDifference { left, right } => {
-                let left = self.byte(g, left);
-                let right = self.byte(g, right);
-                g.sub(left, right)
-            }
-            Outcome::Differ { left, right, mode } => {
-                let left = self.load(g, left, mode);
-                let right = self.load(g, right, mode);
-                let differ = g.cmp(Comparison::NE, left, right);
-                g.conv(differ, self.mode, false)
-            }
-            Outcome::Copy { destination, source, size } => {
-                self.memory =
-                    g.copy_bytes(self.memory, destination, source, Copying { size, align: 1, volatile: false });
-                destination
-            }
-            Outcome::IsDigit(character) => {
-                let zero = g.int(g.mode(character), b'0'.into());
-                let ten = g.int(g.mode(character), 10);
-                let digit = g.sub(character, zero);
-                let is_digit = g.cmp(Comparison::ULT, digit, ten);
-                g.conv(is_digit, self.mode, false)
-            }
-            Outcome::Square(base) => g.mul(base, base),
-        }
-    }
-
-    fn byte(&mut self, g: &mut Edit<'_>, pointer: Node) -> Node {
-        let byte = self.load(g, pointer, Mode::I8);
-        g.conv(byte, self.mode, false)
-    }
-
-    fn load(&mut self, g: &mut Edit<'_>, pointer: Node, mode: Mode) -> Node {
-        let (memory, value) = g.load_from(self.memory, pointer, Access { mode, align: 1, volatile: false });
-        self.memory = memory;
-        value
-    }
 }

@@ -2,17 +2,22 @@
 //!
 //! The pass reads no other graph. It asks each call for its [`Summary`], so it knows more after `effects`.
 
+mod building;
 mod endings;
 mod heap;
 mod library;
 mod rewrites;
 mod strings;
 
-use self::rewrites::{ALL, DEAD_CODE, NO_RETURN, NO_UNWIND, UNUSED_CALL};
-use crate::analysis::{Analyses, library_call};
-use crate::ir::{CallFlags, Edit, May, Node, Op, Set, Summary, proj};
+use self::library::Outcome;
+use self::rewrites::{ALL, CONSTANT_CALL, DEAD_CODE, EXPAND_CALL, NO_RETURN, NO_UNWIND, UNUSED_CALL};
+use crate::analysis::{Analyses, REQUIRED_TAIL, library_call};
+use crate::ir::{Edit, May, Node, Op, Summary, proj};
 use crate::pass::Pass;
 use crate::transform::cut_unreachable;
+
+/// Splitting a block takes time for all its nodes, so one run makes only so many splits.
+const MOST_SPLITS: usize = 64;
 
 pub(super) fn pass() -> Pass {
     Pass::new("calls", run).making(ALL, "Removes needless calls and landing pads, and folds calls of the library.")
@@ -22,7 +27,7 @@ pub(in crate::pass) fn run(g: &mut Edit<'_>) {
     let mut sweep = Sweep::default();
     // Backwards, so that a call whose result only a needless call takes goes too.
     for call in g.walk_op(Op::Call).into_iter().rev() {
-        if g.is_live(call) && !g.view().call_flags(call).intersects(CallFlags::MUST_TAIL | CallFlags::GUARANTEED_TAIL) {
+        if g.is_live(call) && !g.view().call_flags(call).intersects(REQUIRED_TAIL) {
             sweep.visit(g, call);
         }
     }
@@ -34,8 +39,7 @@ pub(in crate::pass) fn run(g: &mut Edit<'_>) {
 #[derive(Default)]
 struct Sweep {
     has_cut_edges: bool,
-    /// The blocks that were cut after a call. Each is cut once, since that takes time for all its nodes.
-    cut_blocks: Set<Node>,
+    splits: usize,
 }
 
 impl Sweep {
@@ -54,15 +58,31 @@ impl Sweep {
         }
         self.has_cut_edges |= heap::remove_if_needless(g, call);
         if g.is_live(call) && !g.has_control_projs(call) {
-            library::fold(g, call);
+            self.fold(g, call);
         }
+    }
+
+    fn fold(&mut self, g: &mut Edit<'_>, call: Node) {
+        let Some(outcome) = library::outcome_of(g.view(), call) else { return };
+        let rewrite = match outcome {
+            Outcome::Number(_) | Outcome::Moved { .. } => CONSTANT_CALL,
+            Outcome::FirstDifference { .. } if !self.may_split() => return,
+            _ => EXPAND_CALL,
+        };
+        g.rewrite(rewrite, call, |g| building::replace_call(g, call, outcome));
+    }
+
+    /// Counts one more split of a block, and says whether that is within the bound.
+    fn may_split(&mut self) -> bool {
+        self.splits += 1;
+        self.splits <= MOST_SPLITS
     }
 
     fn settle_endings(&mut self, g: &mut Edit<'_>, call: Node, summary: Summary) {
         if !summary.may(May::UNWIND) && g.has_control_projs(call) {
             self.has_cut_edges |= g.rewrite(NO_UNWIND, call, |g| endings::make_plain(g, call));
         }
-        if summary.never_returns() && endings::has_code_after(g, call) && self.cut_blocks.insert(g.block(call)) {
+        if summary.never_returns() && endings::has_code_after(g, call) && self.may_split() {
             self.has_cut_edges |= g.rewrite(NO_RETURN, call, |g| endings::cut_after(g, call));
         }
     }
