@@ -55,6 +55,18 @@ impl Place {
     pub const SIMPLEST: Place = Place { object: Object::Exported, offset: 0, index: None };
 }
 
+/// `object[counter + shift]`, with the counter of the innermost counted loop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Element {
+    pub object: Object,
+    /// 1, 2 or 4.
+    pub bytes: u8,
+    /// At most 2.
+    pub shift: u8,
+    /// The index is compared with the length first, and a trap follows that is never reached.
+    pub is_checked: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Manner {
     Plain,
@@ -79,10 +91,16 @@ pub(super) enum Leaf {
 pub(super) enum Operation {
     Leaf(Leaf),
     Load(Place, Sort, Manner),
+    LoadElement(Element),
     Minus,
     Not,
     /// Add, Sub, Mul, And, Or or Eor.
     Arithmetic(Op),
+    /// Add, Sub or Mul of operands that are extended from half of the width, so that it cannot wrap.
+    Widened {
+        op: Op,
+        is_signed: bool,
+    },
     Shift(Op),
     HighProduct {
         is_signed: bool,
@@ -126,6 +144,8 @@ impl From<Leaf> for Expression {
 pub(super) enum LoopShape {
     /// `for (i = start; i < bound; i += step)`
     Up,
+    /// `for (i = start; i <= bound; i += step)`
+    UpTo,
     /// `for (i = bound; i > start; i -= step)`
     Down,
     /// `i = start; do .. while ((i += step) < bound)`
@@ -171,6 +191,9 @@ pub(super) enum Action {
     /// Prints the value with `putchar`.
     Print,
     Store(Place, Manner),
+    StoreElement(Element),
+    /// Yields a number that depends on each of the words that an [`Element`] can be.
+    Checksum(Object),
     Copy {
         to: Place,
         from: Place,
@@ -201,6 +224,11 @@ pub(super) enum Action {
     /// Yields the quotient or remainder of the value and the other, but only if that does not trap.
     GuardedDivision {
         op: Op,
+        is_signed: bool,
+    },
+    /// Yields one more than the value, in a wider mode, but only if that does not wrap. Then it shows the same sum
+    /// without the test.
+    GuardedStep {
         is_signed: bool,
     },
     /// Makes a pointer that is null unless the value holds, and yields what it points to if it is not.
@@ -277,6 +305,8 @@ pub(super) struct Recipe {
     pub functions: Vec<Function>,
     /// Functions may call any other, and take a parameter that limits the depth. Otherwise they call only later ones.
     pub is_recursive: bool,
+    /// Nodes and loops promise what is true of them by construction.
+    pub makes_promises: bool,
     /// The variables and declarations that nothing uses stay in the program.
     pub has_unused_entities: bool,
     /// `main` is called with each pair in turn. There is at least one.
@@ -319,7 +349,8 @@ impl Function {
             match statement.action {
                 Action::Store(to, _) | Action::Fill { to, .. } | Action::GuardedLoad(to) => objects.push(to.object),
                 Action::Copy { to, from, .. } => objects.extend([to.object, from.object]),
-                Action::Point(object) | Action::CheckedIndex(object) => objects.push(object),
+                Action::Point(object) | Action::CheckedIndex(object) | Action::Checksum(object) => objects.push(object),
+                Action::StoreElement(element) => objects.push(element.object),
                 Action::Call(calling) => objects.push(calling.object),
                 _ => {}
             }
@@ -327,6 +358,7 @@ impl Function {
         for expression in self.expressions() {
             match expression.operation {
                 Operation::Load(place, ..) => objects.push(place.object),
+                Operation::LoadElement(element) => objects.push(element.object),
                 Operation::ComparePointers(_, places) => objects.extend(places.map(|place| place.object)),
                 _ => {}
             }

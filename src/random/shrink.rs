@@ -4,8 +4,8 @@
 //! number. Each change removes something or replaces it by something simpler, so shrinking ends.
 
 use super::recipe::{
-    Action, Block, Calling, Exit, Expression, Function, Handling, Leaf, LoopShape, Manner, Object, Operation, Place,
-    Recipe, Sort, Statement, Variable,
+    Action, Block, Calling, Element, Exit, Expression, Function, Handling, Leaf, LoopShape, Manner, Object, Operation,
+    Place, Recipe, Sort, Statement, Variable,
 };
 
 /// The simplest arguments for `main`.
@@ -66,6 +66,7 @@ impl Walk {
             self.offer(|| take_over_main(recipe, index))?;
         }
         self.prefer(&mut recipe.is_recursive, [false])?;
+        self.prefer(&mut recipe.makes_promises, [false])?;
         for (index, function) in recipe.functions.iter_mut().enumerate() {
             self.function(function)?;
             if index > 0 {
@@ -194,7 +195,8 @@ impl Walk {
                 self.place(to)
             }
             Action::GuardedLoad(place) => self.place(place),
-            Action::Point(object) | Action::CheckedIndex(object) => self.object(object),
+            Action::Point(object) | Action::CheckedIndex(object) | Action::Checksum(object) => self.object(object),
+            Action::StoreElement(element) => self.element(element),
             Action::Call(Calling { callee, is_indirect, object, handling }) => {
                 self.prefer(handling, [Handling::None])?;
                 self.prefer(is_indirect, [false])?;
@@ -231,6 +233,7 @@ impl Walk {
                 self.sort(loaded)?;
                 self.place(place)
             }
+            Operation::LoadElement(element) => self.element(element),
             Operation::Compare(_, operands) | Operation::Convert { from: operands, .. } => self.sort(operands),
             Operation::ComparePointers(_, [left, right]) => {
                 if [*left, *right] != [Place::SIMPLEST; 2] {
@@ -249,6 +252,13 @@ impl Walk {
 
     fn object(&mut self, object: &mut Object) -> Walked {
         self.prefer(object, [Object::Exported, Object::Internal, Object::Slot(0)])
+    }
+
+    fn element(&mut self, element: &mut Element) -> Walked {
+        self.prefer(&mut element.is_checked, [false])?;
+        self.prefer(&mut element.shift, [0])?;
+        self.prefer(&mut element.bytes, [4])?;
+        self.object(&mut element.object)
     }
 
     fn place(&mut self, place: &mut Place) -> Walked {
@@ -317,7 +327,7 @@ fn isolate(recipe: &Recipe, statement: Statement) -> Recipe {
     for first in ARGUMENTS {
         calls.extend(ARGUMENTS.map(|second| [first, second]));
     }
-    Recipe { functions: vec![main], is_recursive: false, has_unused_entities: false, calls }
+    Recipe { functions: vec![main], is_recursive: false, has_unused_entities: false, calls, ..*recipe }
 }
 
 /// The functions, blocks and operations of a recipe, and its statements that do more than show a value.

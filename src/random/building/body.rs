@@ -2,7 +2,7 @@
 
 use super::shared::Shared;
 use crate::build::{Builder, Var};
-use crate::ir::{Attr, Effect, Make, Mode, Node, Opaque, OpaqueFlags};
+use crate::ir::{Attr, Builtin, Effect, Make, Mode, Node, Op, Opaque, OpaqueFlags, Promises};
 use crate::random::recipe::{Counting, Function, SLOTS};
 
 /// Where a variable of the recipe lives.
@@ -36,6 +36,15 @@ pub(super) struct Body<'b, 'g, 'a> {
     /// The address of the innermost scope's slot.
     pub scoped: Option<Node>,
     pub innermost_loop: Option<OpenLoop>,
+    pub promised: Promised,
+}
+
+/// What is true of a function by construction.
+#[derive(Default)]
+pub(super) struct Promised {
+    pub nodes: Vec<(Node, Promises)>,
+    /// The headers of the loops that are declared to end.
+    pub headers: Vec<Node>,
 }
 
 impl<'b, 'g, 'a> Body<'b, 'g, 'a> {
@@ -52,7 +61,13 @@ impl<'b, 'g, 'a> Body<'b, 'g, 'a> {
             pointer: None,
             scoped: None,
             innermost_loop: None,
+            promised: Promised::default(),
         }
+    }
+
+    /// Notes what holds for a new node whenever it runs.
+    pub fn promise(&mut self, n: Node, promises: Promises) {
+        self.promised.nodes.push((n, promises));
     }
 
     pub fn mode_of(&self, value: Node) -> Mode {
@@ -84,6 +99,14 @@ impl<'b, 'g, 'a> Body<'b, 'g, 'a> {
         build(self);
         self.b.jump(after);
         self.b.switch_to(after);
+    }
+
+    /// Builds a trap that must never be reached.
+    pub fn trap_if(&mut self, selector: Node) {
+        self.leave_if(selector, |body| {
+            body.b.effect(Op::Builtin, &[], Attr::Builtin(Builtin::Trap));
+            body.b.unreachable();
+        });
     }
 
     /// Builds a side exit, which `build` must end.

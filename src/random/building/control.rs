@@ -1,8 +1,8 @@
 //! A function's blocks, branches and loops.
 
-use super::body::{Body, Home, OpenLoop};
+use super::body::{Body, Home, OpenLoop, Promised};
 use crate::build::Var;
-use crate::ir::{Comparison, Make, Mode, Node};
+use crate::ir::{Comparison, Make, Mode, Node, Promises};
 use crate::random::recipe::{Block, Counting, Exit, Expression, Leaf, LoopShape, Object, SLOTS, Sort, Statement};
 
 /// How often one call of a function may jump backwards between its blocks.
@@ -16,7 +16,7 @@ struct Blocks {
 }
 
 impl Body<'_, '_, '_> {
-    pub(super) fn build(mut self) {
+    pub(super) fn build(mut self) -> Promised {
         self.make_objects();
         self.make_variables();
         if !self.function.blocks.is_empty() {
@@ -25,6 +25,7 @@ impl Body<'_, '_, '_> {
         self.statements(&self.function.ending);
         let result = self.value(&self.function.result, self.shared.mode(self.function.result_sort));
         self.b.ret(&[result]);
+        self.promised
     }
 
     fn make_objects(&mut self) {
@@ -161,7 +162,7 @@ impl Body<'_, '_, '_> {
         };
         let mut start = self.b.int(mode, counting.start.into());
         match counting.shape {
-            LoopShape::Up | LoopShape::TestedLast => {}
+            LoopShape::Up | LoopShape::UpTo | LoopShape::TestedLast => {}
             // It stops at `step` or above, so that an unsigned counter does not wrap.
             LoopShape::Down => {
                 start = bound;
@@ -178,6 +179,9 @@ impl Body<'_, '_, '_> {
         let header = self.b.new_block();
         self.b.jump(header);
         self.b.switch_to(header);
+        if counting.is_signed {
+            self.promised.headers.push(header);
+        }
         OpenLoop { counting, counter, bound, header, exit: self.b.new_block() }
     }
 
@@ -186,6 +190,8 @@ impl Body<'_, '_, '_> {
             (LoopShape::UntilEqual, _) => Comparison::NE,
             (LoopShape::Down, true) => Comparison::SGT,
             (LoopShape::Down, false) => Comparison::UGT,
+            (LoopShape::UpTo, true) => Comparison::SLE,
+            (LoopShape::UpTo, false) => Comparison::ULE,
             (_, true) => Comparison::SLT,
             (_, false) => Comparison::ULT,
         };
@@ -198,6 +204,11 @@ impl Body<'_, '_, '_> {
         let now = self.b.get(open.counter);
         let step = self.like(now, open.counting.step.into());
         let next = if open.counting.shape == LoopShape::Down { self.b.sub(now, step) } else { self.b.add(now, step) };
+        if open.counting.is_signed {
+            self.promise(next, Promises::NO_SIGNED_WRAP);
+        } else if open.counting.shape != LoopShape::UntilEqual && open.counting.start > 0 {
+            self.promise(next, Promises::NO_UNSIGNED_WRAP);
+        }
         self.b.set(open.counter, next);
         if open.counting.shape == LoopShape::TestedLast {
             let goes_on = self.goes_on(open);

@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::shared::OBJECT_SIZE;
-use crate::ir::{Access, Attr, Builtin, Comparison, Effect, Make, Mode, Node, Op, OpaqueFlags, Type, proj};
+use crate::ir::{Access, Attr, Builtin, Comparison, Effect, Make, Mode, Node, Op, OpaqueFlags, Promises, Type, proj};
 use crate::random::recipe::{Manner, Object, Place};
 
 /// An opaque node that touches memory, but does nothing that depends on its function.
@@ -64,12 +64,15 @@ impl Body<'_, '_, '_> {
         let field = u32::from(place.offset / 4);
         if field > 0 {
             address = self.b.make(Op::Member, Mode::P, &[address], Attr::Field(self.shared.object, field));
+            self.promise(address, Promises::IN_BOUNDS);
         }
         address = self.b.offset(address, (place.offset % 4).into());
         let Some(index) = place.index else { return address };
         let index = self.leaf(index, Mode::I64);
         let index = self.masked(index, 3);
-        self.word_at(address, index)
+        let word = self.word_at(address, index);
+        self.promise(word, Promises::IN_BOUNDS);
+        word
     }
 
     /// The address of the whole word that a place lies in.
@@ -95,7 +98,7 @@ impl Body<'_, '_, '_> {
         self.b.new_proj(load, proj::RESULT, Mode::I32)
     }
 
-    fn store_to(&mut self, address: Node, value: Node, volatile: bool) {
+    pub(super) fn store_to(&mut self, address: Node, value: Node, volatile: bool) {
         let access = Access { mode: self.mode_of(value), align: 1, volatile };
         self.b.effect(Op::Store, &[address, value], Attr::Access(access));
     }

@@ -3,7 +3,7 @@
 use super::body::{Body, Home};
 use super::memory::writable;
 use super::shared::WORDS;
-use crate::ir::{Attr, Builtin, Comparison, Make, Mode, Node, Op};
+use crate::ir::{Attr, Builtin, Comparison, Make, Mode, Node, Op, Promises, Value};
 use crate::random::recipe::{Action, Object, Place, Statement};
 
 impl Body<'_, '_, '_> {
@@ -28,6 +28,11 @@ impl Body<'_, '_, '_> {
                 let value = self.value(&statement.value, mode);
                 self.store(place, value, manner);
             }
+            Action::StoreElement(element) => {
+                let value = self.value(&statement.value, mode);
+                self.store_element(element, value);
+            }
+            Action::Checksum(object) => self.checksum(object, statement),
             Action::Copy { to, from, size } => self.copy(to, from, size),
             Action::Fill { to, size, is_volatile } => {
                 let byte = self.value(&statement.value, Mode::I8);
@@ -42,6 +47,7 @@ impl Body<'_, '_, '_> {
             Action::Continue => self.continue_if(&statement.value),
             Action::Scope => self.scope(&statement.body),
             Action::GuardedDivision { op, is_signed } => self.guarded_division(op, is_signed, statement),
+            Action::GuardedStep { is_signed } => self.guarded_step(is_signed, statement),
             Action::GuardedLoad(place) => self.guarded_load(place, statement),
             Action::CheckedIndex(object) => self.checked_index(object, statement),
             Action::Assert => self.assert(statement),
@@ -107,6 +113,37 @@ impl Body<'_, '_, '_> {
         });
     }
 
+    /// Only the test makes the promise true, so it is lost where the sum is speculated or merged with the second one.
+    fn guarded_step(&mut self, is_signed: bool, statement: &Statement) {
+        let mode = self.integer_mode(statement);
+        let value = self.value(&statement.value, mode);
+        let one = self.b.int(mode, 1);
+        let greatest = self.b.constant(Value::greatest(mode, is_signed));
+        let has_room = self.b.cmp(Comparison::NE, value, greatest);
+        self.only_if(has_room, |body| {
+            let next = body.b.add(value, one);
+            body.promise(next, if is_signed { Promises::NO_SIGNED_WRAP } else { Promises::NO_UNSIGNED_WRAP });
+            let wide = body.b.conv(next, Mode::I64, is_signed);
+            body.deliver(statement, wide);
+        });
+        let next = self.b.add(value, one);
+        let wide = self.b.conv(next, Mode::I64, is_signed);
+        self.show(wide);
+    }
+
+    fn checksum(&mut self, object: Object, statement: &Statement) {
+        let start = self.object(object);
+        let mut sum = self.load_from(start, Mode::I64, false);
+        for offset in [8, 16, 24, 32] {
+            let address = self.b.offset(start, offset);
+            let word = self.load_from(address, Mode::I64, false);
+            let factor = self.like(sum, 31);
+            let scaled = self.b.mul(sum, factor);
+            sum = self.b.add(scaled, word);
+        }
+        self.deliver(statement, sum);
+    }
+
     fn guarded_load(&mut self, place: Place, statement: &Statement) {
         let selector = self.condition(&statement.value);
         let null = self.b.int(Mode::P, 0);
@@ -138,9 +175,6 @@ impl Body<'_, '_, '_> {
         let bit = self.masked(square, 2);
         let zero = self.like(bit, 0);
         let fails = self.b.cmp(Comparison::NE, bit, zero);
-        self.leave_if(fails, |body| {
-            body.b.effect(Op::Builtin, &[], Attr::Builtin(Builtin::Trap));
-            body.b.unreachable();
-        });
+        self.trap_if(fails);
     }
 }

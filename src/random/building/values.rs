@@ -1,7 +1,9 @@
 //! Expressions.
 
 use super::body::{Body, Home};
-use crate::ir::{Attr, Builtin, Comparison, Conversion, Effect, Make, Mode, Node, Op, OpaqueFlags, Value, proj};
+use crate::ir::{
+    Attr, Builtin, Comparison, Conversion, Effect, Make, Mode, Node, Op, OpaqueFlags, Promises, Value, proj,
+};
 use crate::random::recipe::{Expression, Leaf, Operation};
 
 /// What a constant's number picks for a float. Small numbers stand for themselves.
@@ -18,6 +20,7 @@ impl Body<'_, '_, '_> {
         let natural = match expression.operation {
             Operation::Leaf(leaf) => return self.leaf(leaf, mode),
             Operation::Load(place, sort, manner) => self.load(place, self.shared.mode(sort), manner),
+            Operation::LoadElement(element) => self.load_element(element),
             Operation::Compare(relation, sort) => self.compare(relation, operands, self.shared.mode(sort)),
             Operation::ComparePointers(relation, places) => self.compare_pointers(relation, places),
             Operation::Convert { from, is_signed } => {
@@ -164,6 +167,9 @@ impl Body<'_, '_, '_> {
             (Operation::Not, &[value]) => self.b.not(value),
             (Operation::ReverseBits, &[value]) => self.reverse_bits(value),
             (&Operation::Arithmetic(op), _) => self.b.make(op, mode, operands, Attr::None),
+            (&Operation::Widened { op, is_signed }, &[left, right]) if mode.bits() >= 8 => {
+                self.widened(op, [left, right], is_signed)
+            }
             (&Operation::Shift(op), &[value, count]) => self.shift(op, value, count),
             // LLVM's text needs integers of twice the width for it, and the interpreter has none beyond 128 bits.
             (&Operation::HighProduct { is_signed }, _) if mode.bits() <= 64 => {
@@ -176,6 +182,23 @@ impl Body<'_, '_, '_> {
             (&Operation::Builtin(builtin), _) => self.builtin(builtin, operands),
             _ => operands[0],
         }
+    }
+
+    fn widened(&mut self, op: Op, operands: [Node; 2], is_signed: bool) -> Node {
+        let mode = self.mode_of(operands[0]);
+        let half = Mode::int(mode.bits() / 2).expect("the mode has at least 8 bits");
+        let operands = operands.map(|operand| {
+            let narrow = self.b.conv(operand, half, false);
+            self.b.conv(narrow, mode, is_signed)
+        });
+        let result = self.b.make(op, mode, &operands, Attr::None);
+        let promises = match (op, is_signed) {
+            (Op::Add, false) => Promises::NO_WRAP,
+            (Op::Mul, false) => Promises::NO_UNSIGNED_WRAP,
+            _ => Promises::NO_SIGNED_WRAP,
+        };
+        self.promise(result, promises);
+        result
     }
 
     fn reverse_bits(&mut self, value: Node) -> Node {

@@ -3,12 +3,14 @@
 //! Uniform noise seldom holds what a pass looks for. So constants are mostly small or near a power of two, operands and
 //! places repeat earlier ones, and each program uses only some of the features, but those often.
 
+mod loops;
+
 use proptest::prelude::Rng;
 use proptest::test_runner::TestRng;
 
 use super::recipe::{
-    Action, Block, Calling, Counting, Exit, Expression, Function, Handling, Leaf, LoopShape, Manner, Object, Operation,
-    Place, Recipe, SLOTS, Sort, Statement, Variable,
+    Action, Block, Calling, Exit, Expression, Function, Handling, Leaf, Manner, Object, Operation, Place, Recipe,
+    SLOTS, Sort, Statement, Variable,
 };
 use crate::ir::{Builtin, Op};
 
@@ -52,7 +54,16 @@ pub(super) fn recipe(rng: &mut TestRng) -> Recipe {
     };
     let usual_sort = Sort::Int(dice.pick(&[32, 32, 64, 64, 8]));
     let function_count = 1 + dice.below(4);
-    Generator { dice, weights, usual_sort, function_count, expressions: Vec::new(), places: Vec::new() }.recipe()
+    Generator {
+        dice,
+        weights,
+        usual_sort,
+        function_count,
+        expressions: Vec::new(),
+        places: Vec::new(),
+        arrays: Vec::new(),
+    }
+    .recipe()
 }
 
 struct Dice<'r> {
@@ -120,6 +131,8 @@ struct Generator<'r> {
     expressions: Vec<Expression>,
     /// The places of this function so far.
     places: Vec<Place>,
+    /// The objects that its loops walk over.
+    arrays: Vec<Object>,
 }
 
 impl Generator<'_> {
@@ -144,7 +157,13 @@ impl Generator<'_> {
         }
         let floats = self.weights.floats;
         let calls = (0..CALLS).map(|_| [self.dice.argument(floats), self.dice.argument(floats)]).collect();
-        Recipe { functions, is_recursive: self.dice.chance(35), has_unused_entities: true, calls }
+        Recipe {
+            functions,
+            is_recursive: self.dice.chance(35),
+            makes_promises: self.dice.chance(60),
+            has_unused_entities: true,
+            calls,
+        }
     }
 
     /// Shows one operation on the arguments. Deeper in a program, values are seldom at the edge of their range.
@@ -162,6 +181,7 @@ impl Generator<'_> {
     fn function(&mut self) -> Function {
         self.expressions.clear();
         self.places.clear();
+        self.arrays.clear();
         let variables = self.several(4, |it| Variable { sort: it.sort(), is_in_memory: it.dice.chance(20) });
         let blocks = self.several(4, Self::block);
         let mut ending = self.several(2, |it| it.statement(2));
@@ -173,6 +193,9 @@ impl Generator<'_> {
             let load =
                 Expression { operation: Operation::Load(place, self.usual_sort, Manner::Plain), operands: vec![] };
             ending.push(Statement::new(Action::Compute, self.usual_sort, load));
+        }
+        for &object in &self.arrays {
+            ending.push(Statement::new(Action::Checksum(object), Sort::WORD, Leaf::Constant(0).into()));
         }
         let mut parameters = self.several(3, Self::sort);
         parameters.push(self.usual_sort);
@@ -226,6 +249,13 @@ impl Generator<'_> {
         ])
     }
 
+    /// Makes the function show all of an object as it ends.
+    fn show_later(&mut self, object: Object) {
+        if !self.arrays.contains(&object) {
+            self.arrays.push(object);
+        }
+    }
+
     fn place(&mut self) -> Place {
         if !self.places.is_empty() && self.dice.chance(50) {
             return self.dice.pick(&self.places);
@@ -267,6 +297,7 @@ impl Generator<'_> {
             (5, Operation::Shift(self.dice.pick(&[Op::Shl, Op::Shr, Op::Shrs]))),
             (6, Operation::Division { op: division, is_signed }),
             (1, Operation::HighProduct { is_signed }),
+            (3, Operation::Widened { op: self.dice.pick(&[Op::Add, Op::Sub, Op::Mul]), is_signed }),
             (1, Operation::Minus),
             (1, Operation::Not),
             (2, Operation::Builtin(self.dice.pick(&BUILTINS))),
@@ -297,7 +328,7 @@ impl Generator<'_> {
     /// An operation on new operands.
     fn applied(&mut self, operation: Operation, depth: u32) -> Expression {
         let count = match operation {
-            Operation::Leaf(_) | Operation::Load(..) | Operation::ComparePointers(..) => 0,
+            Operation::Leaf(_) | Operation::Load(..) | Operation::LoadElement(_) | Operation::ComparePointers(..) => 0,
             Operation::Minus | Operation::Not | Operation::ReverseBits => 1,
             Operation::Convert { .. } | Operation::Reinterpret => 1,
             Operation::Builtin(builtin) => builtin.arity(),
@@ -352,17 +383,6 @@ impl Generator<'_> {
         }
     }
 
-    fn counting(&mut self) -> Counting {
-        use LoopShape::{Down, TestedLast, UntilEqual, Up};
-        Counting {
-            shape: self.dice.pick(&[Up, Up, Up, Down, TestedLast, UntilEqual]),
-            bits: self.dice.pick(&[32, 32, 64, 8]),
-            is_signed: self.dice.chance(60),
-            start: self.dice.pick(&[0, 0, 1, 3]),
-            step: self.dice.pick(&[1, 1, 2, 3]),
-        }
-    }
-
     fn memory_action(&mut self) -> Action {
         let size = self.dice.pick(&[1, 4, 8, 8, 11, 16]);
         match self.dice.below(10) {
@@ -374,10 +394,11 @@ impl Generator<'_> {
     }
 
     fn guarded_action(&mut self) -> Action {
-        match self.dice.below(6) {
+        match self.dice.below(8) {
             0 => Action::GuardedLoad(self.place()),
             1 => Action::CheckedIndex(self.object()),
             2 => Action::Assert,
+            3 | 4 => Action::GuardedStep { is_signed: self.dice.chance(70) },
             _ => Action::GuardedDivision { op: self.dice.pick(&[Op::Div, Op::Mod]), is_signed: self.dice.chance(50) },
         }
     }
@@ -395,7 +416,7 @@ impl Generator<'_> {
             (4 * u32::from(self.function_count > 1), |it| Action::Call(it.calling())),
             (3 * unwinding, |_| Action::Throw),
             (4 * nests, |_| Action::If),
-            (5 * nests * loops, |it| Action::Loop(it.counting())),
+            (8 * nests * loops, |it| Action::Loop(it.counting())),
             (2 * is_nested * loops, |it| it.dice.pick(&[Action::Break, Action::Continue])),
             (2 * nests * memory, |_| Action::Scope),
         ];
@@ -428,19 +449,9 @@ impl Generator<'_> {
         if action == Action::If {
             statement.alternative = self.several(1, |it| it.statement(depth - 1));
         }
-        if matches!(action, Action::Loop(_)) && self.dice.chance(50) {
-            statement.body.push(self.weighted_sum());
+        if let Action::Loop(counting) = action {
+            self.fill_loop(counting, &mut statement.body);
         }
         statement
-    }
-
-    /// `sum += counter * constant`
-    fn weighted_sum(&mut self) -> Statement {
-        let sum = self.dice.below(4);
-        let operands = vec![Leaf::Counter.into(), self.constant()];
-        let product = Expression { operation: Operation::Arithmetic(Op::Mul), operands };
-        let operands = vec![Leaf::Variable(sum).into(), product];
-        let value = Expression { operation: Operation::Arithmetic(Op::Add), operands };
-        Statement { target: Some(sum), ..Statement::new(Action::Compute, Sort::Int(32), value) }
     }
 }
