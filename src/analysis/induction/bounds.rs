@@ -71,6 +71,7 @@ impl<'g> Bounds<'g> {
             bounds.add_counter(&counter);
         }
         bounds.add_definition();
+        bounds.add_extremum();
         bounds.add_reduction();
         bounds.add(Some(side.limit(g, number).into()));
         bounds.add_guards_of_neighbours();
@@ -103,7 +104,7 @@ impl<'g> Bounds<'g> {
     fn bound_by(&self, Guard { comparison, bound }: Guard) -> Option<Sum> {
         let beyond = if self.side == Side::Lower { Ordering::Less } else { Ordering::Greater };
         let reads_alike = comparison == Comparison::EQ || comparison.is_signed() == self.number.signed;
-        if !reads_alike || comparison.holds(Some(beyond)) {
+        if !reads_alike || comparison.holds(Some(beyond)) || !Comparison::INTEGER.contains(&comparison) {
             return None;
         }
         let gap = if comparison.holds(Some(Ordering::Equal)) { 0 } else { self.side.sign() };
@@ -206,12 +207,11 @@ impl<'g> Bounds<'g> {
         }
     }
 
-    /// Adds the bounds of masks, shifts to the right, remainders, minima and maxima.
-    fn add_reduction(&mut self) {
+    /// A minimum lies below both of its operands, and a maximum above.
+    fn add_extremum(&mut self) {
         let g = self.g;
         let n = self.number.node;
-        let producer = g.producer(n);
-        if let Some(ops::Builtin { builtin, arguments: &[first, second], .. }) = g.parts(producer) {
+        if let Some(ops::Builtin { builtin, arguments: &[first, second], .. }) = g.parts(g.producer(n)) {
             let bounded_by_both = match (self.side, self.number.signed) {
                 (Side::Upper, true) => Builtin::SMin,
                 (Side::Upper, false) => Builtin::UMin,
@@ -222,7 +222,28 @@ impl<'g> Bounds<'g> {
                 self.add(Some(self.read(first)));
                 self.add(Some(self.read(second)));
             }
+        } else if let Some(ops::Mux { selector, if_false, if_true }) = g.parts(n)
+            && let Some(ops::Cmp { left, right, comparison }) = g.parts(selector)
+        {
+            let comparison = if (left, right) == (if_true, if_false) {
+                comparison
+            } else if (left, right) == (if_false, if_true) {
+                comparison.swapped()
+            } else {
+                return;
+            };
+            // `if_true` is chosen just when `if_false` bounds it.
+            if comparison != Comparison::EQ && self.bound_by(Guard { comparison, bound: if_false }).is_some() {
+                self.add(Some(self.read(if_true)));
+                self.add(Some(self.read(if_false)));
+            }
         }
+    }
+
+    /// Adds the bounds of masks, shifts to the right and remainders.
+    fn add_reduction(&mut self) {
+        let g = self.g;
+        let n = self.number.node;
         if self.side == Side::Lower || self.number.signed {
             return;
         }
@@ -234,7 +255,7 @@ impl<'g> Bounds<'g> {
         {
             self.add(Some((self.number.greatest(g) >> count).into()));
             self.add(Some(self.read(value)));
-        } else if let Some(ops::Mod { divisor, signed: false, .. }) = g.parts(producer)
+        } else if let Some(ops::Mod { divisor, signed: false, .. }) = g.parts(g.producer(n))
             && g.proj_number(n) == Some(proj::RESULT)
         {
             self.add(self.read(divisor).offset(-1));

@@ -18,5 +18,5 @@ pub use counter::Counter;
 pub use prover::Prover;
 pub use repeats::{CountedExit, Repeats};
 pub use sum::{Number, Sum, Term};
-pub use variables::{ExitTest, Induction};
+pub use variables::{ExitTest, Induction, inverse_of_odd};
 pub(super) use variables::{exit_tests, only_exit_test};

@@ -181,7 +181,7 @@ fn steps_to_cover(distance: Value, step: Value) -> Option<u128> {
 }
 
 /// The number whose wrapping product with `odd` is 1.
-pub(super) fn inverse_of_odd(odd: u128) -> u128 {
+pub fn inverse_of_odd(odd: u128) -> u128 {
     // An odd number is its own inverse in the low three bits, and each round of Newton's method doubles those.
     let mut inverse = odd;
     for _ in 0..6 {

@@ -57,10 +57,11 @@ fn replace_product(g: &mut Edit<'_>, n: Node, costs: &Costs) {
 fn replace_division(g: &mut Edit<'_>, n: Node, costs: &Costs) {
     let Division { dividend, divisor, signed, .. } = g.unpack(n);
     let Some(divisor) = nonzero_integer(g, divisor) else { return };
-    if !is_worth_replacing(g, divisor, signed, costs) {
+    let op = g.op(n);
+    let is_exact = op == Op::Div && g.promises(n).contains(Promises::EXACT);
+    if !is_exact && !is_worth_replacing(g, divisor, signed, costs) {
         return;
     }
-    let op = g.op(n);
     g.rewrite(DIVIDE, n, |g| {
         g.announce(Fact::ConstantOperationReplaced(n));
         if op == Op::Mod && is_mask(divisor, signed) {
@@ -68,7 +69,8 @@ fn replace_division(g: &mut Edit<'_>, n: Node, costs: &Costs) {
             g.replace_result(n, remainder);
             return;
         }
-        let quotient = quotient::of(g, dividend, divisor, signed);
+        let divide = if is_exact { quotient::exact } else { quotient::of };
+        let quotient = divide(g, dividend, divisor, signed);
         if op == Op::Div {
             g.replace_result(n, quotient);
             return;

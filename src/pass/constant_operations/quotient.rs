@@ -3,7 +3,8 @@
 //! For a divisor `d` and `m = floor(2^p / d) + 1`, the product `x * m / 2^p` exceeds `x / d` by `x * e / (d * 2^p)`,
 //! where `e = m * d - 2^p`. That is less than `1 / d`, and so cannot reach the next integer, as long as `x * e < 2^p`.
 
-use crate::ir::{Attr, Comparison, Edit, Make, Node, Op, Value};
+use crate::analysis::inverse_of_odd;
+use crate::ir::{Attr, Comparison, Edit, Make, Node, Op, Promises, Value};
 
 /// The most bits of a divisor that is no power of two. Above that, `2^p` does not fit a `u128`.
 pub const WIDEST: u32 = 64;
@@ -20,6 +21,22 @@ pub fn of(g: &mut Edit<'_>, x: Node, divisor: Value, signed: bool) -> Node {
         signed_quotient_by_reciprocal(g, x, magnitude)
     };
     if divisor.is_negative() { g.minus(quotient) } else { quotient }
+}
+
+/// The same where nothing is rounded off. A shift then undoes the even part of the divisor, and the wrapping product with
+/// its inverse undoes the odd part.
+pub fn exact(g: &mut Edit<'_>, x: Node, divisor: Value, signed: bool) -> Node {
+    let zeros = divisor.bits().trailing_zeros();
+    let odd = if signed { divisor.shift_right_signed(zeros) } else { divisor >> zeros };
+    let shifted = g.shift_by(if signed { Op::Shrs } else { Op::Shr }, x, zeros);
+    if zeros > 0 {
+        g.promise(shifted, Promises::EXACT);
+    }
+    if odd.bits() == 1 {
+        return shifted;
+    }
+    let inverse = g.constant(Value::from_bits(odd.mode(), inverse_of_odd(odd.bits())));
+    g.mul(shifted, inverse)
 }
 
 struct Reciprocal {

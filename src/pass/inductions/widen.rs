@@ -224,7 +224,7 @@ impl Widener<'_> {
         let block = g.current_block();
         if let Some(ops::Conv { value, .. }) = g.parts(n)
             && g.mode(value) == self.wide
-            && g.promises(n).contains(no_wrap(signed))
+            && fits(g, n, signed)
         {
             return value;
         }

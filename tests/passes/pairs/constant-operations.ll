@@ -20,3 +20,12 @@ define i32 @f(i32 %n) {
   %v = trunc <<i64|i128|i64>> %q to i32
   ret i32 %v
 }
+
+; case: divide-by-multiplying in a wide mode, unless the quotient may be rounded
+define i32 @f(i32 %n) {
+  %wide = sext i32 %n to i128
+  %multiple = mul i128 %wide, 72
+  %quotient = sdiv <<exact|>> i128 %multiple, -24
+  %r = trunc i128 %quotient to i32
+  ret i32 %r
+}
