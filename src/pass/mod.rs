@@ -39,7 +39,7 @@ const PIPELINES: [(&str, &str); 3] = [
          calls,scalars,simplify,load-store,simplify,propagate,control-flow,\
          rotate,invariants,widen,counters,simplify,idioms,counters,empty-loops,unroll-fully,unswitch,peel-loops,\
          simplify,control-flow,scalars,reassociate,gvn,load-store,narrow,simplify,strength-reduce,invariants,unroll,\
-         simplify,control-flow,divmod,constant-operations,place,tail-calls",
+         simplify,control-flow,divmod,constant-operations,place,tail-calls,unused-functions",
     ),
 ];
 

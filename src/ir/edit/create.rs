@@ -95,6 +95,8 @@ impl Edit<'_> {
     fn create_packed(&mut self, op: Op, mode: Mode, inputs: &[Node], attr: u64) -> Node {
         match (op, inputs) {
             (Op::Proj, &[tuple]) => self.create_proj(mode, tuple, attr),
+            (Op::Load, &[memory, pointer]) => self.create_load(mode, [memory, pointer], attr),
+            (Op::Store, &[memory, pointer, value]) => self.create_store(mode, [memory, pointer, value], attr),
             _ => self.create_other(op, mode, inputs, attr),
         }
     }
@@ -103,6 +105,17 @@ impl Edit<'_> {
     #[inline(never)]
     fn create_proj(&mut self, mode: Mode, tuple: Node, number: u64) -> Node {
         self.add_node(Op::Proj, mode, &[tuple], number)
+    }
+
+    /// So do Loads and Stores, which are half of the rest in a function that has just been read.
+    #[inline(never)]
+    fn create_load(&mut self, mode: Mode, inputs: [Node; 2], access: u64) -> Node {
+        self.add_node(Op::Load, mode, &inputs, access)
+    }
+
+    #[inline(never)]
+    fn create_store(&mut self, mode: Mode, inputs: [Node; 3], access: u64) -> Node {
+        self.add_node(Op::Store, mode, &inputs, access)
     }
 
     #[inline(never)]
@@ -136,7 +149,12 @@ impl Edit<'_> {
         if is_leaf {
             self.graph.remember_leaf(n);
         }
-        let checked = if op == Op::Proj && inputs.len() == 1 { self.check_proj(n) } else { self.check_node(n) };
+        let checked = match (op, inputs.len()) {
+            (Op::Proj, 1) => self.check_proj(n),
+            (Op::Load, 2) => self.check_load(n),
+            (Op::Store, 3) => self.check_store(n),
+            _ => self.check_node(n),
+        };
         if let Err(rule) = checked {
             // Observers may rely on the rules, so they never see this node.
             self.fail(n, rule);

@@ -13,7 +13,7 @@ use super::pipeline::Pipeline;
 use super::plan::{Step, plan};
 use super::run::{Run, Terms};
 use crate::Result;
-use crate::analysis::infer_summaries;
+use crate::analysis::{Mentions, infer_summaries};
 use crate::format::{Bodies, READ, Source};
 use crate::ir::{Definition, Edit, Entity, Fact, Hooks, Program, Signature};
 
@@ -88,7 +88,7 @@ impl Driver<'_, '_> {
     fn run_up_to_last_stage<'s, 'p>(&mut self, mut steps: &'s [Step<'p>], base: u32) -> Result<&'s [Step<'p>]> {
         while let Some(place) = steps.iter().position(|step| !self.fits_stage(step)) {
             if place > 0 || self.beginning.is_some() {
-                self.run_stage(&steps[..place], base, |_| {})?;
+                self.run_stage(&steps[..place], base, prepare_for_program_pass)?;
             }
             let step = &steps[place];
             self.run_alone(step, base.wrapping_add(step.offset))?;
@@ -216,6 +216,12 @@ fn repeat_locally<'p>(pipeline: &'p Pipeline, step: &Step<'_>, number: u32, g: &
     }
     terms(pipeline, step, number).run_on(g, 0, |g| g.decline(g.end(), Pass::UNSETTLED))?;
     Ok(rewrites)
+}
+
+/// Nearly every pass over the whole program asks what each function names. The graph is still in the cache now.
+fn prepare_for_program_pass(g: &mut Edit<'_>) {
+    g.drop_unreachable();
+    g.analysis::<Mentions>();
 }
 
 fn finish(g: &mut Edit<'_>) {

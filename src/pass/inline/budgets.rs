@@ -40,18 +40,22 @@ const OPERATIONS: &str = "operations";
 const ALL_COPIES: usize = 16;
 
 /// The only use of a function is worth so many times [`Budgets::callee`] outside of loops. A larger body gains little
-/// from losing one call.
+/// from losing one call. It is worth three times that if a local of the caller may then stay out of memory.
 const ONLY_USE: usize = 8;
 
 /// How much of [`Budgets::callee`] an ordinary call is worth, in percent.
 fn ordinary_percent(it: &Candidate<'_>) -> usize {
     let flags = it.flags();
-    if it.is_rare || flags.contains(CallFlags::COLD) {
+    if it.callee_calls_itself && !it.is_recursive {
         return 0;
+    }
+    if it.is_rare || flags.contains(CallFlags::COLD) {
+        // A destructor on the way out would keep its object in memory on all other paths too.
+        return if it.passes_local { 50 } else { 0 };
     }
     let signs = [it.loop_depth > 0, flags.contains(CallFlags::INLINE_HINT), it.is_leaf];
     let count = signs.iter().filter(|&&sign| sign).count();
-    let mut shares = 1 + count;
+    let mut shares = 1 + count + usize::from(it.passes_local);
     if it.loop_depth > 0 && it.callee_uses <= 2 && it.is_discardable {
         shares += 3;
     }
@@ -68,7 +72,13 @@ impl Budgets {
     }
 
     fn percent(&self, it: &Candidate<'_>) -> usize {
-        if self.absorbs(it) { 100 * ONLY_USE } else { ordinary_percent(it) }
+        if !self.absorbs(it) {
+            ordinary_percent(it)
+        } else if it.passes_local {
+            300 * ONLY_USE
+        } else {
+            100 * ONLY_USE
+        }
     }
 
     /// What the call is worth before its arguments are looked at.

@@ -5,12 +5,13 @@ use super::heat::Heat;
 use super::legality::{self, Refusal, Traits, obstacle};
 use super::limits::Limits;
 use super::policy::{Candidate, Policy};
+use super::savings::points_to_local;
 use crate::analysis::operations_in;
 use crate::ir::{CallSite, Edit, Entity, Fact, Graph, Node, Reason, View};
 use crate::pass::Settings;
 
 /// A callee beyond this size counts for [`Candidate::callee_nesting`].
-const COSTLY_TO_COPY: usize = 20;
+const COSTLY_TO_COPY: usize = 60;
 
 /// What all callers of a group share.
 pub(super) struct Inliner<'i> {
@@ -45,6 +46,20 @@ impl Account {
             nesting: 0,
         }
     }
+
+    fn charge(&mut self, candidate: &Candidate<'_>, traits: &Traits) {
+        let size = candidate.callee_size;
+        self.growth += size;
+        self.nodes += candidate.callee.node_count();
+        self.frame = candidate.frame_with_callee();
+        self.personality = self.personality.or(traits.personality);
+        if candidate.is_recursive {
+            self.recursion += size;
+        }
+        if size > COSTLY_TO_COPY {
+            self.nesting = self.nesting.max(candidate.callee_nesting + 1);
+        }
+    }
 }
 
 /// A call that is to be decided on.
@@ -59,7 +74,7 @@ pub(super) struct Round<'r> {
     pub calls: &'r [Open],
     /// Inlining other calls has brought them, or made them direct.
     pub is_revealed: bool,
-    /// The caller as it was at first, if it calls itself.
+    /// The caller as it is before this round, if the calls are of itself.
     pub original: Option<&'r Graph>,
 }
 
@@ -78,11 +93,14 @@ impl Inliner<'_> {
         let body_of = |callee: Entity| {
             if callee == caller { round.original.map(|graph| View::new(program, graph)) } else { program.graph(callee) }
         };
+        // What was found out about the caller before its other calls were inlined does not hold any more.
+        let own_traits = round.original.map(|graph| Traits::of(View::new(program, graph)));
+        let traits_of = |callee: View<'_>| own_traits.unwrap_or_else(|| *self.traits(callee));
         let mut sites = Vec::with_capacity(round.calls.len());
         for &Open { call, heat } in round.calls {
             g.announce(Fact::CallConsidered(call));
             let callee = callee_of(program, g, call);
-            let callee_size = callee.and_then(body_of).map_or(0, |body| self.traits(body).size);
+            let callee_size = callee.and_then(body_of).map_or(0, |body| traits_of(body).size);
             sites.push((CallSite { callee, callee_size, ..CallSite::new(call, g.position(call)) }, heat));
         }
         sites.sort_by_key(|(site, _)| site.callee_size);
@@ -96,9 +114,11 @@ impl Inliner<'_> {
                 Some(callee) => body_of(callee).ok_or(Refusal::NoBody.into()),
             };
             let outcome = body.and_then(|callee| -> Result<&Graph, Reason> {
-                let candidate = self.candidate(g.view(), Open { call: site.call, heat }, callee, account, round)?;
+                let traits = traits_of(callee);
+                let open = Open { call: site.call, heat };
+                let candidate = self.candidate(g.view(), open, callee, &traits, account, round)?;
                 self.judge(&candidate, account, &mut site)?;
-                self.charge(account, &candidate);
+                account.charge(&candidate, &traits);
                 Ok(callee.graph())
             });
             match outcome {
@@ -120,10 +140,10 @@ impl Inliner<'_> {
         g: View<'c>,
         open: Open,
         callee: View<'c>,
+        traits: &Traits,
         account: &Account,
         round: &Round<'_>,
     ) -> Result<Candidate<'c>, Refusal> {
-        let traits = self.traits(callee);
         if let Some(refusal) = obstacle(g, open.call, account.personality, callee, traits) {
             return Err(refusal);
         }
@@ -145,6 +165,8 @@ impl Inliner<'_> {
             recursion_so_far: account.recursion,
             is_recursive: !known.is_done,
             is_only_use: goes_if_unused && known.uses == 1 && !round.is_revealed,
+            callee_calls_itself: traits.calls_itself,
+            passes_local: g.args(open.call).iter().any(|&argument| points_to_local(&g, argument)),
             callee_uses: known.uses,
             is_discardable: global.is_discardable(),
             is_revealed: round.is_revealed,
@@ -167,19 +189,5 @@ impl Inliner<'_> {
             return Err(Refusal::NodeBudget.into());
         }
         Ok(())
-    }
-
-    fn charge(&self, account: &mut Account, candidate: &Candidate<'_>) {
-        let size = candidate.callee_size;
-        account.growth += size;
-        account.nodes += candidate.callee.node_count();
-        account.frame = candidate.frame_with_callee();
-        account.personality = account.personality.or(self.traits(candidate.callee).personality);
-        if candidate.is_recursive {
-            account.recursion += size;
-        }
-        if size > COSTLY_TO_COPY {
-            account.nesting = account.nesting.max(candidate.callee_nesting + 1);
-        }
     }
 }

@@ -99,6 +99,8 @@ pub struct Traits {
     pub unwinds_opaquely: bool,
     /// It has no Call that returns.
     pub is_leaf: bool,
+    /// It has a Call of itself.
+    pub calls_itself: bool,
     /// It passes wide vectors to some function. Target features decide in which registers they go.
     pub passes_vectors: bool,
 }
@@ -119,6 +121,7 @@ impl Traits {
             personality: personality(&g),
             unwinds_opaquely: false,
             is_leaf: true,
+            calls_itself: false,
             passes_vectors: false,
         };
         let may_matter = |op| matches!(op, Op::Call | Op::IJmp | Op::Alloc | Op::Raise | Op::Opaque | Op::Block);
@@ -139,6 +142,7 @@ impl Traits {
     fn note(&mut self, g: View<'_>, n: Node) {
         if let Some(signature) = g.call_signature(n) {
             self.is_leaf &= g.call_flags(n).contains(CallFlags::NO_RETURN);
+            self.calls_itself |= g.callee(n) == Some(g.entity());
             self.passes_vectors |= passes_wide_values(&g, signature);
         } else if let Some(ops::Opaque { opaque, .. }) = g.parts(n) {
             self.unwinds_opaquely |= opaque.may_unwind();

@@ -18,7 +18,7 @@ pub struct Candidate<'a> {
     pub callee_size: usize,
     /// The bytes of the callee's frame.
     pub callee_frame: u64,
-    /// How often some code of the callee has been copied already, as a part of a callee whose size is above 20.
+    /// How often some code of the callee has been copied already, as a part of a callee whose size is above 60.
     pub callee_nesting: u32,
     /// The callee makes no call that returns, so the cost of calling it weighs more.
     pub is_leaf: bool,
@@ -36,6 +36,10 @@ pub struct Candidate<'a> {
     pub is_recursive: bool,
     /// Nothing else names the callee, so it goes away if this call is inlined.
     pub is_only_use: bool,
+    /// The callee has a call of itself, which inlining it cannot remove.
+    pub callee_calls_itself: bool,
+    /// An argument points to a local of the caller.
+    pub passes_local: bool,
     /// How often the program names the callee.
     pub callee_uses: usize,
     /// The program need not keep the callee, though other units may have their own, as of an inline function in C++.

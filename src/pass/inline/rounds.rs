@@ -1,7 +1,8 @@
 //! Inlining into one function: rounds of choosing calls, splicing them, and optimising the result.
 //!
 //! The first round is about the function's own calls. A later one is about calls that have become direct, and about
-//! those that came with a body and now stand in a loop for the first time.
+//! those that came with a body and now stand in a loop for the first time. Its calls of itself come
+//! last, so that the copies have their other calls inlined already.
 
 use super::choice::{Account, Chosen, Inliner, Open, Round};
 use super::copier::CopiedCall;
@@ -25,6 +26,10 @@ const WORTH_MEASURING: usize = 600;
 /// A call that came with a body is not looked at again if its callee is larger.
 const WORTH_A_SECOND_LOOK: usize = 200;
 
+/// A call of so small a function is looked at again anywhere. It has probably become direct while that function was
+/// in the same group as its caller, and was never considered.
+const SMALL: usize = 10;
+
 /// Inlining a call can make another one direct, and so on.
 const MOST_ROUNDS: usize = 16;
 
@@ -33,26 +38,23 @@ pub(super) fn inline_into(g: &mut Edit<'_>, inliner: &Inliner<'_>) {
     if calls.is_empty() {
         return;
     }
-    let calls_itself = calls.iter().any(|open| callee_of(g.program(), g, open.call) == Some(g.entity()));
-    let original = calls_itself.then(|| Graph::clone(g));
-    let mut account = Account::open(g);
+    let mut of_itself: Vec<Open> =
+        calls.extract_if(.., |open| callee_of(g.program(), g, open.call) == Some(g.entity())).collect();
     let mut caller = Caller::new(g, inliner, &calls);
     let at_start = g.epoch();
     for number in 0..MOST_ROUNDS {
-        let round = Round { calls: &calls, is_revealed: number > 0, original: original.as_ref() };
-        let chosen = g.phase("select", |g| inliner.select(g, &round, &mut account));
-        let mut next = caller.inline_all(g, &chosen);
-        next.extend(caller.take_direct(g));
-        if next.is_empty() && caller.is_untidy {
-            g.phase("optimise", |g| caller.optimise(g));
-            next = caller.take_direct(g);
-        }
-        calls = next;
+        calls = caller.round(g, Round { calls: &calls, is_revealed: number > 0, original: None });
         if calls.is_empty() {
             break;
         }
     }
-    inliner.functions[g.entity()].nesting.get_or_init(|| account.nesting);
+    of_itself.retain(|open| g.op(open.call) == Op::Call && g.cfg().is_reachable(g.block(open.call)));
+    if !of_itself.is_empty() {
+        g.drop_unreachable();
+        let original = Graph::clone(g);
+        caller.round(g, Round { calls: &of_itself, is_revealed: false, original: Some(&original) });
+    }
+    inliner.functions[g.entity()].nesting.get_or_init(|| caller.account.nesting);
     if g.epoch() != at_start && g.node_count() < g.id_bound() / 3 * 2 {
         g.run_inner_pass("dead-nodes", dead_nodes::run);
     }
@@ -73,6 +75,7 @@ fn own_calls(g: &mut Edit<'_>) -> Vec<Open> {
 /// What is kept about a caller from one round to the next.
 struct Caller<'c> {
     inliner: &'c Inliner<'c>,
+    account: Account,
     /// The calls that may yet become direct.
     indirect: Vec<Open>,
     /// A body has come since it was last optimised.
@@ -86,7 +89,19 @@ struct Caller<'c> {
 impl<'c> Caller<'c> {
     fn new(g: &Graph, inliner: &'c Inliner<'c>, calls: &[Open]) -> Caller<'c> {
         let indirect = calls.iter().copied().filter(|open| g.callee(open.call).is_none()).collect();
-        Caller { inliner, indirect, is_untidy: false, may_promote: false, may_reveal: false }
+        Caller { inliner, account: Account::open(g), indirect, is_untidy: false, may_promote: false, may_reveal: false }
+    }
+
+    /// Decides on some calls and inlines the chosen ones. It gives the calls for the next round.
+    fn round(&mut self, g: &mut Edit<'_>, round: Round<'_>) -> Vec<Open> {
+        let chosen = g.phase("select", |g| self.inliner.select(g, &round, &mut self.account));
+        let mut next = self.inline_all(g, &chosen);
+        next.extend(self.take_direct(g));
+        if next.is_empty() && self.is_untidy {
+            g.phase("optimise", |g| self.optimise(g));
+            return self.take_direct(g);
+        }
+        next
     }
 
     /// Inlines the chosen calls, and gives the direct calls in their bodies that deserve a second look.
@@ -126,28 +141,31 @@ impl<'c> Caller<'c> {
                     self.indirect.push(Open { call: copy, heat: it.heat.around(heat_in_callee()) });
                     self.may_reveal |= passes_address;
                 }
-                Some(callee) if is_hot && self.may_be_worth_it(g, callee) => {
+                Some(callee) => {
+                    let Some(size) = self.size_for_second_look(g, callee) else { continue };
+                    if size > SMALL && !is_hot {
+                        continue;
+                    }
                     let inner = heat_in_callee();
-                    if inner.loop_depth == 0 && !inner.is_rare {
-                        again.push(Open { call: copy, heat: it.heat });
+                    if !inner.is_rare && (size <= SMALL || inner.loop_depth == 0) {
+                        again.push(Open { call: copy, heat: it.heat.around(inner) });
                     }
                 }
-                Some(_) => {}
             }
         }
         self.is_untidy = true;
         self.may_promote |= g.slots().len() > slots_before || slots_before > 0 && passes_pointer;
     }
 
-    /// May a function that was refused outside of any loop be accepted inside one?
-    fn may_be_worth_it(&self, g: &Edit<'_>, function: Entity) -> bool {
-        let Some(body) = g.program().graph(function) else { return false };
+    /// The size of a function, if another look at a call of it may end in inlining.
+    fn size_for_second_look(&self, g: &Edit<'_>, function: Entity) -> Option<usize> {
+        let body = g.program().graph(function)?;
         let known = &self.inliner.functions[function];
         if known.is_on_cycle || body.signature().flags.intersects(CallFlags::NO_INLINE | CallFlags::COLD) {
-            return false;
+            return None;
         }
         let traits = self.inliner.traits(body);
-        traits.refusal.is_none() && traits.size <= WORTH_A_SECOND_LOOK
+        (traits.refusal.is_none() && traits.size <= WORTH_A_SECOND_LOOK).then_some(traits.size)
     }
 
     /// The calls that were indirect and are not any more. One whose callee another thread may be editing stays out.

@@ -16,11 +16,15 @@ pub(super) fn savings(caller: &Graph, call: Node, callee: &Graph) -> usize {
         let argument = caller.arg(call, index);
         if let Some(value) = caller.value(argument) {
             folding.spread(parameter, value);
-        } else if caller.mode(argument).is_pointer() && matches!(Pointer::of(caller, argument).base, Base::Frame(_)) {
+        } else if points_to_local(caller, argument) {
             folding.note_accesses(parameter);
         }
     }
     folding.total()
+}
+
+pub(super) fn points_to_local(g: &Graph, n: Node) -> bool {
+    g.mode(n).is_pointer() && matches!(Pointer::of(g, n).base, Base::Frame(_))
 }
 
 /// What the arguments of one call do to a callee. It takes time only for the nodes that they reach.
