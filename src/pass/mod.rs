@@ -37,8 +37,8 @@ const PIPELINES: [(&str, &str); 3] = [
          constant-variables,constant-arguments,specialise,inline,unused-functions,\
          constant-arguments,parameters,constant-variables,effects,\
          calls,scalars,simplify,load-store,simplify,propagate,control-flow,\
-         rotate,invariants,widen,counters,simplify,idioms,counters,empty-loops,unroll-fully,unswitch,peel-loops,\
-         simplify,control-flow,scalars,reassociate,gvn,load-store,narrow,simplify,strength-reduce,invariants,unroll,\
+         rotate,loop-memory,simplify,invariants,widen,counters,simplify,idioms,counters,empty-loops,unroll-fully,unswitch,peel-loops,\
+         simplify,control-flow,scalars,reassociate,gvn,load-store,calls,narrow,simplify,strength-reduce,invariants,unroll,\
          simplify,control-flow,divmod,constant-operations,place,tail-calls,unused-functions",
     ),
 ];

@@ -28,8 +28,20 @@ impl<'p> Terms<'p> {
         if g.reason_to_skip().is_some() {
             return Ok(0);
         }
+        self.run_and_adapt(g, first_rewrite, work, |_| {})
+    }
+
+    /// Runs `work` as the pass, and then `adapt`, whose changes belong to no rewrite.
+    fn run_and_adapt(
+        self,
+        g: &mut Edit<'p>,
+        first_rewrite: u32,
+        work: impl FnOnce(&mut Edit<'p>),
+        adapt: impl FnOnce(&mut Edit<'p>),
+    ) -> Result<u32> {
         let before = g.epoch();
         let mend = |g: &mut Edit<'p>| {
+            adapt(g);
             if self.is_checked && g.epoch() != before {
                 keep_loops_alive(g);
             }
@@ -152,11 +164,7 @@ impl<'r> Run<'r> {
     /// Each function is edited once, however many rewrites concern it.
     pub fn adapt_each(&mut self, functions: &[Entity], work: impl Fn(&mut Edit<'_>) + Sync) -> Result<()> {
         self.program.edit_each(functions, self.hooks, &self.terms, |g, _, terms| {
-            g.run_pass(terms.name, terms.step, None, |g| {
-                work(g);
-                Ok(())
-            })?;
-            terms.check(g)?;
+            terms.run_and_adapt(g, 0, |_| {}, &work)?;
             g.vouch();
             Ok(())
         })
