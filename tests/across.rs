@@ -207,6 +207,8 @@ fn other_library_calls_keep_their_results() {
     };
     assert_is_folded(&is_zero("@strlen(ptr %s)", "i64"));
     assert_is_folded(&is_zero("@memcmp(ptr %s, ptr @short, i64 2)", "i32"));
+    assert_is_folded(&is_zero("@strcmp(ptr %s, ptr @short)", "i32"));
+    assert_is_folded(&is_zero("@strcmp(ptr @close, ptr %s)", "i32"));
     assert_is_folded(&is_zero("@isdigit(i32 %low)", "i32"));
     assert_is_folded(&is_zero("@strchr(ptr @close, i32 %n)", "ptr"));
     assert_is_folded(&is_zero("@memchr(ptr @close, i32 %n, i64 3)", "ptr"));

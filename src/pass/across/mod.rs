@@ -9,6 +9,7 @@ mod constant;
 mod effects;
 mod entry;
 mod parameters;
+mod slots;
 mod specialise;
 mod tail_calls;
 mod tidy;

@@ -133,11 +133,11 @@ define <<i64|i32>> @f(i32 %n) {
   ret <<i64|i32>> %length
 }
 
-; case: expand-library-call, unless the order of the bytes matters, or they are many
+; case: expand-library-call, unless the order of the bytes matters
 declare i32 @memcmp(ptr, ptr, i64)
 define i32 @f(i32 %n) {
-  %order = call i32 @memcmp(ptr @text, ptr @buffer, i64 <<4|4|5>>)
-  %test = icmp <<eq|slt|eq>> i32 %order, 0
+  %order = call i32 @memcmp(ptr @text, ptr @buffer, i64 5)
+  %test = icmp <<eq|slt>> i32 %order, 0
   %r = zext i1 %test to i32
   ret i32 %r
 }

@@ -33,10 +33,14 @@ impl Builder {
             Outcome::FirstByte(pointer) => self.byte(g, pointer, 0),
             Outcome::FirstDifference { left, right, count: 1 } => self.difference(g, left, right, 0),
             Outcome::FirstDifference { left, right, count } => self.first_difference(g, left, right, count),
-            Outcome::Differ { left, right, mode } => {
-                let left = self.load(g, left, mode);
-                let right = self.load(g, right, mode);
-                let differ = g.cmp(Comparison::NE, left, right);
+            Outcome::Differ { left, right, mode, second } => {
+                let mut differ = self.differ(g, left, right, mode);
+                if second != 0 {
+                    let left = g.offset(left, second);
+                    let right = g.offset(right, second);
+                    let differ_later = self.differ(g, left, right, mode);
+                    differ = g.or(differ, differ_later);
+                }
                 g.conv(differ, self.mode, false)
             }
             Outcome::Copy { destination, source, size } => {
@@ -89,6 +93,12 @@ impl Builder {
         }
         self.memory = memory;
         result
+    }
+
+    fn differ(&mut self, g: &mut Edit<'_>, left: Node, right: Node, mode: Mode) -> Node {
+        let left = self.load(g, left, mode);
+        let right = self.load(g, right, mode);
+        g.cmp(Comparison::NE, left, right)
     }
 
     fn difference(&mut self, g: &mut Edit<'_>, left: Node, right: Node, offset: i64) -> Node {

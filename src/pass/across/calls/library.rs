@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 use super::strings::{LONGEST, bytes_at, string_at};
 use crate::analysis::library_call;
 use crate::ir::{CallFlags, Graph, Mode, Node, Value, View, ops};
+use crate::pass::across::slots::room_in_slot;
 use crate::transform::int_of_bytes;
 
 /// The most bytes of two strings that are compared in place.
@@ -23,8 +24,8 @@ pub enum Outcome {
     FirstByte(Node),
     /// The difference of the first bytes that differ, among so many at two pointers; or zero. No later byte is read.
     FirstDifference { left: Node, right: Node, count: usize },
-    /// Whether the values of this mode at two pointers differ.
-    Differ { left: Node, right: Node, mode: Mode },
+    /// Whether the values of this mode at two pointers differ, or those `second` bytes further on. The two may overlap.
+    Differ { left: Node, right: Node, mode: Mode, second: i64 },
     /// A copy of some bytes, which yields its destination.
     Copy { destination: Node, source: Node, size: u32 },
     /// `pointer` if the low byte of `wanted` is in the set, and otherwise null.
@@ -60,8 +61,8 @@ impl ByteSet {
 pub fn outcome_of(g: View<'_>, call: Node) -> Option<Outcome> {
     match (library_call(g, call)?, g.args(call)) {
         (b"strlen", &[string]) => length(g, call, string),
-        (b"strcmp", &[left, right]) => compare_strings(g, left, right, usize::MAX),
-        (b"strncmp", &[left, right, most]) => compare_strings(g, left, right, size_of(&g, most)?),
+        (b"strcmp", &[left, right]) => compare_strings(g, call, left, right, usize::MAX),
+        (b"strncmp", &[left, right, most]) => compare_strings(g, call, left, right, size_of(&g, most)?),
         (b"memcmp" | b"bcmp", &[left, right, size]) => compare_bytes(g, call, left, right, size_of(&g, size)?),
         (b"strchr", &[string, wanted]) => search(&g, call, string, string_at(g, string)?, wanted),
         (b"memchr", &[start, wanted, size]) => {
@@ -90,20 +91,25 @@ fn length(g: View<'_>, call: Node, string: Node) -> Option<Outcome> {
 }
 
 /// The outcome of comparing at most `most` characters of two strings.
-fn compare_strings(g: View<'_>, left: Node, right: Node, most: usize) -> Option<Outcome> {
+fn compare_strings(g: View<'_>, call: Node, left: Node, right: Node, most: usize) -> Option<Outcome> {
     if left == right || most == 0 {
         return Some(Outcome::Number(0));
     }
     let compared_part = |pointer| string_at(g, pointer).map(|string| &string[..string.len().min(most)]);
-    match (compared_part(left), compared_part(right)) {
-        (Some(left), Some(right)) => Some(order(left.cmp(right))),
-        // Only its last byte can be zero. So the other string goes on for as long as they agree.
-        (Some(known), None) | (None, Some(known)) => {
-            let is_short = known.len() <= MOST_COMPARED && !g.signature().flags.contains(CallFlags::OPT_SIZE);
-            is_short.then_some(Outcome::FirstDifference { left, right, count: known.len() })
-        }
-        (None, None) => (most == 1).then_some(Outcome::FirstDifference { left, right, count: 1 }),
+    let (count, unknown) = match (compared_part(left), compared_part(right)) {
+        (Some(left), Some(right)) => return Some(order(left.cmp(right))),
+        (Some(known), None) => (known.len(), right),
+        (None, Some(known)) => (known.len(), left),
+        (None, None) if most == 1 => (1, left),
+        (None, None) => return None,
+    };
+    // Only the last of the known bytes can be zero. So the strings are equal just if all those bytes are.
+    let can_read_all = count == 1 || room_in_slot(&g, unknown).is_some_and(|room| room >= count as u64);
+    if can_read_all && let Some(outcome) = compare_bytes(g, call, left, right, count) {
+        return Some(outcome);
     }
+    let is_short = count <= MOST_COMPARED && !g.signature().flags.contains(CallFlags::OPT_SIZE);
+    is_short.then_some(Outcome::FirstDifference { left, right, count })
 }
 
 fn compare_bytes(g: View<'_>, call: Node, left: Node, right: Node, size: usize) -> Option<Outcome> {
@@ -117,11 +123,12 @@ fn compare_bytes(g: View<'_>, call: Node, left: Node, right: Node, size: usize) 
     if size == 1 {
         return Some(Outcome::FirstDifference { left, right, count: 1 });
     }
-    let fits_a_register = size.is_power_of_two() && size as u64 <= g.context().target().pointer.bytes();
-    if fits_a_register && is_only_tested_for_zero(&g, call) {
-        return Some(Outcome::Differ { left, right, mode: int_of_bytes(size as u64)? });
+    let word = g.context().target().pointer.bytes();
+    if size as u64 > 2 * word || !is_only_tested_for_zero(&g, call) {
+        return None;
     }
-    None
+    let piece = word.min(1 << size.ilog2());
+    Some(Outcome::Differ { left, right, mode: int_of_bytes(piece)?, second: size as i64 - piece as i64 })
 }
 
 fn order(ordering: Ordering) -> Outcome {

@@ -3,8 +3,9 @@
 //! The callers then load them just before the call. That needs two things: nothing changes a value between the call and
 //! its Load in the callee, and the Load cannot trap where the callee would not have made it.
 
-use crate::analysis::{Base, Caller, Pointer, UseKind, address_uses};
-use crate::ir::{Access, Node, Op, Param, ValueFlags, View, ops};
+use crate::analysis::{Caller, UseKind, address_uses};
+use crate::ir::{Access, Node, Op, Param, Program, ValueFlags, View, ops};
+use crate::pass::across::slots::room_in_slot;
 
 /// The most Loads that are passed on the way from one Load back to the function's entry.
 const MOST_STEPS: usize = 16;
@@ -26,7 +27,7 @@ pub fn fields_behind(g: View<'_>, parameter: Node, calls: &[Caller], most: usize
     // The function has no other pointer to its own copy, or to an object that is promised to have no alias.
     let is_private = param.by_value.is_some() || param.facts.has(ValueFlags::NO_ALIAS);
     let is_unchanged = is_private || !g.program().summary(g.entity()).writes();
-    let rooms: Vec<Option<u64>> = calls.iter().map(|caller| room_in_slot(g, caller, place)).collect();
+    let rooms: Vec<Option<u64>> = calls.iter().map(|caller| room_behind(g.program(), caller, place)).collect();
     // Elsewhere the Loads would only move, and to more places.
     if param.by_value.is_none() && rooms.iter().all(Option::is_none) {
         return None;
@@ -85,11 +86,8 @@ fn promised_bytes(param: &Param) -> u64 {
     param.by_value.map_or(param.facts.dereferenceable.into(), |layout| layout.size)
 }
 
-/// If a call passes a pointer into a slot of its caller, the bytes from there to the end of that.
-fn room_in_slot(callee: View<'_>, caller: &Caller, place: usize) -> Option<u64> {
-    let g = callee.program().graph(caller.function)?;
-    let pointer = Pointer::of(&g, g.arg(caller.call, place));
-    let Base::Frame(slot) = pointer.base else { return None };
-    let offset = u64::try_from(pointer.offset).ok().filter(|_| pointer.is_exact)?;
-    g.context().layout(g.local(slot).ty).size.checked_sub(offset)
+/// The [room](room_in_slot) behind an argument of a call.
+fn room_behind(program: &Program, caller: &Caller, place: usize) -> Option<u64> {
+    let g = program.graph(caller.function)?;
+    room_in_slot(&g, g.arg(caller.call, place))
 }
