@@ -37,8 +37,8 @@ impl Run {
     }
 
     fn page(&self) -> String {
-        let page = Html::default().with_history("sample.ll", &self.chronicles, self.program.context());
-        page.text(&self.report).unwrap()
+        let page = Html::default().with_history("examples/sample.ll", &self.chronicles, self.program.context());
+        page.with_sources().text(&self.report).unwrap()
     }
 }
 
@@ -53,7 +53,7 @@ fn assert_says(text: &str, parts: &[&str]) {
 #[test]
 fn the_sample_dumps_are_current() {
     let mut run = Run::new(Format::Llvm, &common::read("examples/sample.ll"), &Pipeline::standard(), "");
-    run.report = run.report.of_file("sample.ll");
+    run.report = run.report.of_file("examples/sample.ll");
     // Times differ from run to run.
     run.report.timers = Default::default();
     let g = run.program.function("weighted_sum").unwrap();
@@ -200,18 +200,19 @@ const WRAPPED: &str = r#"fir 1
 
 #[test]
 fn an_inlined_line_is_followed_from_both_of_its_functions() {
-    let callee = Run::new(Format::Text, WRAPPED, &Pipeline::standard(), "wrap");
+    let pipeline: Pipeline = "inline,unused-functions".parse().unwrap();
+    let callee = Run::new(Format::Text, WRAPPED, &pipeline, "wrap");
     let call = callee.program.function("hot").unwrap().nodes_of(Op::Call)[0];
     assert_eq!(callee.chronicles.len(), 1);
     let fate = callee.explain(Question::Line(2));
     assert_says(&fate, &["copied into hot by inline/inline-call", &format!("lives on in 1 copy: {call} in hot")]);
     assert_says(&fate, &["removed by unused-functions/"]);
 
-    let caller = Run::new(Format::Text, WRAPPED, &Pipeline::standard(), "hot");
-    assert_says(&caller.explain(Question::Line(2)), &["which is still there", "big(int)   noinline"]);
+    let caller = Run::new(Format::Text, WRAPPED, &pipeline, "hot");
+    assert_says(&caller.explain(Question::Line(2)), &["which is still there", "call of big  noinline"]);
     assert_says(&caller.explain(Question::Node(call.index())), &["copied from wrap by inline/inline-call"]);
     let summary = caller.explain(Question::Function);
-    assert_says(&summary, &["big(int)   noinline", "outcome=inlined"]);
+    assert_says(&summary, &["call of big  noinline", "Inlined", "call of wrap"]);
     assert!(!summary.contains("_Z3bigi"), "{summary}");
 }
 

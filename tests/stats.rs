@@ -6,7 +6,7 @@ use irscope::dump::{Csv, Diff, Json, Simple};
 use irscope::ir::Fact;
 use irscope::ir::ops::Binary;
 use irscope::prelude::*;
-use irscope::stats::{Counts, bare_name, demangle};
+use irscope::stats::Counts;
 
 irscope::rewrites! { REWRITES:
     COMMUTE "commute" Own("shuffling") "The operands of an Add change places.";
@@ -279,22 +279,4 @@ fn a_streamed_report_equals_a_dumped_one_and_follows_later_edits() {
     };
     program.edit(program.lookup("gcd").unwrap(), (), keep_a_constant).unwrap();
     assert_eq!(stats.report(&program).total.alive["Const"], before.total.alive["Const"] + 1);
-}
-
-#[test]
-fn symbols_with_suffixes_are_demangled() {
-    let cases = [
-        ("_ZN4demo5inner17h0123456789abcdefE.llvm.123456", "demo::inner"),
-        (
-            "_ZN36_$LT$T$u20$as$u20$core..any..Any$GT$7type_id17h0123456789abcdefE.17",
-            "<T as core::any::Any>::type_id.17",
-        ),
-        ("\u{1}__Z4sidei", "side(int)"),
-    ];
-    for (symbol, name) in cases {
-        assert_eq!(demangle(symbol).as_deref(), Some(name));
-    }
-    assert_eq!(demangle("main"), None);
-    assert_eq!(bare_name("_ZN1n5twiceIiEET_S1_").as_deref(), Some("n::twice<int>"));
-    assert_eq!(bare_name("f"), None);
 }

@@ -269,5 +269,5 @@ fn rewrites_of_the_whole_program_are_explained_shown_and_dumped() {
     let wide = &chronicles[2];
     assert_eq!(wide.frames.iter().map(|frame| frame.pass).collect::<Vec<_>>(), ["reshape"]);
     let page = Html::default().with_history("", &chronicles, program.context()).text(&report).unwrap();
-    assert!(page.contains(r#"id="graph2""#) || page.contains(r#"id="history2""#));
+    assert!(page.contains(r#""name":"wide""#) && !page.contains(r#""graph":null"#));
 }

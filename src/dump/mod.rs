@@ -14,7 +14,9 @@ pub use after::{AfterPasses, Snapshot, file_name};
 pub use dumper::{Dumper, Dumpers, Subject};
 #[cfg(feature = "svg")]
 pub use graph::Svg;
-pub use graph::{Dot, Fir, NodeStyle, ShowsFacts, Styler, Vcg, WithFacts, default_style};
+pub use graph::{
+    BlockPicture, CallPicture, Canvas, Dot, Fir, NodeStyle, ShowsFacts, Styler, Vcg, WithFacts, default_style,
+};
 pub use html::Html;
 pub use json::Json;
 pub use text::{Diff, Explain, Explanation, Question, Simple};

@@ -27,7 +27,7 @@ pub use chronicle::{Chronicle, Copied, Ending, Frame, Life, LifeId, Note, Origin
 pub use counting::Stats;
 pub use history::History;
 pub use hotness::{Hotness, Within};
-pub use names::{FunctionFilter, bare_name, demangle, generic_name, short_title, title};
+pub use names::{FunctionFilter, bare_name, demangle, fold_arguments, generic_name, short_title, title};
 pub use opcode::opcode_name;
 pub use report::{
     Attempts, BlockReport, CallReport, Changes, Counts, Dags, Declined, EntityChange, Finding, FindingKind,

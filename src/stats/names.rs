@@ -131,9 +131,14 @@ pub fn bare_name(symbol: &str) -> Option<String> {
 /// A name that fits into a table: the [`bare_name`] with its suffix, and with `<…>` for long template arguments.
 pub fn short_title(symbol: &str) -> String {
     let parts = Parts::of(symbol);
-    let name = parts.bare_name().unwrap_or_else(|| parts.stem.to_owned());
+    let Some(name) = parts.bare_name() else { return [parts.stem, parts.suffix].concat() };
     let name = name.replace("(anonymous namespace)::", "").replace("std::__cxx11::", "std::");
-    map_arguments(&name, |list| if list.len() <= SHORT_ARGUMENTS { list } else { "<…>" }) + parts.suffix
+    fold_arguments(&name) + parts.suffix
+}
+
+/// An author's name, such as debug information has it, with `<…>` for long template arguments.
+pub fn fold_arguments(name: &str) -> String {
+    map_arguments(name, |list| if list.len() <= SHORT_ARGUMENTS { list } else { "<…>" })
 }
 
 /// The name that all instances of one generic or template share, and all overloads and clones of one function.
@@ -156,8 +161,9 @@ fn map_arguments(name: &str, replacement: fn(&str) -> &str) -> String {
             && let Some(end) = closing_bracket(&list[1..])
         {
             let (list, after) = list.split_at(end + 2);
-            mapped += before.trim_end_matches("::").trim_end();
-            mapped += replacement(list);
+            let list = replacement(list);
+            mapped += if list.is_empty() { before.trim_end() } else { before }.trim_end_matches("::");
+            mapped += list;
             rest = after;
         } else {
             mapped += before;

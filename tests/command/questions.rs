@@ -56,10 +56,11 @@ fn where_did_my_instruction_go() {
 
 #[test]
 fn why_was_this_call_not_inlined() {
-    let text = Folder::new().run("explain sample.ll -f main --inline-callee 5 --inline-tiny 5");
-    has(&text, &["outcome=node-budget caller=\"main\" callee=\"gcd\"", "outcome=no-body"]);
-    has(&text, &["budget=15 at=\"sample.c:44:30\"", "budget=5 at=\"sample.c:44:93\""]);
-    assert_eq!(text.matches("outcome=").count(), 5);
+    let f = Folder::new();
+    let options = "sample.ll -f main -p light,inline --inline-callee 1 --inline-tiny 1 --inline-caller 0";
+    has(&f.run(&format!("explain {options}")), &["node-budget (", "--set inline.", "sample.c:44:30", "no-body"]);
+    let lines = f.run(&format!("stats {options} --remarks"));
+    has(&lines, &["outcome=node-budget caller=\"main\" callee=\"gcd\"", "outcome=no-body"]);
 }
 
 #[test]
@@ -127,6 +128,7 @@ fn and_over_a_whole_build() {
     f.run("stats names.ll sample.ll -o direct.json");
     let direct = f.report("direct.json");
     let mut saved = f.report("saved.json");
+    assert_eq!(std::mem::take(&mut saved.made_from), ["a.json", "b.json"]);
     saved.timers = direct.timers.clone();
     assert_eq!(saved, direct);
 

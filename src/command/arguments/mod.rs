@@ -98,9 +98,11 @@ pub enum Task {
   irscope opt a.ll -p light,gvn -o b.ll --stats b.json
   irscope opt main.c util.c --whole-program -o all.o")]
     Opt(OptArguments),
-    /// Draw functions
-    #[command(after_help = "Example:
-  irscope dump a.ll -p none -f main -o main.svg")]
+    /// Draw functions, their blocks, or the call graph
+    #[command(after_help = "Examples:
+  irscope dump a.ll -p none -f main -o main.svg
+  irscope dump a.ll -f main --blocks -o flow.svg
+  irscope dump a.cpp -f 'Parser::*' --calls -o calls.svg")]
     Dump(DumpArguments),
     /// Run a program, and count what it executes
     #[command(after_help = "Examples:
@@ -220,7 +222,7 @@ pub struct OptArguments {
 }
 
 #[derive(Args)]
-#[command(mut_arg("function", |function| function.required(true)))]
+#[command(mut_arg("function", |function| function.required_unless_present("calls")))]
 pub struct DumpArguments {
     /// The files of the program, a folder or a project
     #[arg(required = true, value_name = "IN")]
@@ -231,6 +233,12 @@ pub struct DumpArguments {
     /// The format [default: by the file's extension, or dot]
     #[arg(long = "format", value_name = "FORMAT")]
     pub graph_format: Option<String>,
+    /// Draw only the blocks, and the control flow between them
+    #[arg(long)]
+    pub blocks: bool,
+    /// Draw the call graph with the outcomes of inlining: around the functions of `-f`, or else whole
+    #[arg(long, conflicts_with = "blocks")]
+    pub calls: bool,
     #[command(flatten)]
     pub common: Common,
 }
@@ -308,7 +316,7 @@ pub struct DiffArguments {
     /// The later report
     #[arg(value_name = "B.json")]
     pub after: PathBuf,
-    /// The file to write [default: standard output]
+    /// The file to write; one that ends in `.html` gets a page [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// The format; CSV and JSON hold B less A [default: by the file's extension, or simple]

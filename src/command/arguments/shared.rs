@@ -35,7 +35,7 @@ pub struct Optimising {
     /// The number of threads [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Verify each function after every pass
+    /// Verify each function after every pass, and each promise in the interpreter
     #[arg(long)]
     pub verify: bool,
     /// Skip a rule or a pass

@@ -23,7 +23,7 @@ pub fn ablate(arguments: AblateArguments, extensions: &Extensions) -> Result<Exi
     let mut session = Session::new(arguments.common, extensions)?;
     let inputs = session.prepare_to_run(execution, path, None)?;
 
-    let engine = Engine { execution, flags: &inputs.back_end_flags, counts: true };
+    let engine = Engine::new(execution, &inputs.back_end_flags, &session.options).counting(true);
     let program = session.open(&inputs, ())?.finish(())?;
     let mut stats = Stats::default();
     let optimised = session.optimise_copy(&inputs.name(), &program, &mut stats)?;

@@ -38,7 +38,7 @@ pub fn bisect(arguments: BisectArguments, extensions: &Extensions) -> Result<Exi
             pass::bisect(&session.pipeline, &program, |candidate| script.accepts(candidate))?
         }
         None => {
-            let engine = Engine { execution, flags: &inputs.back_end_flags, counts: false };
+            let engine = Engine::new(execution, &inputs.back_end_flags, &session.options);
             by_running(&engine, &session.pipeline, &program, arguments.time_limit)?
         }
     };

@@ -9,7 +9,7 @@ use crate::command::extensions::Extensions;
 use crate::command::formats::ReportOutput;
 use crate::command::overlap::Claims;
 use crate::command::{input, output};
-use crate::dump::{Diff, Dumper, Simple};
+use crate::dump::{Diff, Dumper, Html, Simple};
 use crate::stats::Report;
 
 /// The rows of each table without `--full`.
@@ -27,7 +27,9 @@ pub fn diff(arguments: &DiffArguments, extensions: &Extensions) -> Result<ExitCo
     let after = after?;
 
     let report_output = ReportOutput::new(extensions, path, arguments.report_format.as_deref());
-    if report_output.is("simple") {
+    if arguments.report_format.is_none() && path.is_some_and(|path| path.extension() == Some("html".as_ref())) {
+        output::write(path, |out| Html::default().against(before).dump((&after).into(), out))?;
+    } else if report_output.is("simple") {
         let diff = Diff { before: &before, rows: if arguments.full { usize::MAX } else { FEW_ROWS } };
         output::write(path, |out| diff.dump((&after).into(), out))?;
     } else {

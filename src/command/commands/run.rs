@@ -20,7 +20,7 @@ pub fn run(arguments: RunArguments, extensions: &Extensions) -> Result<ExitCode>
     let inputs = session.prepare_to_run(execution, None, arguments.stats.as_deref())?;
 
     let mut stats = arguments.stats.is_some().then(|| Stats::default().follow_calls());
-    let engine = Engine { execution, flags: &inputs.back_end_flags, counts: stats.is_some() };
+    let engine = Engine::new(execution, &inputs.back_end_flags, &session.options).counting(stats.is_some());
     let source = session.open(&inputs, &mut stats)?;
     let program = session.optimise(source, &mut stats)?;
     let finished = engine.run(&program)?;

@@ -17,12 +17,13 @@ use crate::toolchain::about;
 use crate::{Error, Result};
 
 /// Runs it on the command's own standard streams, files, environment and clock.
-pub fn run(execution: &Execution, program: &Program) -> Result<Finished> {
+pub fn run(execution: &Execution, program: &Program, checks_promises: bool) -> Result<Finished> {
     let stdout = io::stdout();
     let sink: Box<dyn Write> = if stdout.is_terminal() { Box::new(stdout) } else { Box::new(BufWriter::new(stdout)) };
     let mut interpreter = Interpreter::new(program)
         .fuel(execution.fuel.unwrap_or(u64::MAX))
         .depth(execution.depth)
+        .checking(checks_promises)
         .read_from(io::stdin())
         .print_to(sink)
         .errors_to(io::stderr())
@@ -39,10 +40,11 @@ pub fn run(execution: &Execution, program: &Program) -> Result<Finished> {
 }
 
 /// Runs it within limits, and keeps what it prints. It can read files, but what it writes stays in memory.
-pub fn try_out(execution: &Execution, program: &Program, trial: Trial) -> Result<Finished> {
+pub fn try_out(execution: &Execution, program: &Program, checks_promises: bool, trial: Trial) -> Result<Finished> {
     let mut interpreter = Interpreter::new(program)
         .fuel(trial.most_nodes)
         .depth(execution.depth)
+        .checking(checks_promises)
         .read_from(trial.input)
         .errors_to(io::sink())
         .files(Files::ReadOnly)

@@ -13,7 +13,7 @@ use replay::Recording;
 use run::Trial;
 pub use run::{Ending, Finished};
 
-use super::arguments::Execution;
+use super::arguments::{Common, Execution};
 use crate::ir::Program;
 use crate::native::Executable;
 use crate::{Error, Result};
@@ -42,18 +42,30 @@ pub fn patience_after(first: Duration) -> Duration {
 pub struct Engine<'a> {
     pub execution: &'a Execution,
     /// The flags for the back end and the linker of a native run.
-    pub flags: &'a [OsString],
+    flags: &'a [OsString],
     /// Is a profile wanted?
-    pub counts: bool,
+    counts: bool,
+    /// Does the interpreter stop at a broken promise?
+    checks_promises: bool,
 }
 
-impl Engine<'_> {
+impl<'a> Engine<'a> {
+    /// The engine that the options ask for. It takes no profile.
+    pub fn new(execution: &'a Execution, flags: &'a [OsString], options: &Common) -> Engine<'a> {
+        Engine { execution, flags, counts: false, checks_promises: options.optimising.verify }
+    }
+
+    /// Takes a profile, or not.
+    pub fn counting(self, counts: bool) -> Engine<'a> {
+        Engine { counts, ..self }
+    }
+
     /// Runs a program on the command's own standard streams and files.
     pub fn run(&self, program: &Program) -> Result<Finished> {
         if self.execution.native {
             native::run(self.execution, self.build(program)?, self.counts)
         } else {
-            interpreted::run(self.execution, program)
+            interpreted::run(self.execution, program, self.checks_promises)
         }
     }
 
@@ -89,7 +101,7 @@ impl Engine<'_> {
         if self.execution.native {
             native::try_out(self.execution, self.build(program)?, self.counts, trial)
         } else {
-            interpreted::try_out(self.execution, program, trial)
+            interpreted::try_out(self.execution, program, self.checks_promises, trial)
         }
     }
 

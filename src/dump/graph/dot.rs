@@ -2,15 +2,24 @@
 
 use std::io::{self, Write};
 
-use super::drawing::{Arrow, Cluster, Drawing, Figure, Styler};
+use super::drawing::{Arrow, Cluster, Direction, Drawing, Figure, Styler};
 use super::facts::ShowsFacts;
+use super::stubs::cut_long_edges;
 use crate::Result;
 use crate::analysis::dataflow::FactSource;
 use crate::dump::dumper::{Dumper, Subject};
 use crate::ir::EdgeKind;
 
+/// A drawing with more figures gets stubs for its long edges.
+const SMALL: usize = 50;
+
+/// A drawing with more figures gets less effort from Graphviz.
+const LARGE: usize = 400;
+
 /// Writes a `digraph` for each function. Blocks are clusters; data edges are grey, memory edges blue and control
 /// edges red. An edge leads from a user to its operand, and control flows down the page.
+///
+/// In a function of more than 50 nodes, an operand that is far from its user is repeated there with a dashed border.
 #[derive(Clone, Default)]
 pub struct Dot {
     /// Replaces [`default_style`](super::default_style).
@@ -26,7 +35,7 @@ impl Dumper for Dot {
 impl ShowsFacts for Dot {
     fn dump_with_facts(&self, subject: Subject<'_>, facts: &[FactSource], out: &mut dyn Write) -> Result<()> {
         for drawing in Drawing::all(subject, self.styler.as_ref(), facts) {
-            write_drawing(&drawing, out)?;
+            write_drawing(drawing, out)?;
         }
         Ok(())
     }
@@ -38,18 +47,52 @@ fn quoted(text: &str) -> String {
     format!("\"{escaped}\"")
 }
 
-const HEAD: &str = "  graph[labelloc=b,rankdir=BT,ranksep=0.3,fontname=Helvetica]
+const HEAD: &str = "  graph[labelloc=b,ranksep=0.3,fontname=Helvetica]
   node[shape=box,style=filled,fillcolor=white,height=0.3,fontsize=11,fontname=Helvetica]
   edge[color=grey35,arrowsize=0.6,fontsize=8,fontname=Helvetica]";
 
-fn write_drawing(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
+/// Bounds the rounds in which Graphviz orders and places the nodes.
+const LESS_EFFORT: &str = "  graph[nslimit=1,mclimit=0.3,remincross=false]";
+
+/// Graphviz cannot put a call graph with more arrows into ranks in good time.
+const MOST_RANKED_CALLS: usize = 1000;
+
+/// Lets edges pull their ends together instead.
+const SPRINGS: &str = "  graph[layout=sfdp,overlap=false,outputorder=edgesfirst]";
+
+pub(super) fn write_drawing(mut drawing: Drawing, out: &mut dyn Write) -> io::Result<()> {
     let title = quoted(&drawing.title);
-    writeln!(out, "digraph {title} {{\n  label={title}\n{HEAD}")?;
+    let direction = match drawing.direction {
+        Direction::Up => "BT",
+        Direction::Down => "TB",
+        Direction::Right => "LR",
+    };
+    writeln!(out, "digraph {title} {{\n  graph[label={title},rankdir={direction},newrank=true]\n{HEAD}")?;
+    if drawing.size() > SMALL {
+        cut_long_edges(&mut drawing);
+    }
+    if drawing.size() > LARGE {
+        writeln!(out, "{LESS_EFFORT}")?;
+    }
     for cluster in &drawing.clusters {
         write_cluster(cluster, out)?;
     }
+    for figure in &drawing.figures {
+        write_figure(figure, out)?;
+    }
+    let label_key = match drawing.direction {
+        Direction::Right if drawing.arrows.len() > MOST_RANKED_CALLS => {
+            writeln!(out, "{SPRINGS}")?;
+            "tooltip"
+        }
+        Direction::Right => "label",
+        Direction::Up | Direction::Down => "taillabel",
+    };
+    for guide in &drawing.guides {
+        writeln!(out, "  n{} -> n{}[style=invis]", guide.from, guide.to)?;
+    }
     for arrow in &drawing.arrows {
-        write_arrow(arrow, out)?;
+        write_arrow(arrow, label_key, out)?;
     }
     writeln!(out, "}}")
 }
@@ -71,22 +114,31 @@ fn write_figure(figure: &Figure, out: &mut dyn Write) -> io::Result<()> {
     if figure.colour == Some("purple") {
         write!(out, ",fontcolor=white")?;
     }
+    if figure.is_faint {
+        write!(out, ",style=dashed,color=grey60,fontcolor=grey40,fontsize=9")?;
+    }
     if !figure.note.is_empty() {
         write!(out, ",tooltip={}", quoted(&figure.note))?;
     }
     writeln!(out, "]")
 }
 
-fn write_arrow(arrow: &Arrow, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "  n{} -> n{}", arrow.user, arrow.operand)?;
+fn write_arrow(arrow: &Arrow, label_key: &str, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "  n{} -> n{}", arrow.from, arrow.to)?;
     match arrow.kind {
         EdgeKind::Data => {}
         EdgeKind::Memory => write!(out, "[color=blue,style=dashed]")?,
         EdgeKind::Control => write!(out, "[color=red,penwidth=2]")?,
         EdgeKind::KeepAlive => write!(out, "[color=grey70,style=dotted]")?,
     }
-    if let Some(index) = arrow.index {
-        write!(out, "[taillabel={index}]")?;
+    if arrow.leads_back {
+        write!(out, "[constraint=false]")?;
+    }
+    if let Some(colour) = arrow.colour {
+        write!(out, "[color={colour},fontcolor={colour}]")?;
+    }
+    if !arrow.label.is_empty() {
+        write!(out, "[{label_key}={}]", quoted(&arrow.label))?;
     }
     writeln!(out)
 }

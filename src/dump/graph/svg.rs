@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use graphviz_rust::cmd::Format;
 
-use super::dot::Dot;
+use super::dot::{Dot, write_drawing};
+use super::drawing::Drawing;
 use super::facts::ShowsFacts;
 use crate::analysis::dataflow::FactSource;
 use crate::dump::dumper::{Dumper, Subject};
@@ -22,20 +23,25 @@ impl Dumper for Svg {
 
 impl ShowsFacts for Svg {
     fn dump_with_facts(&self, subject: Subject<'_>, facts: &[FactSource], out: &mut dyn Write) -> Result<()> {
-        let count = subject.graphs.len();
-        if count > 1 {
-            return Err(Error::Unwritable(format!("an SVG file holds one function, and {count} were chosen")));
-        }
         let Svg(dot) = self;
-        let mut source = Vec::new();
-        dot.dump_with_facts(subject, facts, &mut source)?;
-        let source = String::from_utf8_lossy(&source).into_owned();
-        match graphviz_rust::exec_dot(source, vec![Format::Svg.into()]) {
-            Ok(picture) => Ok(out.write_all(&picture)?),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                Err(Error::Unwritable("SVG needs the `dot` command; install Graphviz".to_owned()))
-            }
-            Err(error) => Err(error.into()),
+        write_picture(Drawing::all(subject, dot.styler.as_ref(), facts).collect(), out)
+    }
+}
+
+pub(super) fn write_picture(drawings: Vec<Drawing>, out: &mut dyn Write) -> Result<()> {
+    let count = drawings.len();
+    if count > 1 {
+        return Err(Error::Unwritable(format!("an SVG file holds one function, and {count} were chosen")));
+    }
+    let mut source = Vec::new();
+    for drawing in drawings {
+        write_drawing(drawing, &mut source)?;
+    }
+    match graphviz_rust::exec_dot(String::from_utf8_lossy(&source).into_owned(), vec![Format::Svg.into()]) {
+        Ok(picture) => Ok(out.write_all(&picture)?),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Err(Error::Unwritable("SVG needs the `dot` command; install Graphviz".to_owned()))
         }
+        Err(error) => Err(error.into()),
     }
 }

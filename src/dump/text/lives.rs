@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::table::{ALL, Table};
 use crate::dump::words::{plain, readable, readable_label, short_position, survivors};
 use crate::ir::{Context, Mode, Name, Op, Position, Set};
-use crate::stats::{Chronicle, Counts, Ending, Life, LifeId};
+use crate::stats::{Chronicle, Counts, Ending, Life, LifeId, fold_arguments};
 
 /// The most nodes that are shown behind one node.
 const MOST_ORIGINS: usize = 40;
@@ -216,7 +216,8 @@ impl Explanation<'_> {
                 if let Some(function) = position.function(self.context)
                     && position.inlined_at(self.context).is_some()
                 {
-                    text += &format!(" in {}", readable(&Name::from(&self.context[function.name])));
+                    let name = Name::from(&self.context[function.name]).to_string();
+                    text += &format!(" in {}", plain(&fold_arguments(&name)));
                 }
             }
         }

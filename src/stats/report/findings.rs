@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::function::FunctionReport;
 use super::remarks::{CallReport, Declined, Grounds, Link, PassRemark, Remark};
-use crate::stats::names::short_title;
+use crate::stats::names::{fold_arguments, short_title};
 
 /// The pass that decides on calls.
 const INLINER: &str = "inline";
@@ -73,13 +73,18 @@ impl FunctionReport {
         let mut findings: Vec<Finding<'_>> = self.calls_left.iter().map(|call| self.of_call(call)).collect();
         let (inlined, refused): (Vec<&Remark>, Vec<&Remark>) =
             self.remarks.iter().partition(|remark| remark.outcome == Remark::INLINED);
-        if self.calls_left.is_empty() && self.calls > 0 {
+        if self.refusals_stand_in() {
             findings.extend(refused.into_iter().map(|remark| self.of_decision(remark, FindingKind::CallLeft)));
         }
         findings.extend(self.declined.iter().map(|declined| self.of_declined(declined)));
         findings.extend(self.pass_remarks.iter().map(|remark| self.of_remark(remark)));
         findings.extend(inlined.into_iter().map(|remark| self.of_decision(remark, FindingKind::Inlined)));
         findings
+    }
+
+    /// Does it have calls that [`calls_left`](Self::calls_left) does not list?
+    pub fn refusals_stand_in(&self) -> bool {
+        self.calls_left.is_empty() && self.calls > 0
     }
 
     fn of_call<'r>(&self, call: &'r CallReport) -> Finding<'r> {
@@ -173,5 +178,5 @@ fn readable(chain: &[Link], function: &str, position: &str) -> Vec<Link> {
     if chain.is_empty() {
         return vec![Link::at(&short_title(function), position)];
     }
-    chain.iter().map(|link| Link { function: short_title(&link.function), ..link.clone() }).collect()
+    chain.iter().map(|link| Link { function: fold_arguments(&short_title(&link.function)), ..link.clone() }).collect()
 }
