@@ -1,5 +1,7 @@
 //! The passes and pipelines that have names, and the text that picks among them.
 
+use std::sync::LazyLock;
+
 use super::{Pass, Pipeline};
 use crate::pass::PIPELINES;
 use crate::{Error, Result};
@@ -40,6 +42,12 @@ impl Default for Catalog {
 }
 
 impl Catalog {
+    /// The default catalog, which is made only once.
+    pub fn built_in() -> &'static Catalog {
+        static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
+        &CATALOG
+    }
+
     /// Adds a pass, in place of whatever had its name. It fails if the name cannot stand in the text of a pipeline.
     pub fn add_pass(&mut self, pass: Pass) -> Result<()> {
         self.claim(pass.name())?;
@@ -116,13 +124,8 @@ impl std::str::FromStr for Pipeline {
 
     /// Parses a list of built-in passes and pipelines; see [`Catalog`].
     fn from_str(text: &str) -> Result<Pipeline> {
-        built_in().parse(text)
+        Catalog::built_in().parse(text)
     }
-}
-
-fn built_in() -> &'static Catalog {
-    static CATALOG: std::sync::LazyLock<Catalog> = std::sync::LazyLock::new(Catalog::default);
-    &CATALOG
 }
 
 impl Pipeline {

@@ -197,14 +197,21 @@ impl Pass {
 
     /// The settings with which it runs, among passes that share these.
     pub(super) fn settings_within(&self, shared: &Settings) -> Settings {
-        Settings { options: self.options.clone(), keeps_promises: self.keeps_promises, ..shared.clone() }
+        Settings {
+            options: self.options.clone(),
+            keeps_promises: self.keeps_promises,
+            is_checked: self.is_checked,
+            ..shared.clone()
+        }
     }
 
     /// Runs this pass over functions from inside another, with the rules and costs of `settings`. Its rewrites are
     /// counted under its own name. The graph must be valid, and afterwards some handles may be deleted or stale.
     pub fn run_on(&self, g: &mut Edit<'_>, settings: &Settings) {
         settle_promises(g, settings.keeps_promises);
-        check_before_inner_pass(g);
+        if settings.is_checked {
+            check_before_inner_pass(g);
+        }
         g.trust_promises();
         match &self.work {
             Work::Function(work) => {

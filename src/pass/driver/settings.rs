@@ -21,6 +21,8 @@ pub struct Settings {
     pub(super) options: Vec<PassOption>,
     /// The pass that runs keeps promises.
     pub(super) keeps_promises: bool,
+    /// What it leaves is mended and checked.
+    pub(super) is_checked: bool,
 }
 
 impl Default for Settings {
@@ -31,6 +33,7 @@ impl Default for Settings {
             inlining: Arc::new(Budgets::default()),
             options: Vec::new(),
             keeps_promises: false,
+            is_checked: true,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::policy::{Candidate, Policy};
 use super::savings::points_to_local;
 use crate::analysis::operations_in;
 use crate::ir::{CallSite, Edit, Entity, Fact, Graph, Node, Reason, View};
-use crate::pass::Settings;
+use crate::pass::{Pass, Settings};
 
 /// A callee beyond this size counts for [`Candidate::callee_nesting`].
 const COSTLY_TO_COPY: usize = 60;
@@ -19,6 +19,8 @@ pub(super) struct Inliner<'i> {
     pub limits: &'i Limits,
     pub policy: &'i dyn Policy,
     pub settings: &'i Settings,
+    /// The passes that use what the parameters of a function promise about its loops.
+    pub loop_passes: &'i [Pass],
 }
 
 /// What a caller has spent so far.

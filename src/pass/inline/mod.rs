@@ -23,6 +23,7 @@ mod heat;
 mod legality;
 mod limits;
 mod policy;
+mod restricted;
 mod rounds;
 mod savings;
 mod splice;
@@ -36,7 +37,7 @@ pub use splice::splice;
 use self::choice::Inliner;
 use self::functions::Functions;
 use self::limits::Limits;
-use super::{Pass, Run, Settings};
+use super::{Catalog, Pass, Run, Settings};
 use crate::Result;
 
 pub(super) fn pass() -> Pass {
@@ -68,9 +69,14 @@ fn run(run: &mut Run<'_>) -> Result<()> {
     // An option that is set takes the place of the pipeline's policy.
     let budgets = budgets_in_options(settings);
     let policy = if budgets == Budgets::default() { &*settings.inlining } else { &budgets };
+    let catalog = Catalog::built_in();
+    let loop_passes = [catalog.pass("rotate")?, catalog.pass("loop-memory")?];
     for group in groups {
-        let inliner = Inliner { functions: &functions, limits: &limits, policy, settings };
-        run.edit_each(&group, |g| rounds::inline_into(g, &inliner))?;
+        let inliner = Inliner { functions: &functions, limits: &limits, policy, settings, loop_passes: &loop_passes };
+        run.edit_each(&group, |g| {
+            rounds::inline_into(g, &inliner);
+            restricted::use_promises(g, &inliner);
+        })?;
         limits.check(run.program(), &functions)?;
         functions.finish(&group);
     }
