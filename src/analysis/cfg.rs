@@ -23,6 +23,8 @@ pub struct Cfg {
     blocks: Vec<Node>,
     end_block: Node,
     numbers: NodeMap<u32>,
+    /// By number, which of the lists of `successors` is the block's.
+    places: Vec<u32>,
     successors: Lists<Successor>,
     /// By number, for the algorithms of this module's neighbours.
     pub(super) predecessors: Lists<u32>,
@@ -33,28 +35,17 @@ pub struct Cfg {
 
 const UNREACHABLE: u32 = u32::MAX;
 
-/// An edge between two numbered blocks.
-struct Link {
-    source: u32,
-    target: u32,
-    successor: Successor,
-}
-
-/// The edges into `blocks`, which have their places in that list as `numbers`.
-fn links_between(g: &Graph, blocks: &[Node], numbers: &NodeMap<u32>) -> Vec<Link> {
-    let mut links = Vec::with_capacity(blocks.len() * 2);
-    for (&block, target) in blocks.iter().zip(0..) {
+/// The edges into `blocks`, each with the place in that list of the block that it leaves.
+fn edges_into(g: &Graph, blocks: &[Node], places: &NodeMap<u32>) -> Vec<(u32, Successor)> {
+    let mut edges = Vec::with_capacity(blocks.len() * 2);
+    for &block in blocks {
         for (&edge, index) in g.inputs(block).iter().zip(0..) {
             if g.op(edge) != Op::Bad {
-                links.push(Link {
-                    source: numbers[g.block(edge)],
-                    target,
-                    successor: Successor { block, index, edge },
-                });
+                edges.push((places[g.block(edge)], Successor { block, index, edge }));
             }
         }
     }
-    links
+    edges
 }
 
 impl Analysis for Cfg {
@@ -67,16 +58,15 @@ impl Analysis for Cfg {
         for (&block, place) in all.iter().zip(0..) {
             numbers[block] = place;
         }
-        let mut links = links_between(g, &all, &numbers);
+        let successors = Lists::group(all.len(), edges_into(g, &all, &numbers).iter().copied());
         // Trying the newest successor first puts the oldest first in reverse postorder.
-        let targets = Lists::group(all.len(), links.iter().rev().map(|link| (link.source, link.target)));
-        let mut search = Search::from(0, all.len(), |place, k| targets[place].get(k).copied());
+        let mut search = Search::from(0, all.len(), |place| successors[place].iter().rev().map(|it| numbers[it.block]));
 
+        let places: Vec<u32> = search.left.iter().rev().copied().collect();
+        let blocks: Vec<Node> = places.iter().map(|&place| all[place as usize]).collect();
         let mut number_at = vec![UNREACHABLE; all.len()];
-        let mut blocks = Vec::with_capacity(search.left.len());
-        for &place in search.left.iter().rev() {
-            number_at[place as usize] = blocks.len() as u32;
-            blocks.push(all[place as usize]);
+        for (&place, number) in places.iter().zip(0..) {
+            number_at[place as usize] = number;
         }
         let mut unreachable = Vec::new();
         for (&block, &number) in all.iter().zip(&number_at) {
@@ -86,21 +76,13 @@ impl Analysis for Cfg {
             }
         }
         search.renumber(&number_at);
-        for link in &mut links {
-            link.source = number_at[link.source as usize];
-            link.target = number_at[link.target as usize];
-        }
-        links.retain(|link| link.source != UNREACHABLE);
 
-        Cfg {
-            successors: Lists::group(blocks.len(), links.iter().map(|link| (link.source, link.successor))),
-            predecessors: Lists::group(blocks.len(), links.iter().map(|link| (link.target, link.source))),
-            blocks,
-            end_block: g.end_block(),
-            numbers,
-            search,
-            unreachable,
+        let mut predecessors = Lists::with_capacity(blocks.len(), successors.items().len());
+        for &block in &blocks {
+            let edges = g.inputs(block).iter().filter(|&&edge| g.op(edge) != Op::Bad);
+            predecessors.push(edges.map(|&edge| numbers[g.block(edge)]).filter(|&source| source != UNREACHABLE));
         }
+        Cfg { blocks, end_block: g.end_block(), numbers, places, successors, predecessors, search, unreachable }
     }
 }
 
@@ -134,7 +116,7 @@ impl Cfg {
     /// The edges out of a block.
     pub fn successors(&self, block: Node) -> &[Successor] {
         match self.number(block) {
-            Some(number) => &self.successors[number],
+            Some(number) => &self.successors[self.places[number as usize]],
             None => &[],
         }
     }

@@ -67,7 +67,7 @@ impl Analysis for PostDominators {
         let cfg = g.analysis::<Cfg>();
         let count = cfg.blocks().len();
         let search = match cfg.number(g.end_block()) {
-            Some(end) => Search::from(end, count, |block, k| cfg.predecessors[block].get(k).copied()),
+            Some(end) => Search::from(end, count, |block| cfg.predecessors[block].iter().copied()),
             None => Search::default(),
         };
         let edges_into = |target: u32| cfg.predecessors[target].iter().map(move |&source| (source, target));

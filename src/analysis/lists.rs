@@ -40,6 +40,23 @@ impl<T: Copy> Lists<T> {
 }
 
 impl<T> Lists<T> {
+    /// No lists yet, and room for so many lists and items.
+    pub fn with_capacity(lists: usize, items: usize) -> Lists<T> {
+        Lists { starts: Vec::with_capacity(lists + 1), items: Vec::with_capacity(items) }
+    }
+
+    /// Adds a list with the next number.
+    #[inline]
+    pub fn push(&mut self, list: impl Iterator<Item = T>) {
+        if self.starts.is_empty() {
+            self.starts.push(0);
+        }
+        for item in list {
+            self.items.push(item);
+        }
+        self.starts.push(self.items.len() as u32);
+    }
+
     /// The items of all lists, one list after the other.
     pub fn items(&self) -> &[T] {
         &self.items

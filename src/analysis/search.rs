@@ -15,35 +15,34 @@ pub(crate) struct Entered {
 }
 
 /// A vertex that has been entered and not yet left.
-struct Open {
+struct Open<N> {
     vertex: u32,
     /// Its place in [`Search::entered`].
     place: u32,
-    /// The number of its neighbours that have been tried.
-    tried: usize,
+    /// The neighbours that are still to be tried.
+    untried: N,
 }
 
 impl Search {
-    /// Searches from `root` through vertices with numbers below `bound`. `neighbour(v, k)` is neighbour `k` of `v`.
-    pub fn from(root: u32, bound: usize, neighbour: impl Fn(u32, usize) -> Option<u32>) -> Search {
+    /// Searches from `root` through vertices with numbers below `bound`.
+    pub fn from<N: Iterator<Item = u32>>(root: u32, bound: usize, neighbours: impl Fn(u32) -> N) -> Search {
         let mut search = Search { entered: Vec::with_capacity(bound), left: Vec::with_capacity(bound) };
         let mut is_seen = vec![false; bound];
         let mut stack = Vec::with_capacity(bound);
         is_seen[root as usize] = true;
         search.entered.push(Entered { vertex: root, parent: 0 });
-        stack.push(Open { vertex: root, place: 0, tried: 0 });
+        stack.push(Open { vertex: root, place: 0, untried: neighbours(root) });
         while let Some(top) = stack.last_mut() {
-            let Some(next) = neighbour(top.vertex, top.tried) else {
+            let Some(next) = top.untried.next() else {
                 search.left.push(top.vertex);
                 stack.pop();
                 continue;
             };
-            top.tried += 1;
             if !is_seen[next as usize] {
                 is_seen[next as usize] = true;
                 let place = search.entered.len() as u32;
                 search.entered.push(Entered { vertex: next, parent: top.place });
-                stack.push(Open { vertex: next, place, tried: 0 });
+                stack.push(Open { vertex: next, place, untried: neighbours(next) });
             }
         }
         search

@@ -36,22 +36,35 @@ enum Test {
     SameComparisonAs(usize),
 }
 
-/// The ops among the operands of a node, and whether its two operands are one node. Most rules need some feature that
-/// the node lacks, and one test of bits then saves running them.
+/// What the operands of a node are like. Most rules need some feature that the node lacks, and one test of bits then
+/// saves running them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Features(u64);
+pub(super) struct Features {
+    /// A bit for the op of each operand. All ops of your own share one, since their numbers differ between programs.
+    ops: u64,
+    others: u8,
+}
 
 impl Features {
-    const OWN_OP: u64 = 1 << 62;
-    const TWINS: u64 = 1 << 63;
+    const OWN_OP: usize = 63;
+    /// The two operands are one node.
+    const TWINS: u8 = 1;
+    /// The constants that rules name most, each with its bit.
+    const LITERALS: [(i128, u8); 3] = [(0, 2), (1, 4), (-1, 8)];
 
     pub fn of_node(g: &Graph, n: Node) -> Features {
         let mut features = Features::default();
         for &input in g.inputs(n) {
             features.add_op(Some(g.op(input)));
+            if let Some(value) = g.value(input) {
+                features.add_literals(|number| match number {
+                    -1 => value.is_all_ones(),
+                    _ => value.bits() == number as u128,
+                });
+            }
         }
         if matches!(g.inputs(n), [left, right] if left == right) {
-            features.0 |= Features::TWINS;
+            features.others |= Features::TWINS;
         }
         features
     }
@@ -59,28 +72,37 @@ impl Features {
     fn of_patterns(operands: &[Pattern]) -> Features {
         let mut features = Features::default();
         for operand in operands {
-            match operand {
+            match *operand {
                 Pattern::Any(_) => {}
-                Pattern::Const(_) | Pattern::Literal(_) => features.add_op(Some(Op::Const)),
+                Pattern::Const(_) => features.add_op(Some(Op::Const)),
+                Pattern::Literal(literal) => {
+                    features.add_op(Some(Op::Const));
+                    features.add_literals(|number| number == literal);
+                }
                 Pattern::Form { form, .. } => features.add_op(form.built_in_op()),
             }
         }
         if matches!(operands, [Pattern::Any(left), Pattern::Any(right)] if left == right) {
-            features.0 |= Features::TWINS;
+            features.others |= Features::TWINS;
         }
         features
     }
 
-    /// All ops of your own share one bit, since their numbers differ between programs.
     fn add_op(&mut self, op: Option<Op>) {
-        self.0 |= match op {
-            Some(op) if op.index() < Op::BUILT_IN => 1 << op.index().min(61),
-            _ => Features::OWN_OP,
-        };
+        let built_in = op.map(Op::index).filter(|&index| index < Op::BUILT_IN);
+        self.ops |= 1 << built_in.unwrap_or(Features::OWN_OP);
+    }
+
+    fn add_literals(&mut self, is_there: impl Fn(i128) -> bool) {
+        for (number, bit) in Features::LITERALS {
+            if is_there(number) {
+                self.others |= bit;
+            }
+        }
     }
 
     pub fn contains(self, other: Features) -> bool {
-        self.0 & other.0 == other.0
+        self.ops & other.ops == other.ops && self.others & other.others == other.others
     }
 }
 

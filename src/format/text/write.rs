@@ -268,7 +268,7 @@ fn block_order(g: &Graph) -> Vec<Node> {
         ways.sort_by_key(|way| (g.proj_number(way.edge), g.label(way.block)));
         successors.push(ways.iter().filter_map(|way| cfg.number(way.block)).collect());
     }
-    let search = Search::from(0, successors.len(), |block, k| successors[block as usize].get(k).copied());
+    let search = Search::from(0, successors.len(), |block| successors[block as usize].iter().copied());
     let mut order: Vec<Node> = search.left.iter().rev().map(|&number| cfg.blocks()[number as usize]).collect();
     order.retain(|&block| block != g.end_block());
     order.extend(cfg.unreachable());

@@ -73,7 +73,10 @@ impl Edit<'_> {
             self.tell_merged();
         }
         self.finish()?;
-        self.drop_unreachable();
+        // A pipeline vouches for its graphs, and searches each once when it is done with it.
+        if !self.vouches {
+            self.drop_unreachable();
+        }
         self.cache.drop_expired();
         Ok(())
     }

@@ -140,7 +140,9 @@ impl Edit<'_> {
         let from = self.block(n);
         self.graph.leave(n);
         self.graph.enter(n, block, block);
-        self.graph.changes.note(n);
+        if self.mode(n) == Mode::X {
+            self.graph.changes.note(n);
+        }
         self.graph.cache.note_edit(self.mode(n) == Mode::X);
         self.tell(|hooks, g, cause| hooks.node_moved(g, n, from, cause));
         if !keeps_promises {

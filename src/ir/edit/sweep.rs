@@ -12,11 +12,13 @@ pub(super) struct Litter {
     first_fresh: usize,
     /// A block was left without a way on, so it and those before it may be dead.
     has_lost_control: bool,
+    /// The epoch of the last clean-up.
+    cleaned_at: u64,
 }
 
 impl Litter {
     pub fn none(g: &Graph) -> Litter {
-        Litter { orphans: Vec::new(), first_fresh: g.id_bound(), has_lost_control: false }
+        Litter { orphans: Vec::new(), first_fresh: g.id_bound(), has_lost_control: false, cleaned_at: g.epoch() }
     }
 }
 
@@ -72,15 +74,42 @@ impl Edit<'_> {
         }
     }
 
-    /// Drops what a pass has left behind. Once the unused nodes are gone, only dead blocks and dead cycles can remain, so
-    /// the whole graph is searched only on a sign of those. Any that gives no sign goes when the graph is put away.
+    /// Drops what a pass has left behind. Once the unused nodes are gone, only dead blocks and dead cycles can remain. The
+    /// whole graph is searched only on a sign of dead blocks. A large dead cycle stays until the next such search.
     pub(super) fn clean_up(&mut self) {
-        if self.cache.is_swept() {
+        if self.cache.is_swept() || self.epoch() == self.litter.cleaned_at {
             return;
         }
         self.drop_unused(|_, _| {});
-        if self.litter.has_lost_control || self.may_have_dead_cycle() {
+        if !self.litter.has_lost_control {
+            self.drop_dead_cycles();
+        }
+        if self.litter.has_lost_control {
             self.drop_unreachable();
+        }
+        self.litter.cleaned_at = self.epoch();
+    }
+
+    /// Drops the values of loops that only serve each other, such as a counter that nothing reads.
+    fn drop_dead_cycles(&mut self) {
+        let of_header = |header: Node| self.phis(header).filter(|&phi| self.mode(phi) != Mode::M);
+        let phis: Vec<Node> = self.loop_headers().flat_map(of_header).collect();
+        let mut cycle = Vec::new();
+        for phi in phis {
+            if self.is_live(phi) && self.is_in_dead_cycle(phi, &mut cycle) {
+                self.drop_together(&cycle);
+                self.drop_unused(|_, _| {});
+            }
+        }
+    }
+
+    /// Drops nodes that only use each other. All are reported first, so that an observer finds each with its operands.
+    fn drop_together(&mut self, dead: &[Node]) {
+        for &n in dead {
+            self.tell_dropped(n);
+        }
+        for &n in dead {
+            self.delete(n, None);
         }
     }
 
@@ -88,13 +117,7 @@ impl Edit<'_> {
     pub fn drop_unreachable(&mut self) {
         if !self.cache.is_swept() {
             let dead = self.unreachable_nodes();
-            // All are reported first, so that an observer finds each with its operands intact.
-            for &n in &dead {
-                self.tell_dropped(n);
-            }
-            for &n in &dead {
-                self.delete(n, None);
-            }
+            self.drop_together(&dead);
             self.graph.cache.note_sweep();
         }
         self.litter.orphans.clear();

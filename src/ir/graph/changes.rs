@@ -56,8 +56,8 @@ impl Graph {
     /// The live nodes that have changed since [`Edit::bookmark`](crate::ir::Edit::bookmark) was last called with this
     /// key, by index. `None` if there is no such bookmark; then look at all nodes.
     ///
-    /// A node has changed if it is new, has moved, or has another operand or attribute. So has a tuple that has lost a
-    /// Proj. The search takes far less time than a walk, so a pass that runs again can skip what it has seen.
+    /// A node has changed if it is new, or has another operand or attribute. So has a control edge that has moved, and a
+    /// tuple that has lost a Proj. The search takes far less time than a walk, so a pass that runs again can skip what it has seen.
     pub fn changed_since(&self, key: impl Hash) -> Option<Vec<Node>> {
         let key = FxBuildHasher.hash_one(key);
         let Changes { periods, bookmarks, .. } = &self.changes;

@@ -1,7 +1,6 @@
 //! Finding the nodes that End does not reach.
 
-use super::{Graph, Node, NodeMap, NodeSet};
-use crate::ir::Mode;
+use super::{Graph, Node, NodeSet};
 
 /// The most nodes that the search from one Phi looks at.
 const MOST_SEEN: usize = 32;
@@ -63,45 +62,26 @@ impl Graph {
         search.length
     }
 
-    /// May some values of a loop only serve each other? It is so unless a short search along users leads from each Phi
-    /// of each loop to memory or control.
-    pub(in crate::ir) fn may_have_dead_cycle(&self) -> bool {
-        let mut met_by = None;
-        let mut seen = Vec::new();
-        for header in self.loop_headers() {
-            for phi in self.phis(header).filter(|&phi| self.mode(phi) != Mode::M) {
-                let met_by = met_by.get_or_insert_with(|| NodeMap::new(self));
-                if !self.feeds_effect(phi, met_by, &mut seen) {
-                    return true;
-                }
-            }
-        }
-        false
-    }
-
-    /// `met_by` has for each node the last Phi whose search has met it. A Phi that has met itself was searched before,
-    /// with success, so whatever it uses is needed too. `seen` is scratch space.
-    fn feeds_effect(&self, phi: Node, met_by: &mut NodeMap<Option<Node>>, seen: &mut Vec<Node>) -> bool {
+    /// Does a short search along users show that the nodes which `phi` leads to only serve each other? They are then
+    /// in `seen`, with `phi` itself.
+    pub(in crate::ir) fn is_in_dead_cycle(&self, phi: Node, seen: &mut Vec<Node>) -> bool {
         seen.clear();
         seen.push(phi);
-        met_by[phi] = Some(phi);
         let mut next = 0;
+        let mut uses_left = 4 * MOST_SEEN;
         while let Some(&n) = seen.get(next) {
-            for user in self.users(n).take(MOST_SEEN) {
-                if met_by[user] == Some(phi) {
-                    continue;
+            for user in self.users(n) {
+                if uses_left == 0 || seen.len() == MOST_SEEN || self.is_effect_or_control(user) {
+                    return false;
                 }
-                if met_by[user] == Some(user) || self.is_effect_or_control(user) {
-                    return true;
-                }
-                if seen.len() < MOST_SEEN {
-                    met_by[user] = Some(phi);
+                uses_left -= 1;
+                if !seen.contains(&user) {
                     seen.push(user);
                 }
             }
             next += 1;
         }
-        false
+        true
     }
 
     fn is_effect_or_control(&self, n: Node) -> bool {

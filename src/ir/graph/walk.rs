@@ -105,7 +105,7 @@ impl Graph {
                 continue;
             }
             // Most members already follow their operands.
-            if !self.waits_for_operand(n, block, placed) {
+            if self.follows_its_tuple(n, listed) || !self.waits_for_operand(n, block, placed) {
                 listed.push(n);
             } else if ends_in_tuple && Some(self.producer(n)) == last {
                 placed.remove(n);
@@ -119,6 +119,11 @@ impl Graph {
                 self.place_after_operands(n, placed, listed);
             }
         }
+    }
+
+    /// Is `n` a Proj of the node that was listed last? A third of all nodes are.
+    fn follows_its_tuple(&self, n: Node, listed: &[Node]) -> bool {
+        self.op(n) == Op::Proj && self.inputs(n).first() == listed.last()
     }
 
     /// Has `n` an operand in `block` that is not placed yet?

@@ -220,7 +220,6 @@ fn repeat_locally<'p>(pipeline: &'p Pipeline, step: &Step<'_>, number: u32, g: &
 
 /// Nearly every pass over the whole program asks what each function names. The graph is still in the cache now.
 fn prepare_for_program_pass(g: &mut Edit<'_>) {
-    g.drop_unreachable();
     g.analysis::<Mentions>();
 }
 

@@ -69,7 +69,7 @@ struct Builder<'g, 'e, 'b> {
 
 pub(super) fn build(g: &mut Edit<'_>, body: &Body<'_>, text: &FunctionText<'_>) -> Parsed<()> {
     let count = body.blocks.len();
-    let backwards = |block, k: usize| body.successors(block).iter().rev().nth(k).map(|target| target.block);
+    let backwards = |block| body.successors(block).iter().rev().map(|target| target.block);
     let order = Search::from(0, count, backwards).left;
     let mut blocks = vec![BlockState::default(); count];
     for target in order.iter().flat_map(|&block| body.successors(block)) {
