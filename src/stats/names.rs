@@ -211,3 +211,16 @@ pub(super) fn place_among<'n>(mut names: impl Iterator<Item = &'n str> + Clone, 
     let by_address = names.clone().position(|known| std::ptr::eq(known, name));
     by_address.or_else(|| names.position(|known| known == name))
 }
+
+/// A name by the place of its text, which is hashed faster than the text. One text may have several.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Address {
+    start: usize,
+    length: usize,
+}
+
+impl Address {
+    pub fn of(name: &'static str) -> Address {
+        Address { start: name.as_ptr().addr(), length: name.len() }
+    }
+}

@@ -36,8 +36,14 @@ impl Opcode {
     #[inline(always)]
     pub fn of(g: &Graph, n: Node, with_pseudo: bool) -> Opcode {
         let op = g.op(n);
+        if Opcode::if_plain(op).is_none() && with_pseudo { Opcode::label_of(g, n) } else { Opcode::of_op(op) }
+    }
+
+    /// The opcode of an op for which no pseudo-opcode stands in.
+    #[inline(always)]
+    pub fn if_plain(op: Op) -> Option<Opcode> {
         let may_be_pseudo = matches!(op, Op::Phi | Op::Mul | Op::Div | Op::Mod | Op::DivMod);
-        if may_be_pseudo && with_pseudo { Opcode::label_of(g, n) } else { Opcode::of_op(op) }
+        if may_be_pseudo { None } else { Some(Opcode::of_op(op)) }
     }
 
     #[inline(never)]
@@ -80,6 +86,11 @@ impl<T: Copy + Default> ByOpcode<T> {
             return self.grow_for(number);
         }
         &mut self.values[number]
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, Opcode(number): Opcode) -> Option<&mut T> {
+        self.values.get_mut(number)
     }
 
     #[cold]

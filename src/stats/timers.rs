@@ -6,7 +6,7 @@
 use std::ops::AddAssign;
 use std::time::Instant;
 
-use super::names::{FunctionFilter, place_among};
+use super::names::{Address, FunctionFilter, place_among};
 use super::report::{FunctionTime, Timer, TimerReport};
 use crate::ir::{Cause, Entity, Fork, Global, Hooks, Map, Name, Phase, Program};
 
@@ -31,6 +31,8 @@ impl AddAssign for Spent {
 struct Branch {
     name: &'static str,
     parts: Vec<usize>,
+    /// The parts by their names, as far as those were asked for.
+    known_parts: Map<Address, usize>,
     spent: Spent,
 }
 
@@ -122,6 +124,16 @@ impl Timers {
 
     /// The part of this name of a branch, which is added if it is new.
     fn part(&mut self, parent: usize, name: &'static str) -> usize {
+        if let Some(&part) = self.branches[parent].known_parts.get(&Address::of(name)) {
+            return part;
+        }
+        let part = self.find_or_add_part(parent, name);
+        self.branches[parent].known_parts.insert(Address::of(name), part);
+        part
+    }
+
+    #[cold]
+    fn find_or_add_part(&mut self, parent: usize, name: &'static str) -> usize {
         let parts = &self.branches[parent].parts;
         if let Some(place) = place_among(parts.iter().map(|&part| self.branches[part].name), name) {
             return parts[place];

@@ -224,6 +224,8 @@ fn a_large_picture_has_every_edge_and_no_long_one() {
     f.run("stats a.ll -p none -o r.json");
     let drawn = picture.lines().filter(|line| line.contains(" -> ") && !line.contains("invis"));
     assert_eq!(drawn.count() as i64, f.report("r.json").total.edges);
+    let nodes = picture.lines().filter(|line| line.trim_start().starts_with('n') && line.contains("[label="));
+    assert_eq!(nodes.count() as i64, f.report("r.json").total.alive.total());
     let targets: Vec<&str> = picture.lines().filter_map(|line| line.split(" -> ").nth(1)?.split('[').next()).collect();
     let most_users = targets.iter().map(|target| targets.iter().filter(|&other| other == target).count()).max();
     assert!(most_users < Some(10), "{most_users:?}");

@@ -75,10 +75,10 @@ pub(super) fn write_drawing(mut drawing: Drawing, out: &mut dyn Write) -> io::Re
         writeln!(out, "{LESS_EFFORT}")?;
     }
     for cluster in &drawing.clusters {
-        write_cluster(cluster, out)?;
+        write_cluster(&drawing, cluster, out)?;
     }
     for figure in &drawing.figures {
-        write_figure(figure, out)?;
+        write_figure(&drawing, figure, out)?;
     }
     let label_key = match drawing.direction {
         Direction::Right if drawing.arrows.len() > MOST_RANKED_CALLS => {
@@ -92,22 +92,22 @@ pub(super) fn write_drawing(mut drawing: Drawing, out: &mut dyn Write) -> io::Re
         writeln!(out, "  n{} -> n{}[style=invis]", guide.from, guide.to)?;
     }
     for arrow in &drawing.arrows {
-        write_arrow(arrow, label_key, out)?;
+        write_arrow(&drawing, arrow, label_key, out)?;
     }
     writeln!(out, "}}")
 }
 
-fn write_cluster(cluster: &Cluster, out: &mut dyn Write) -> io::Result<()> {
+fn write_cluster(drawing: &Drawing, cluster: &Cluster, out: &mut dyn Write) -> io::Result<()> {
     let look = r##"style="rounded,filled",color="#b8c4ce",fillcolor="#f1f5f8""##;
     writeln!(out, "  subgraph cluster_{} {{\n    graph[label={},{look}]", cluster.id, quoted(&cluster.title))?;
     for figure in &cluster.figures {
-        write_figure(figure, out)?;
+        write_figure(drawing, figure, out)?;
     }
     writeln!(out, "  }}")
 }
 
-fn write_figure(figure: &Figure, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "    n{}[label={}", figure.id, quoted(&figure.lines.join("\n")))?;
+fn write_figure(drawing: &Drawing, figure: &Figure, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "    {}[label={}", drawing.name(figure.id), quoted(&figure.lines.join("\n")))?;
     if let Some(colour) = figure.colour {
         write!(out, ",fillcolor={}", quoted(colour))?;
     }
@@ -123,8 +123,8 @@ fn write_figure(figure: &Figure, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "]")
 }
 
-fn write_arrow(arrow: &Arrow, label_key: &str, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "  n{} -> n{}", arrow.from, arrow.to)?;
+fn write_arrow(drawing: &Drawing, arrow: &Arrow, label_key: &str, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "  n{} -> {}", arrow.from, drawing.name(arrow.to))?;
     match arrow.kind {
         EdgeKind::Data => {}
         EdgeKind::Memory => write!(out, "[color=blue,style=dashed]")?,

@@ -106,6 +106,8 @@ pub(super) struct Drawing {
     pub arrows: Vec<Arrow>,
     /// Arrows that are not drawn. They keep a Block above its members, and those above its jump.
     pub guides: Vec<Arrow>,
+    /// The figures from this id on only repeat others.
+    pub first_stub: usize,
 }
 
 /// A node of a pattern whose operands are being read.
@@ -134,6 +136,7 @@ impl Drawing {
             figures: Vec::new(),
             arrows: Vec::new(),
             guides: Vec::new(),
+            first_stub: usize::MAX,
         }
     }
 
@@ -146,6 +149,11 @@ impl Drawing {
             }
             _ => Drawing::new(&fitting_title(&name), direction),
         }
+    }
+
+    /// The name of a figure. Only a real node has one like `n12`.
+    pub fn name(&self, id: usize) -> String {
+        if id < self.first_stub { format!("n{id}") } else { format!("stub{}", id - self.first_stub) }
     }
 
     /// The number of its figures.

@@ -2,7 +2,8 @@
 //!
 //! Graphviz lays an edge out as one hidden node for each rank that it passes, and its time grows faster than the
 //! square of those. Nobody could follow such an edge either. So a far operand is repeated beside its user, as a faint
-//! stub with the same label. Only control edges still lead from one block to another.
+//! stub with the same label. Only control edges still lead from one block to another. Every node is still drawn once in
+//! full: a constant that no short edge reaches takes the place of its first stub.
 
 use super::drawing::{Arrow, Drawing, Figure};
 use crate::ir::{EdgeKind, Map, Set};
@@ -91,40 +92,51 @@ struct Neighbourhood {
 pub(super) fn cut_long_edges(drawing: &mut Drawing) {
     let places = Places::of(drawing);
     let longest_control_edge = places.longest_control_edge(&drawing.arrows);
+    let is_short = |arrow: &Arrow| match arrow.kind {
+        EdgeKind::Control => places.length(arrow) <= longest_control_edge,
+        _ => arrow.is_in_one_block && places.length(arrow) <= LONGEST_EDGE,
+    };
+    let mut anchored: Set<usize> = drawing.arrows.iter().map(|arrow| arrow.from).collect();
+    for arrow in drawing.arrows.iter().filter(|arrow| is_short(arrow)).chain(&drawing.guides) {
+        anchored.extend([arrow.from, arrow.to]);
+    }
+
     let figures = drawing.clusters.iter().flat_map(|cluster| &cluster.figures);
-    let first_id = figures.map(|figure| figure.id + 1).max().unwrap_or(0);
+    drawing.first_stub = figures.map(|figure| figure.id + 1).max().unwrap_or(0);
     let mut stubs = Map::<Neighbourhood, usize>::default();
-    for arrow in &mut drawing.arrows {
+    let mut moved = Map::<usize, usize>::default();
+    for arrow in drawing.arrows.iter_mut().filter(|arrow| !is_short(arrow)) {
         let Some([user, operand]) = places.ends(arrow) else { continue };
-        let is_short = match arrow.kind {
-            EdgeKind::Control => places.length(arrow) <= longest_control_edge,
-            _ => arrow.is_in_one_block && places.length(arrow) <= LONGEST_EDGE,
-        };
-        if is_short {
-            continue;
-        }
         let original = &mut drawing.clusters[operand.cluster].figures[operand.index];
         let lines = original.lines.iter().take(1).cloned().collect();
         if arrow.kind == EdgeKind::Control {
             original.lines.push(format!("to n{}", arrow.from));
         }
-        let neighbourhood = Neighbourhood { operand: arrow.to, cluster: user.cluster, band: user.rank / LONGEST_EDGE };
-        let new_id = first_id + stubs.len();
-        arrow.to = *stubs.entry(neighbourhood).or_insert(new_id);
         arrow.leads_back = false;
-        if arrow.to == new_id {
-            let stub = Figure { id: new_id, lines, is_faint: true, ..Figure::default() };
+        let neighbourhood = Neighbourhood { operand: arrow.to, cluster: user.cluster, band: user.rank / LONGEST_EDGE };
+        if let Some(&stub) = stubs.get(&neighbourhood) {
+            arrow.to = stub;
+            continue;
+        }
+        if anchored.insert(arrow.to) {
+            moved.insert(arrow.to, user.cluster);
+        } else {
+            arrow.to = drawing.first_stub + stubs.len();
+            let stub = Figure { id: arrow.to, lines, is_faint: true, ..Figure::default() };
             drawing.clusters[user.cluster].figures.push(stub);
         }
+        stubs.insert(neighbourhood, arrow.to);
     }
-    remove_lone_figures(drawing);
+    move_figures(drawing, &moved);
 }
 
-/// A constant whose every user has a stub of it would only make the start block very wide.
-fn remove_lone_figures(drawing: &mut Drawing) {
-    let arrows = drawing.arrows.iter().chain(&drawing.guides);
-    let connected: Set<usize> = arrows.flat_map(|arrow| [arrow.from, arrow.to]).collect();
+/// Puts some figures, by their ids, into other clusters.
+fn move_figures(drawing: &mut Drawing, new_clusters: &Map<usize, usize>) {
+    let mut leaving = Vec::new();
     for cluster in &mut drawing.clusters {
-        cluster.figures.retain(|figure| connected.contains(&figure.id));
+        leaving.extend(cluster.figures.extract_if(.., |figure| new_clusters.contains_key(&figure.id)));
+    }
+    for figure in leaving {
+        drawing.clusters[new_clusters[&figure.id]].figures.push(figure);
     }
 }

@@ -16,7 +16,7 @@ use crate::ir::{
     RewriteId, View, Walk,
 };
 use crate::stats::entities::{self, Change};
-use crate::stats::names::{FunctionFilter, place_among};
+use crate::stats::names::{Address, FunctionFilter, place_among};
 use crate::stats::opcode::{ByOpcode, Opcode, OpcodeNames};
 use crate::stats::report::{Attempts, Combine, EntityChange, FunctionReport, PassReport, Report, Shapes};
 use crate::stats::spot::Spot;
@@ -43,6 +43,8 @@ pub struct Stats {
     places: Map<Entity, usize>,
     /// [`NO_PASS`] comes first.
     passes: Vec<PassRow>,
+    /// The places in `passes` of the names that were asked for.
+    known_passes: Map<Address, usize>,
     kinds: Vec<KindRow>,
     attempts: Attempts,
     calls_considered: i64,
@@ -81,6 +83,7 @@ impl Stats {
             functions: Vec::new(),
             places: Map::default(),
             passes: vec![PassRow::new(NO_PASS)],
+            known_passes: Map::default(),
             kinds: vec![KindRow::new(Kind::Dead)],
             attempts: Attempts::default(),
             calls_considered: 0,
@@ -216,11 +219,13 @@ impl Stats {
     }
 
     fn place_of_pass(&mut self, name: &'static str) -> usize {
-        if let Some(place) = place_among(self.passes.iter().map(|pass| pass.name), name) {
-            return place;
-        }
-        self.passes.push(PassRow::new(name));
-        self.passes.len() - 1
+        *self.known_passes.entry(Address::of(name)).or_insert_with(|| {
+            let place = place_among(self.passes.iter().map(|pass| pass.name), name).unwrap_or(self.passes.len());
+            if place == self.passes.len() {
+                self.passes.push(PassRow::new(name));
+            }
+            place
+        })
     }
 
     #[inline(always)]
@@ -252,6 +257,22 @@ impl Stats {
             self.touched.push(opcode);
         }
         opcode
+    }
+
+    /// The pending events of a node's opcode, if one more creation needs nothing but an increment: the function is that
+    /// of the last event, the opcode is plain, and it was created before. This path calls nothing, which keeps it short.
+    #[inline(always)]
+    fn at_hand(&mut self, g: View<'_>, n: Node) -> Option<&mut NodeEvents> {
+        if g.entity() != self.function {
+            return None;
+        }
+        let opcode = Opcode::if_plain(g.op(n))?;
+        self.pending.get_mut(opcode).filter(|events| events.created > 0)
+    }
+
+    #[inline(never)]
+    fn note_created(&mut self, g: View<'_>, n: Node) {
+        self.note_event(g, n, |events| &mut events.created);
     }
 
     /// Books the pending events to their function and to the running pass.
@@ -345,7 +366,10 @@ impl Hooks for Stats {
 
     #[inline]
     fn node_created(&mut self, g: View<'_>, n: Node, _: Cause) {
-        self.note_event(g, n, |events| &mut events.created);
+        match self.at_hand(g, n) {
+            Some(events) => events.created += 1,
+            None => self.note_created(g, n),
+        }
     }
 
     #[inline]
