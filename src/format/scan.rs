@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::analysis::verify;
 use crate::ir::{Edit, Graph, Node};
-use crate::{Error, InputError};
+use crate::{Error, InputError, Violation};
 
 /// How deep types, constants and metadata may be nested in an input.
 pub const NESTING_LIMIT: usize = 200;
@@ -50,13 +49,10 @@ impl Fault {
         }
     }
 
-    /// Verifies a finished graph, and blames the text of the node that breaks a rule.
-    pub fn check_whole_graph(g: &mut Edit<'_>, place: impl Fn(Node) -> usize) -> Parsed<()> {
-        g.drop_unreachable();
-        verify(g.view()).map_err(|violation| {
-            let at = place(g.node(violation.index).unwrap_or(g.end()));
-            Fault::new(at, format!("{} breaks the rule \"{}\"", violation.node, violation.rule))
-        })
+    /// Blames the text of the node that breaks a rule.
+    pub fn of_violation(g: &Graph, violation: &Violation, place: impl Fn(Node) -> usize) -> Fault {
+        let at = place(g.node(violation.index).unwrap_or(g.end()));
+        Fault::new(at, format!("{} breaks the rule \"{}\"", violation.node, violation.rule))
     }
 }
 
@@ -220,6 +216,11 @@ impl<'t> Scanner<'t> {
 
     /// A decimal number without a sign that fits `T`.
     pub fn number<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
+        let mut ahead = *self;
+        if let Some(number) = ahead.small_number().and_then(|small| T::try_from(small.into()).ok()) {
+            *self = ahead;
+            return Ok(number);
+        }
         self.known_word("a number in range", |word| T::try_from(decimal(word)?).ok())
     }
 

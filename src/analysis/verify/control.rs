@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use super::breach::{Checked, require};
-use crate::analysis::Analyses;
+use crate::analysis::{Analyses, Dominators};
 use crate::ir::{Definition, Graph, Mode, Node, NodeSet, Op, OpFlags, View, ops, proj};
 
+const DOMINATES: &str = "each operand dominates its user";
 const ONE_TARGET: &str = "a control edge enters one block";
 
 /// The rules on where a node may lie and who may use it.
@@ -116,22 +117,35 @@ fn check_ways(g: &Graph, block: Node, last: Node) -> Checked {
 pub fn check_dominance(g: &Graph) -> Checked {
     let dom = g.dominators();
     let mut done = NodeSet::new(g);
-    for &n in g.schedule().nodes().iter().filter(|&&n| n != g.end()) {
-        for (index, &input) in g.inputs(n).iter().enumerate() {
-            // A Phi has operands for edges that are never taken.
-            let Some(needed_in) = g.use_block(n, index).filter(|&block| dom.cfg().is_reachable(block)) else {
-                continue;
-            };
-            let home = g.block(input);
-            require(home == needed_in || dom.dominates(home, needed_in), n, "each operand dominates its user")?;
+    let schedule = g.schedule();
+    for &block in dom.cfg().blocks() {
+        // Only a tuple that ends its block can have results that come too late.
+        let ends_in_tuple = g.terminator(block).is_some_and(|last| g.mode(last) == Mode::T);
+        for &n in schedule.of(block).iter().filter(|&&n| n != g.end()) {
             if g.op(n) == Op::Phi {
+                check_phi_operands(g, &dom, n)?;
+                done.insert(n);
                 continue;
             }
-            require(done.contains(input), n, "no node needs its own value, except through a Phi")?;
-            let is_early = home == needed_in && g.op(n) != Op::Proj && g.arrives_after_block(input);
-            require(!is_early, n, "nothing follows the node that ends a block")?;
+            for &input in g.inputs(n) {
+                let home = g.block(input);
+                require(home == block || dom.dominates(home, block), n, DOMINATES)?;
+                require(done.contains(input), n, "no node needs its own value, except through a Phi")?;
+                let is_early = ends_in_tuple && home == block && g.op(n) != Op::Proj && g.arrives_after_block(input);
+                require(!is_early, n, "nothing follows the node that ends a block")?;
+            }
+            done.insert(n);
         }
-        done.insert(n);
+    }
+    Ok(())
+}
+
+fn check_phi_operands(g: &Graph, dom: &Dominators, phi: Node) -> Checked {
+    for (index, &input) in g.inputs(phi).iter().enumerate() {
+        // A Phi has operands for edges that are never taken.
+        if let Some(source) = g.use_block(phi, index).filter(|&block| dom.cfg().is_reachable(block)) {
+            require(dom.dominates(g.block(input), source), phi, DOMINATES)?;
+        }
     }
     Ok(())
 }

@@ -13,7 +13,39 @@ use crate::ir::{Builtin, CallFlags, Graph, Map, Mode, Node, NodeMap, Op, OpFlags
 
 const ORDERED: &str = "the memory after an effect reaches all that can follow it";
 
-type Effects = BTreeSet<Node>;
+/// A set of effects. In a plain chain it has one, and then takes no memory of its own.
+#[derive(Clone, Default)]
+struct Effects {
+    one: Option<Node>,
+    others: BTreeSet<Node>,
+}
+
+impl Effects {
+    fn contains(&self, n: Node) -> bool {
+        self.one == Some(n) || self.others.contains(&n)
+    }
+
+    fn insert(&mut self, n: Node) {
+        if self.contains(n) {
+            return;
+        }
+        if let Some(earlier) = self.one.replace(n) {
+            self.others.insert(earlier);
+        }
+    }
+
+    fn remove(&mut self, n: Node) {
+        if self.one == Some(n) {
+            self.one = None;
+        } else {
+            self.others.remove(&n);
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = Node> + '_ {
+        self.others.iter().copied().chain(self.one)
+    }
+}
 
 /// The loose effects of a graph, block by block.
 pub struct LooseEffects<'g> {
@@ -42,14 +74,15 @@ pub fn check_order_of_effects(g: View<'_>) -> Checked {
 
 impl<'g> LooseEffects<'g> {
     pub fn of(g: View<'g>) -> LooseEffects<'g> {
+        let cfg = g.cfg();
+        let blocks = cfg.blocks().len();
         let mut loose = LooseEffects {
             g,
             last_effect: NodeMap::new(&g),
-            after_phis: Map::default(),
-            at_end: Map::default(),
+            after_phis: Map::with_capacity_and_hasher(blocks, Default::default()),
+            at_end: Map::with_capacity_and_hasher(blocks, Default::default()),
             lost: None,
         };
-        let cfg = g.cfg();
         let schedule = g.schedule();
         for &block in cfg.blocks().iter().filter(|&&block| block != g.end_block()) {
             let mut effects = loose.enter(&cfg, block);
@@ -64,13 +97,13 @@ impl<'g> LooseEffects<'g> {
 
     /// The loose effects at the start of a block that can run, after its Phis.
     pub fn at_start(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
-        self.after_phis.get(&block).into_iter().flatten().copied()
+        self.after_phis.get(&block).into_iter().flat_map(Effects::iter)
     }
 
     /// What is loose after the Phis of `block`, as far as the blocks before it tell.
     fn enter(&mut self, cfg: &Cfg, block: Node) -> Effects {
         let g = self.g.graph();
-        let mut effects = Effects::new();
+        let mut effects = Effects::default();
         for phi in memory_phis(g, block) {
             let last = self.effect_of_phi(cfg, phi);
             self.last_effect[phi] = last;
@@ -79,7 +112,9 @@ impl<'g> LooseEffects<'g> {
             }
         }
         for index in 0..g.inputs(block).len() {
-            effects.extend(self.passing_the_phis(block, index));
+            for effect in self.passing_the_phis(block, index).iter() {
+                effects.insert(effect);
+            }
         }
         effects
     }
@@ -122,7 +157,7 @@ impl<'g> LooseEffects<'g> {
 
     fn take(&self, memory: Node, effects: &mut Effects) {
         if let Some(last) = self.last_effect[memory] {
-            effects.remove(&last);
+            effects.remove(last);
         }
     }
 
@@ -137,7 +172,7 @@ impl<'g> LooseEffects<'g> {
         let Some(memory) = g.memory_input(n) else { return };
         if g.is(n, OpFlags::EXIT) || g.op(n) == Op::Unreachable {
             self.take(memory, effects);
-            self.lost = self.lost.or(effects.first().copied());
+            self.lost = self.lost.or(effects.iter().min());
         } else if self.is_effect(n, memory) {
             for &input in g.inputs(n).iter().filter(|&&input| g.mode(input) == Mode::M) {
                 self.take(input, effects);
@@ -168,7 +203,7 @@ impl<'g> LooseEffects<'g> {
         for &block in cfg.blocks().iter().filter(|&&block| cfg.is_loop_entry(block)) {
             for index in 0..self.g.inputs(block).len() {
                 let passing = self.passing_the_phis(block, index);
-                if let Some(&effect) = passing.difference(&self.after_phis[&block]).next() {
+                if let Some(effect) = passing.iter().filter(|&effect| !self.after_phis[&block].contains(effect)).min() {
                     return Some(effect);
                 }
             }

@@ -5,6 +5,7 @@ use super::signatures::{Use, signature};
 use super::syntax::{list, string, volatility, word};
 use super::tables::Tables;
 use super::types::{Id, Member, Shape};
+use crate::analysis::verify;
 use crate::format::scan::{Fault, Parsed, Scanner, show};
 use crate::ir::{
     Access, Attr, Builtin, Case, Comparison, Conversion, Copying, Edit, Effect, Local, Map, Mode, Node, Op, OpFlags,
@@ -80,7 +81,8 @@ pub(super) fn read(g: &mut Edit<'_>, s: Scanner<'_>, tables: &Tables<'_>, frame:
         reader.record()?;
     }
     reader.add_deferred_operands()?;
-    Fault::check_whole_graph(g, |_| s.at)
+    g.drop_unreachable();
+    verify(g.view()).map_err(|violation| Fault::of_violation(g, &violation, |_| s.at))
 }
 
 impl Reader<'_, '_> {

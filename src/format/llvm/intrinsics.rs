@@ -17,6 +17,8 @@ pub(super) enum Intrinsic {
     Builtin(Builtin),
     /// The absolute value of an integer.
     Abs,
+    /// Whether its argument is a constant to the compiler.
+    IsConstant,
     /// -1, 0 or 1, as one integer is below, at or above another.
     Order { signed: bool },
     /// A Conv from a float that saturates.
@@ -61,6 +63,7 @@ pub(super) fn meaning(name: &[u8]) -> Intrinsic {
         b"expect" => Intrinsic::Expect,
         b"expect.with.probability" | b"ssa.copy" => Intrinsic::First,
         b"abs" => Intrinsic::Abs,
+        b"is.constant" => Intrinsic::IsConstant,
         b"scmp" => Intrinsic::Order { signed: true },
         b"ucmp" => Intrinsic::Order { signed: false },
         b"optimised.again" => Intrinsic::Opaque(OpaqueFlags::empty()),

@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 use super::parser::Parser;
 use super::promises::Promised;
 use super::words::ANCHORS;
+use crate::analysis::{missing_keep_alives, verify_structure};
 use crate::format::scan::{Fault, Parsed, Scanner, show};
-use crate::ir::{Attr, AttrKind, Edit, Local, Map, Mode, Node, Op, OpFlags, Position, Slot};
+use crate::ir::{Attr, AttrKind, Edit, Local, Make, Map, Mode, Node, Op, OpFlags, Position, Slot};
 
 type Ident<'t> = Cow<'t, [u8]>;
 
@@ -18,8 +19,8 @@ type Id = usize;
 
 const START_BLOCK: Id = 0;
 
-/// The writer takes some 30 bytes for a line.
-const BYTES_PER_LINE: usize = 24;
+/// About so many bytes make a line, if it has no source position.
+const USUAL_LINE: usize = 30;
 
 #[derive(Clone, Copy)]
 struct Operand {
@@ -140,12 +141,13 @@ struct Reader<'t, 'p, 'g, 'e> {
 
 /// Reads a body of about `length` bytes.
 pub(super) fn read(g: &mut Edit<'_>, p: Parser<'_, '_>, length: usize) -> Parsed<()> {
-    let lines = length / BYTES_PER_LINE + ANCHORS.len();
+    let lines = length / USUAL_LINE + ANCHORS.len();
     let mut names = Names { all: Vec::with_capacity(lines), numbered: vec![0; lines * 2], ..Names::default() };
     for (name, n) in ANCHORS.into_iter().zip(g.anchors()) {
         names.others.insert(name.as_bytes().into(), names.all.len());
         names.all.push(Name { state: State::Made(n), at: p.s.at });
     }
+    g.reserve(length / USUAL_LINE);
     let mut reader = Reader {
         g,
         p,
@@ -153,7 +155,7 @@ pub(super) fn read(g: &mut Edit<'_>, p: Parser<'_, '_>, length: usize) -> Parsed
         operands: Vec::new(),
         waiting: Vec::new(),
         deferred: Vec::new(),
-        promised: Vec::new(),
+        promised: Vec::with_capacity(lines / 4),
         block: START_BLOCK,
         position: None,
         slots: Map::default(),
@@ -187,7 +189,14 @@ impl Reader<'_, '_, '_, '_> {
         }
         let names = &self.names.all;
         let is_of = |name: &Name, n: Node| matches!(name.state, State::Made(own) if own == n);
-        Fault::check_whole_graph(self.g, |n| names.iter().find(|name| is_of(name, n)).unwrap_or(&names[START_BLOCK]).at)
+        let place = |n| names.iter().find(|name| is_of(name, n)).unwrap_or(&names[START_BLOCK]).at;
+        self.g.drop_unreachable();
+        // Each node was checked when it was made.
+        verify_structure(self.g.view()).map_err(|violation| Fault::of_violation(self.g, &violation, place))?;
+        if missing_keep_alives(self.g.view()).is_empty() {
+            self.g.vouch();
+        }
+        Ok(())
     }
 
     /// Makes the node of a line, and says whether it could: its operands must exist.
@@ -202,10 +211,7 @@ impl Reader<'_, '_, '_, '_> {
         }
         // A block waits for nothing, so it was made when its line was read.
         self.g.in_block(self.names.node(line.block).unwrap_or(self.g.start_block()));
-        if line.position != self.position {
-            self.position = line.position;
-            self.g.set_position(line.position);
-        }
+        self.go_to(line.position);
         let n = self.g.create(line.op, line.mode, &inputs, line.attr);
         let name = &mut self.names.all[line.id];
         name.state = State::Made(n);
@@ -260,7 +266,11 @@ impl Reader<'_, '_, '_, '_> {
 
     fn line(&mut self) -> Parsed<()> {
         let at = self.p.s.at;
-        let line = self.parse_line()?;
+        let id = self.names.mention(&mut self.p.s)?;
+        if self.usual_proj(id, at)? {
+            return Ok(());
+        }
+        let line = self.parse_line(id)?;
         if line.op == Op::Block {
             self.block = line.id;
         }
@@ -289,9 +299,49 @@ impl Reader<'_, '_, '_, '_> {
         Ok(())
     }
 
+    /// Nearly half of all lines are like `n8 = Proj M 0 (n7)`, just after their tuple. This makes the node of such a
+    /// line without a [`Line`] between, and says whether it was one.
     #[inline(always)]
-    fn parse_line(&mut self) -> Parsed<Line> {
-        let id = self.names.mention(&mut self.p.s)?;
+    fn usual_proj(&mut self, id: Id, at: usize) -> Parsed<bool> {
+        let before = self.p.s;
+        if !before.rest().starts_with(b"= Proj ") || !matches!(self.names.all[id].state, State::Undefined) {
+            return Ok(false);
+        }
+        self.p.s.advance("= Proj".len());
+        let mode = self.p.mode()?;
+        if let Some(number) = self.p.s.small_number()
+            && self.p.s.eat(b'(')
+            && let tuple = self.names.mention(&mut self.p.s)?
+            && let Some(tuple) = self.names.node(tuple)
+            && self.p.s.eat(b')')
+            && !self.p.is_at_keyword()
+        {
+            let position = self.optional_position()?;
+            self.go_to(position);
+            self.names.all[id] = Name { state: State::Made(self.g.new_proj(tuple, number, mode)), at };
+            Fault::check_graph(self.g, at)?;
+            return Ok(true);
+        }
+        self.p.s = before;
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn optional_position(&mut self) -> Parsed<Option<Position>> {
+        if self.p.s.eat(b'!') { self.p.position().map(Some) } else { Ok(None) }
+    }
+
+    /// Lets the next nodes have this source position.
+    #[inline(always)]
+    fn go_to(&mut self, position: Option<Position>) {
+        if position != self.position {
+            self.position = position;
+            self.g.set_position(position);
+        }
+    }
+
+    #[inline(always)]
+    fn parse_line(&mut self, id: Id) -> Parsed<Line> {
         let (op, mode) = if self.names.node(id) == Some(self.g.end()) {
             (Op::End, Mode::X)
         } else if self.p.s.eat(b':') {
@@ -309,10 +359,10 @@ impl Reader<'_, '_, '_, '_> {
                 self.operands.push(Operand { id: self.names.mention(&mut self.p.s)?, at });
             }
         }
-        if let Some(promised) = self.p.promised(op)? {
-            self.promised.push((id, promised));
+        if self.p.is_at_keyword() {
+            self.promised.push((id, self.p.promised(op)?));
         }
-        let position = if self.p.s.eat(b'!') { Some(self.p.position()?) } else { None };
+        let position = self.optional_position()?;
         Ok(Line { id, op, mode, attr, block: self.block, operands: first..self.operands.len(), position })
     }
 

@@ -30,14 +30,7 @@ pub(super) struct Parser<'t, 'p> {
 }
 
 pub(super) fn named_mode(s: &mut Scanner<'_>) -> Parsed<Mode> {
-    s.known_word("a mode", |word| match word {
-        b"M" => Some(Mode::M),
-        b"T" => Some(Mode::T),
-        b"X" => Some(Mode::X),
-        b"P" => Some(Mode::P),
-        b"i32" => Some(Mode::I32),
-        _ => str::from_utf8(word).ok()?.parse().ok(),
-    })
+    s.known_word("a mode", |word| str::from_utf8(word).ok()?.parse().ok())
 }
 
 impl<'t, 'p> Parser<'t, 'p> {
@@ -65,7 +58,12 @@ impl<'t, 'p> Parser<'t, 'p> {
     }
 
     /// Takes a keyword, unless it is the name of the next node or block.
+    #[inline(always)]
     pub fn keyword(&mut self, word: &str) -> bool {
+        self.s.rest().starts_with(word.as_bytes()) && self.whole_keyword(word)
+    }
+
+    fn whole_keyword(&mut self, word: &str) -> bool {
         let mut ahead = self.s;
         let is_there = ahead.eat_word(word) && !matches!(ahead.peek(), b'=' | b':');
         if is_there {
@@ -75,6 +73,7 @@ impl<'t, 'p> Parser<'t, 'p> {
     }
 
     /// Parses a keyword and what follows it, if that keyword comes.
+    #[inline(always)]
     pub fn optional<T>(&mut self, word: &str, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
         if self.keyword(word) { parse(self).map(Some) } else { Ok(None) }
     }
@@ -84,11 +83,13 @@ impl<'t, 'p> Parser<'t, 'p> {
     }
 
     /// Parses `key "text"`, if it comes.
+    #[inline(always)]
     pub fn text(&mut self, key: &str) -> Parsed<Text> {
         Ok(self.optional(key, Parser::string)?.unwrap_or_default())
     }
 
     /// Parses `align N`, if it comes.
+    #[inline]
     pub fn alignment(&mut self) -> Parsed<Option<u32>> {
         self.optional("align", |p| p.s.alignment())
     }
@@ -117,15 +118,25 @@ impl<'t, 'p> Parser<'t, 'p> {
 
     #[inline]
     pub fn op(&mut self) -> Parsed<Op> {
-        // Two nodes in five are Projs.
-        if self.s.eat_word("Proj") {
-            return Ok(Op::Proj);
-        }
         self.s.known_word("an op", |word| self.named.ops.get(word).copied())
     }
 
     #[inline]
     pub fn mode(&mut self) -> Parsed<Mode> {
+        let (mode, length) = match self.s.rest() {
+            [b'M', b' ', ..] => (Mode::M, 1),
+            [b'T', b' ', ..] => (Mode::T, 1),
+            [b'X', b' ', ..] => (Mode::X, 1),
+            [b'P', b' ' | b',' | b')', ..] => (Mode::P, 1),
+            [b'i', b'3', b'2', b' ' | b',' | b')', ..] => (Mode::I32, 3),
+            [b'i', b'6', b'4', b' ' | b',' | b')', ..] => (Mode::I64, 3),
+            _ => return self.rarer_mode(),
+        };
+        self.s.advance(length);
+        Ok(mode)
+    }
+
+    fn rarer_mode(&mut self) -> Parsed<Mode> {
         if self.s.peek().is_ascii_alphabetic() {
             return named_mode(&mut self.s);
         }

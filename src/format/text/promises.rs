@@ -4,14 +4,15 @@ use super::parser::{Parser, numbered};
 use super::words::{HOISTED, UNROLLING, meaning};
 use crate::format::scan::{Fault, Parsed};
 use crate::ir::{
-    AccessPromises, AliasMember, AliasTag, AliasType, AliasTypeInfo, Edit, LoopHints, Node, Op, Promises, Unroll,
+    AccessPromises, AccessWord, AliasMember, AliasTag, AliasType, AliasTypeInfo, Edit, LoopHints, Node, Op, Promises,
+    Unroll,
 };
 
 /// What a line says about its node.
 #[derive(Clone, Copy)]
 pub(super) enum Promised {
     Flags { promises: Promises, is_hoisted: bool },
-    Access(AccessPromises),
+    Access(AccessWord),
     Hints(LoopHints),
 }
 
@@ -25,23 +26,20 @@ impl Promised {
                     g.mark_hoisted(n);
                 }
             }
-            Promised::Access(promises) => g.set_access_promises(n, promises),
+            Promised::Access(word) => g.set_access_word(n, word),
             Promised::Hints(hints) => g.set_loop_hints(n, hints),
         }
     }
 }
 
 impl Parser<'_, '_> {
-    /// Parses the promises of a node of this op, if any come.
-    pub(super) fn promised(&mut self, op: Op) -> Parsed<Option<Promised>> {
-        if !self.is_at_keyword() {
-            return Ok(None);
-        }
-        let start = self.s.at;
-        let promised = match op {
+    /// Parses the promises of a node of this op, as far as any come.
+    pub(super) fn promised(&mut self, op: Op) -> Parsed<Promised> {
+        Ok(match op {
             Op::Load | Op::Store | Op::CopyB => {
                 let tag = self.optional("through", Parser::alias_tag)?;
-                Promised::Access(AccessPromises { tag, loaded: self.value_facts()? })
+                let promises = AccessPromises { tag, loaded: self.value_facts()? };
+                Promised::Access(self.cx.access_word(promises))
             }
             Op::Block => Promised::Hints(LoopHints {
                 must_progress: self.keyword("must_progress"),
@@ -49,8 +47,7 @@ impl Parser<'_, '_> {
                 carried: self.text("hints")?,
             }),
             _ => Promised::Flags { promises: self.flags(), is_hoisted: self.keyword(HOISTED) },
-        };
-        Ok((self.s.at > start).then_some(promised))
+        })
     }
 
     fn unroll(&mut self) -> Parsed<Unroll> {

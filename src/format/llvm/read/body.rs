@@ -79,6 +79,8 @@ pub(super) enum Action {
     /// The same, and it is expected to have these bits.
     Expect(u64),
     Abs,
+    /// A truth value that is known.
+    Truth(bool),
     /// -1, 0 or 1, as its first operand is below, at or above the second.
     Order {
         signed: bool,

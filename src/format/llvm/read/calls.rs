@@ -275,6 +275,8 @@ impl BodyParser<'_, '_, '_> {
         let (action, count) = match intrinsic {
             Intrinsic::First => (Action::Same, 1),
             Intrinsic::Expect => (arguments.get(1)?.bits().map_or(Action::Same, Action::Expect), 1),
+            // "No" is always a right answer. But code that must be inlined may count on a later "yes".
+            Intrinsic::IsConstant if !self.is_always_inlined => (Action::Truth(arguments.first()?.bits().is_some()), 0),
             Intrinsic::Abs => (Action::Abs, 1),
             Intrinsic::Order { signed } if call.ty.scalar().is_some() => (Action::Order { signed }, 2),
             Intrinsic::Saturate { signed } if call.ty.scalar().is_some() => {

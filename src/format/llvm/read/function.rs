@@ -12,7 +12,8 @@ use crate::format::llvm::attachments::{Hint, InstructionFate, on_instruction};
 use crate::format::llvm::holes::{HOLE, LABEL_HOLE};
 use crate::format::scan::{Fault, Parsed};
 use crate::ir::{
-    AccessWord, Attr, Context, Effect, LoopHints, Opaque, OpaqueFlags, Position, Promises, Type, TypeKind, Unmodelled,
+    AccessWord, Attr, CallFlags, Context, Effect, LoopHints, Opaque, OpaqueFlags, Position, Promises, Type, TypeKind,
+    Unmodelled,
 };
 
 /// A constant with more parts than this stays text.
@@ -47,6 +48,7 @@ pub(super) struct BodyParser<'t, 'm, 'a> {
     pub rejects_poison: bool,
     /// The function's result is `noundef`.
     pub has_defined_result: bool,
+    pub is_always_inlined: bool,
     /// Its attachments that are promises or hints.
     attached: Vec<Attached>,
     /// What the last one says about the loop that the block closes.
@@ -73,7 +75,9 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
             attrs: vec![Attr::None],
             ..Body::default()
         };
+        let flags = p.program.signature(text.function).map(|signature| signature.flags).unwrap_or_default();
         BodyParser {
+            is_always_inlined: flags.contains(CallFlags::ALWAYS_INLINE),
             positions: Positions::new(p.module, p.cx),
             p,
             body,

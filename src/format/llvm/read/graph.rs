@@ -376,6 +376,7 @@ impl<'b> Builder<'_, '_, 'b> {
             }
             Action::Same | Action::Freeze | Action::Expect(_) => self.operand(&operands[0])?,
             Action::Abs => self.absolute(&operands[0])?,
+            Action::Truth(holds) => self.g.constant(holds),
             Action::Order { signed } => self.order(operands, signed, mode)?,
             Action::Divide { op, signed } => {
                 let [dividend, divisor] = self.both(operands)?;
