@@ -70,7 +70,7 @@ fn text_written_by_hand_is_read() {
         ^1 = flags: 8"#;
     let (program, _) = common::check("default", Format::Llvm, text, ());
     assert_eq!(common::results(&program), [6, 6, 6, 6, 6, 77].map(|result| vec![Value::from(result)]));
-    assert_has(&written(&program), "nounwind align 8");
+    assert_has(&written(&program), " align 8 {");
 }
 
 #[test]
