@@ -17,7 +17,7 @@ fn seeds() -> std::ops::Range<u64> {
 
 /// What `f` returns, and what it leaves in the arrays. `None` if it traps or does not end.
 fn outcome(program: &Program, arguments: [i8; 3]) -> Option<(Vec<Value>, Vec<u8>)> {
-    let mut interpreter = Interpreter::new(program).fuel(FUEL);
+    let mut interpreter = Interpreter::new(program).fuel(FUEL).checking(true);
     let arrays = ["one", "two"].map(|name| interpreter.memory().address_of(program.lookup(name).unwrap()));
     let pattern: Vec<u8> = (0..4096).map(|place| (place % 251) as u8).collect();
     for (&array, bytes) in arrays.iter().zip(pattern.chunks(2048)) {

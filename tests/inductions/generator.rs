@@ -138,7 +138,9 @@ impl RandomLoop {
         let predicate = if self.pick(&[true, true, true, false]) { self.pick(towards) } else { self.pick(&PREDICATES) };
         let tests_first = self.sometimes();
 
-        self.line("define i64 @f(i8 %a, i8 %b, i8 %c) {\nentry:");
+        // A processor and a needless local are the signs of a front end, whose promises the reader trusts.
+        self.line(r#"define i64 @f(i8 %a, i8 %b, i8 %c) "target-cpu"="x86-64" {"#);
+        self.line("entry:\n%local = alloca i8\nstore i8 %a, ptr %local\n%unused = load i8, ptr %local");
         if self.sometimes() {
             let guard = if self.sometimes() { predicate } else { self.pick(&PREDICATES) };
             self.branch(guard, &start, &bound, "before", "never");

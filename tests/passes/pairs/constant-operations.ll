@@ -22,7 +22,7 @@ define i32 @f(i32 %n) {
 }
 
 ; case: divide-by-multiplying in a wide mode, unless the quotient may be rounded
-define i32 @f(i32 %n) {
+define noundef i32 @f(i32 %n) {
   %wide = sext i32 %n to i128
   %multiple = mul i128 %wide, 72
   %quotient = sdiv <<exact|>> i128 %multiple, -24
