@@ -59,6 +59,6 @@ fn a_guard_spares_the_count_its_test() {
 #[test]
 #[cfg(feature = "proptest")]
 fn the_passes_pass_the_random_checks() {
-    let passes = "scalars,invariants,widen,counters,idioms,strength-reduce,reassociate,place";
+    let passes = "scalars,invariants,widen,counters,idioms,exit-values,strength-reduce,reassociate,place";
     irscope::random::check_pass(passes.parse::<Pipeline>().unwrap());
 }

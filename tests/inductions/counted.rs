@@ -34,9 +34,9 @@ fn outcome(program: &Program, arguments: [i8; 3]) -> Option<(Vec<Value>, Vec<u8>
 #[test]
 fn random_loops_compute_what_they_did() {
     let pipelines = [
-        "counters,idioms,strength-reduce",
-        "invariants,widen,counters,idioms,lower,reassociate,strength-reduce",
-        "lower,simplify,widen,simplify,counters,control-flow,idioms,widen,strength-reduce,counters,place",
+        "counters,idioms,exit-values,strength-reduce",
+        "invariants,widen,counters,idioms,exit-values,lower,reassociate,strength-reduce",
+        "lower,simplify,widen,simplify,counters,control-flow,idioms,widen,strength-reduce,exit-values,counters,place",
     ]
     .map(|text| text.parse::<Pipeline>().unwrap().verifying(true));
     let mut made = BTreeMap::<String, i64>::new();
@@ -57,7 +57,8 @@ fn random_loops_compute_what_they_did() {
             }
         }
     }
-    let is_tried = |pass: &Pass| ["widen", "counters", "idioms", "strength-reduce"].contains(&pass.name());
+    let is_tried =
+        |pass: &Pass| ["widen", "counters", "idioms", "exit-values", "strength-reduce"].contains(&pass.name());
     for pass in Pass::built_in().into_iter().filter(is_tried) {
         for rewrite in pass.rewrites() {
             assert!(made.contains_key(rewrite.name), "no loop has tried `{}`: {made:?}", rewrite.name);

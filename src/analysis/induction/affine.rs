@@ -116,6 +116,11 @@ impl Evolution {
         &self.prover
     }
 
+    /// Does the loop hold this block?
+    pub fn contains(&self, block: Node) -> bool {
+        self.loops.contains(self.around, block)
+    }
+
     /// Is `n` computed before the loop?
     pub fn is_invariant(&self, g: &Graph, n: Node) -> bool {
         self.prover.dominators().strictly_dominates(g.block(n), self.around.header)

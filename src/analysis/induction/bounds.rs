@@ -8,7 +8,7 @@ use super::counter::Counter;
 use super::guards::{Guard, MOST_USERS, guards};
 use super::sum::{Number, Sum};
 use crate::analysis::dominators::Dominators;
-use crate::ir::{Builtin, Comparison, Graph, Node, ops, proj};
+use crate::ir::{Builtin, Comparison, Graph, Node, Op, ops, proj};
 
 /// Which way a number is bounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,12 +60,14 @@ pub(super) struct Bounds<'g> {
     side: Side,
     place: Node,
     found: SmallVec<[Bound; 6]>,
+    /// A branch has found out something about the number's node, in either reading.
+    is_guarded: bool,
 }
 
 impl<'g> Bounds<'g> {
     /// The bounds, those that are most likely to help first.
     pub fn of(g: &'g Graph, dom: &'g Dominators, number: Number, side: Side, place: Node) -> SmallVec<[Bound; 6]> {
-        let mut bounds = Bounds { g, dom, number, side, place, found: SmallVec::new() };
+        let mut bounds = Bounds { g, dom, number, side, place, found: SmallVec::new(), is_guarded: false };
         bounds.add_guards(number.node, 0);
         if let Some(counter) = Counter::of(g, dom, number.node) {
             bounds.add_counter(&counter);
@@ -115,6 +117,7 @@ impl<'g> Bounds<'g> {
     fn add_guards(&mut self, tested: Node, distance: i128) {
         let own = Sum::from(self.number);
         for guard in guards(self.g, self.dom, tested, self.place) {
+            self.is_guarded = true;
             if distance != 0 {
                 let bound = self.bound_by(guard).and_then(|bound| bound.offset(-distance));
                 let has_not_wrapped = own.clone().offset(distance).and_then(|sum| self.unwrapped(tested, &sum));
@@ -264,7 +267,10 @@ impl<'g> Bounds<'g> {
 
     /// The signed reading is never above the unsigned one, and the two are equal if the top bit is clear.
     fn add_other_reading(&mut self) {
-        if self.g.mode(self.number.node).is_pointer() {
+        // Nothing is known about a parameter or a loaded value but its tests.
+        let n = self.number.node;
+        let is_unknown = !self.is_guarded && self.g.op(n) == Op::Proj && self.g.builtin(self.g.producer(n)).is_none();
+        if is_unknown || self.g.mode(n).is_pointer() {
             return;
         }
         let other = Number { signed: !self.number.signed, ..self.number };

@@ -2,7 +2,7 @@
 
 use super::sum::{Number, Sum, is_countable};
 use crate::analysis::dominators::Dominators;
-use crate::ir::{Graph, Node, Op};
+use crate::ir::{Graph, Node, Op, Value, ops};
 
 /// The most edges into the header of a loop that has counters.
 const MOST_EDGES: usize = 32;
@@ -69,6 +69,9 @@ impl Counter {
             return None;
         }
         let Recurrence { start, next, entry, back } = Recurrence::of(g, dom, phi)?;
+        if let Some(step) = added_constant(g, phi, next) {
+            return Some(Counter { phi, start, next, step: step.signed().into(), entry, back });
+        }
         let own = Number { node: phi, signed: false };
         let step = difference(g, dom, own, next, |number| number.definition_modulo(g, mode))?;
         let step = step.modulo(g, mode);
@@ -77,10 +80,20 @@ impl Counter {
 
     /// What each round adds to the signed or the unsigned reading, if that is promised not to wrap.
     pub fn promised_step(&self, g: &Graph, dom: &Dominators, signed: bool) -> Option<Sum> {
+        if let Some(step) = added_constant(g, self.phi, self.next).filter(|_| g.mode(self.phi).is_int()) {
+            let is_promised = Number { node: self.next, signed }.is_promised_to_fit(g);
+            return is_promised.then(|| Sum::from(if signed { step.signed() } else { step.bits() as i128 }));
+        }
         let promised = |number: Number| number.definition(g).filter(|known| known.is_exact).map(|known| known.sum);
         let step = difference(g, dom, Number { node: self.phi, signed }, self.next, promised)?;
         is_invariant(g, dom, &step, g.block(self.phi)).then_some(step)
     }
+}
+
+/// The constant that `next` adds to `phi`. Nearly all counters are of this kind, which needs no search.
+fn added_constant(g: &Graph, phi: Node, next: Node) -> Option<Value> {
+    let ops::Add { left, right } = g.parts(next)?;
+    g.value(right).filter(|step| left == phi && step.mode() == g.mode(phi).as_int())
 }
 
 /// `next` less the Phi `own`, with the numbers inside the loop replaced by their `meaning`.

@@ -58,10 +58,7 @@ impl Prover {
         match comparison.unsigned() {
             Comparison::ULT | Comparison::ULE => is_below(left, right, signed, gap),
             Comparison::UGT | Comparison::UGE => is_below(right, left, signed, gap),
-            Comparison::NE => {
-                let differ = |signed| is_below(left, right, signed, 1) || is_below(right, left, signed, 1);
-                differ(false) || differ(true)
-            }
+            Comparison::NE => is_below(left, right, false, 1) || is_below(right, left, false, 1),
             _ => false,
         }
     }

@@ -137,6 +137,12 @@ impl Evolution {
         successors.filter(|successor| !loops.contains(self.around(), successor.block)).map(|successor| successor.edge)
     }
 
+    /// The edge that leaves the loop from a branch on `test`, if that branch is its only user.
+    pub fn exit_behind(&self, g: &Graph, test: Node) -> Option<Node> {
+        let cond = g.only_user(test).filter(|&user| g.op(user) == Op::Cond && self.contains(g.block(user)))?;
+        g.users(cond).find(|&edge| g.target(edge).is_some_and(|(block, _)| !self.contains(block)))
+    }
+
     /// The exits for which it is known in which round they are taken.
     pub fn counted_exits(&self, g: &Graph) -> Vec<CountedExit> {
         self.exits().filter_map(|exit| self.counted_exit(g, exit)).collect()

@@ -7,8 +7,8 @@ mod quotient;
 pub use self::costs::Costs;
 use self::product::SumOfShifts;
 use crate::ir::ops::{self, Division};
-use crate::ir::{Edit, Fact, Graph, Make, Node, Op, Promises, Value, proj};
-use crate::pass::Pass;
+use crate::ir::{Edit, Fact, Graph, Make, Node, Op, OpFlags, Promises, Value, proj};
+use crate::pass::{Pass, Settings};
 use crate::rewrites;
 
 rewrites! { ALL:
@@ -17,18 +17,42 @@ rewrites! { ALL:
 }
 
 pub(super) fn pass() -> Pass {
-    Pass::with_settings("constant-operations", |g, settings| run(g, &settings.costs))
+    Pass::with_settings("constant-operations", run)
         .making(ALL, "Replaces Mul, Div, Mod and DivMod by constants with shifts, additions and Mulh.")
+        .option(
+            "only-shifts",
+            false,
+            "Replace only the divisions that are one shift or mask. A back end does the rest.",
+        )
 }
 
-fn run(g: &mut Edit<'_>, costs: &Costs) {
+fn run(g: &mut Edit<'_>, settings: &Settings) {
+    if settings.option("only-shifts") {
+        for n in g.walk_class(OpFlags::DIVISION) {
+            if is_one_shift_or_mask(g, n) {
+                replace_division(g, n, &settings.costs);
+            }
+        }
+        return;
+    }
     for n in g.walk_where(|op, _| op == Op::Mul || op.is_division()) {
         if g.op(n) == Op::Mul {
-            replace_product(g, n, costs);
+            replace_product(g, n, &settings.costs);
         } else {
-            replace_division(g, n, costs);
+            replace_division(g, n, &settings.costs);
         }
     }
+}
+
+fn is_one_shift_or_mask(g: &Graph, n: Node) -> bool {
+    let Division { divisor, signed, .. } = g.unpack(n);
+    let Some(divisor) = nonzero_integer(g, divisor) else { return false };
+    is_mask(divisor, signed) || is_exact(g, n) && divisor.exact_log2().is_some()
+}
+
+/// Is this a quotient of which nothing is rounded off?
+fn is_exact(g: &Graph, n: Node) -> bool {
+    g.op(n) == Op::Div && g.promises(n).contains(Promises::EXACT)
 }
 
 /// The value of an integer Const other than zero.
@@ -58,7 +82,7 @@ fn replace_division(g: &mut Edit<'_>, n: Node, costs: &Costs) {
     let Division { dividend, divisor, signed, .. } = g.unpack(n);
     let Some(divisor) = nonzero_integer(g, divisor) else { return };
     let op = g.op(n);
-    let is_exact = op == Op::Div && g.promises(n).contains(Promises::EXACT);
+    let is_exact = is_exact(g, n);
     if !is_exact && !is_worth_replacing(g, divisor, signed, costs) {
         return;
     }

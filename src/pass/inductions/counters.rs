@@ -1,16 +1,14 @@
-//! What the counters of a loop make needless: other counters, tests, signs of divisions, and waiting for the last round.
+//! What the counters of a loop make needless: other counters, tests, and the signs of divisions.
 
 use smallvec::SmallVec;
 
-use super::exit_values::exit_values;
-use super::visit::{followers, loops_with};
+use super::visit::{followers, is_stepped, loops_with};
 use crate::analysis::{Counter, Evolution, Number, Sum};
-use crate::ir::{Attr, Edit, Graph, Make, Mode, Node, Op, ops};
+use crate::ir::{Attr, Edit, Graph, Make, Mode, Node, Op, ops, proj};
 use crate::pass::Pass;
 use crate::rewrites;
 
 rewrites! { ALL:
-    EXIT_VALUE "exit-value" Algebraic "A counter's value after its loop is computed from the number of rounds.";
     MERGE "merge-counters" Phi "A counter that keeps a constant distance to another is computed from that one.";
     DECIDE "decide-by-counter" ConstantEvaluation "The range of a counter decides a comparison, such as a bounds check.";
     UNSIGNED "divide-counter-unsigned" Algebraic "A counter that is never negative is divided as unsigned.";
@@ -22,7 +20,7 @@ const MOST_COUNTERS: usize = 16;
 const MOST_USERS: usize = 32;
 
 pub(super) fn pass() -> Pass {
-    Pass::new("counters", run).making(ALL, "Merges counters, decides tests by their ranges, and computes exit values.")
+    Pass::new("counters", run).making(ALL, "Merges counters, and decides tests by their ranges.")
 }
 
 fn run(g: &mut Edit<'_>) {
@@ -33,14 +31,7 @@ fn run(g: &mut Edit<'_>) {
         for counter in &counters {
             simplify_users(g, &evolution, counter);
         }
-        for found in exit_values(g, &evolution, &counters) {
-            g.rewrite(EXIT_VALUE, found.node, |g| found.replace_uses(g, &evolution));
-        }
     }
-}
-
-fn is_stepped(g: &Graph, phi: Node) -> bool {
-    g.inputs(phi).iter().any(|&input| matches!(g.op(input), Op::Add | Op::Sub | Op::Sel | Op::Member | Op::Conv))
 }
 
 /// Keeps one of each family of counters that go in step: the widest, and of those one that is tested.
@@ -85,21 +76,43 @@ fn simplify_users(g: &mut Edit<'_>, evolution: &Evolution, counter: &Counter) {
     for follower in followers(g, counter.phi) {
         for user in g.users(follower).take(MOST_USERS) {
             let is_wanted = g.op(user) == Op::Cmp || g.op(user).is_division() && g.is_signed(user);
-            if is_wanted && evolution.loops().contains(evolution.around(), g.block(user)) && !users.contains(&user) {
+            if is_wanted && evolution.contains(g.block(user)) && !users.contains(&user) {
                 users.push(user);
             }
         }
     }
+    let is_alone = users.len() == 1;
     for user in users {
         if g.op(user).is_division() {
             divide_unsigned(g, evolution, user);
-        } else if let Some(holds) = evolution.prover().decide(g, user) {
+        } else if let Some(holds) = outcome(g, evolution, counter, user, is_alone) {
             g.rewrite(DECIDE, user, |g| {
                 let outcome = g.int(Mode::B, holds.into());
                 g.replace(user, outcome);
             });
         }
     }
+}
+
+/// What a comparison yields in every round. A search for a proof that fails takes long, so only likely ones are tried.
+fn outcome(g: &Graph, evolution: &Evolution, counter: &Counter, test: Node, is_alone: bool) -> Option<bool> {
+    let ops::Cmp { left, right, comparison } = g.unpack(test);
+    let has_fixed_side = if comparison.is_equality() {
+        g.is_const(right)
+    } else {
+        evolution.is_invariant(g, left) || evolution.is_invariant(g, right)
+    };
+    if !has_fixed_side || g.mode(left).is_pointer() {
+        return None;
+    }
+    let Some(exit) = evolution.exit_behind(g, test) else { return evolution.prover().decide(g, test) };
+    // A counter's only test, or its last, is the one that bounds it. Another may never fail.
+    if is_alone || g.block(exit) == g.block(counter.back) {
+        return None;
+    }
+    let stays_if = g.proj_number(exit) != Some(proj::TRUE);
+    let stays = if stays_if { comparison } else { comparison.negated(g.mode(left)) };
+    evolution.prover().holds(g, stays, left, right, g.block(test)).then_some(stays_if)
 }
 
 /// An unsigned division by a constant needs no correction for negative dividends.

@@ -3,13 +3,31 @@
 
 use smallvec::SmallVec;
 
-use super::visit::{block_before, followers, memory_phi};
-use crate::analysis::{Affine, Counter, Evolution, Number, Repeats, Sum};
+use super::visit::{block_before, followers, is_stepped, loops_with, memory_phi};
+use crate::analysis::{Affine, Evolution, Number, Repeats, Sum};
 use crate::ir::{Edit, Graph, Make, Node};
+use crate::pass::Pass;
+use crate::rewrites;
+
+rewrites! { ALL:
+    EXIT_VALUE "exit-value" Algebraic "A counter's value after its loop is computed from the number of rounds.";
+}
+
+pub(super) fn pass() -> Pass {
+    Pass::new("exit-values", run).making(ALL, "Computes what counters are after their loops.")
+}
+
+fn run(g: &mut Edit<'_>) {
+    for evolution in loops_with(g, is_stepped) {
+        for value in exit_values(g, &evolution) {
+            g.rewrite(EXIT_VALUE, value.node, |g| value.replace_uses(g, &evolution));
+        }
+    }
+}
 
 /// A value that is used after its loop, and that can be computed before it.
-pub struct ExitValue {
-    pub node: Node,
+struct ExitValue {
+    node: Node,
     affine: Affine,
     repeats: Repeats,
     /// Where it is computed.
@@ -17,10 +35,10 @@ pub struct ExitValue {
 }
 
 /// The exit values of the counters, and of their followers, that are worth computing.
-pub fn exit_values(g: &Graph, evolution: &Evolution, counters: &[Counter]) -> Vec<ExitValue> {
+fn exit_values(g: &Graph, evolution: &Evolution) -> Vec<ExitValue> {
     let mut needed = Vec::new();
-    for counter in counters {
-        for n in followers(g, counter.phi) {
+    for phi in g.phis(evolution.around().header).filter(|&phi| is_stepped(g, phi)) {
+        for n in followers(g, phi) {
             if !is_after(g, evolution, n) && g.users(n).any(|user| is_after(g, evolution, user)) && !needed.contains(&n)
             {
                 needed.push(n);
@@ -46,7 +64,7 @@ pub fn exit_values(g: &Graph, evolution: &Evolution, counters: &[Counter]) -> Ve
 }
 
 fn is_after(g: &Graph, evolution: &Evolution, n: Node) -> bool {
-    !evolution.loops().contains(evolution.around(), g.block(n))
+    !evolution.contains(g.block(n))
 }
 
 /// Is anything on the memory chain of the loop with this header?
@@ -56,7 +74,7 @@ fn has_effects(g: &Graph, header: Node) -> bool {
 
 impl ExitValue {
     /// Gives the users after the loop the computed value.
-    pub fn replace_uses(&self, g: &mut Edit<'_>, evolution: &Evolution) {
+    fn replace_uses(&self, g: &mut Edit<'_>, evolution: &Evolution) {
         g.in_block(self.before);
         let formula = self.formula(g).unwrap_or_else(|| self.formula_with_new_node(g));
         let value = formula.build(g, self.affine.mode);

@@ -12,5 +12,5 @@ mod widen;
 use crate::pass::Pass;
 
 pub(super) fn passes() -> Vec<Pass> {
-    vec![invariants::pass(), widen::pass(), counters::pass(), idioms::pass(), strength::pass()]
+    vec![invariants::pass(), widen::pass(), counters::pass(), idioms::pass(), exit_values::pass(), strength::pass()]
 }

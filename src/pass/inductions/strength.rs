@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::visit::{block_before, followers, loops_with};
+use super::visit::{block_before, followers, is_stepped, loops_with};
 use crate::analysis::{Affine, CountedExit, Counter, Evolution, Sum};
 use crate::ir::{Comparison, Edit, Fact, Graph, Make, Node, Op, Reason, ops, proj};
 use crate::pass::{Pass, Settings};
@@ -26,7 +26,7 @@ pub(super) fn pass() -> Pass {
 
 fn run(g: &mut Edit<'_>, settings: &Settings) {
     let most_counters = settings.option("counters");
-    for evolution in loops_with(g, |_, _| true) {
+    for evolution in loops_with(g, is_stepped) {
         let Some(before) = block_before(g, &evolution) else { continue };
         let mut reducer = Reducer { evolution: &evolution, before, made: Vec::new(), most_counters };
         for counter in evolution.counters(g) {
@@ -80,7 +80,7 @@ impl Reducer<'_> {
         let block = g.block(product);
         let loops = self.evolution.loops();
         let around = self.evolution.around();
-        loops.contains(around, block) && (self.evolution.runs_each_round(block) || loops.depth(block) > around.depth)
+        self.evolution.contains(block) && (self.evolution.runs_each_round(block) || loops.depth(block) > around.depth)
     }
 
     /// Makes a counter with this value, which is stepped beside `old`.
@@ -108,7 +108,7 @@ impl Reducer<'_> {
         let users = g.users(counter.phi).chain(g.users(counter.next));
         let others: SmallVec<[Node; 8]> = users.filter(|&user| user != counter.phi && user != counter.next).collect();
         for &test in &others {
-            let Some(exit) = self.exit_behind(g, test) else { continue };
+            let Some(exit) = self.sure_exit(g, test) else { continue };
             if let [_] = others[..]
                 && let Some(scaled) = self.made[first_made..].first()
                 && let Some(end) = self.end_of_scaled(g, scaled, &exit, exit.tested == counter.next)
@@ -122,15 +122,11 @@ impl Reducer<'_> {
     }
 
     /// The counted exit on which only `test` decides, and which is sure to be taken in its round.
-    fn exit_behind(&self, g: &Graph, test: Node) -> Option<CountedExit> {
+    fn sure_exit(&self, g: &Graph, test: Node) -> Option<CountedExit> {
         if !g.is_live(test) || g.op(test) != Op::Cmp {
             return None;
         }
-        let cond = g.only_user(test).filter(|&user| g.op(user) == Op::Cond)?;
-        let stays = |edge: Node| {
-            g.target(edge).is_some_and(|(block, _)| self.evolution.loops().contains(self.evolution.around(), block))
-        };
-        let exit = g.users(cond).find(|&edge| !stays(edge))?;
+        let exit = self.evolution.exit_behind(g, test)?;
         self.evolution.counted_exit(g, exit).filter(|exit| !exit.repeats.may_miss)
     }
 

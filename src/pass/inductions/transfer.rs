@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::visit::memory_phi;
-use crate::analysis::{Affine, Aliasing, BulkAccess, BulkSource, Evolution, Overlap, Range};
+use crate::analysis::{Affine, Aliasing, BulkAccess, BulkSource, Evolution, Object, Pointer};
 use crate::ir::{Builtin, Graph, Mode, Node, Reason, Value, View, ops, proj};
 
 /// The most accesses of a loop that is searched.
@@ -82,7 +82,8 @@ impl Transfer {
 
     /// The builtin that does all rounds' writes before the loop, among whose `accesses` this one is.
     pub fn builtin(&self, g: View<'_>, aliasing: &Aliasing, accesses: &[Node]) -> Result<Builtin, Reason> {
-        let may_meet = |a: Node, b: Node| aliasing.overlap(g, &object_of(&g, a), &object_of(&g, b)) != Overlap::None;
+        let object_of = |pointer: Node| Object::of(g, &Pointer::of(&g, pointer));
+        let may_meet = |a: Node, b: Node| aliasing.may_be_one(g, object_of(a), object_of(b));
         let written = written_by(&g, self.writer).expect("a transfer writes");
         let reader = match self.source {
             Source::Memory { reader, .. } => Some(reader),
@@ -147,9 +148,4 @@ fn read_by(g: &Graph, n: Node) -> Option<Node> {
         BulkSource::Pointer(pointer) => Some(pointer),
         BulkSource::Byte(_) => None,
     }
-}
-
-/// All bytes of the object that a pointer points into, in whichever round.
-fn object_of(g: &Graph, pointer: Node) -> Range {
-    Range::at(g, pointer, None)
 }

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::analysis::{Analyses, Evolution};
-use crate::ir::{Edit, Graph, Mode, Node, Op, Walk};
+use crate::ir::{Edit, Graph, Mode, Node, Op, OpFlags, Walk};
 
 /// The most nodes that count as followers of one counter.
 const MOST_FOLLOWERS: usize = 64;
@@ -23,6 +23,13 @@ pub fn loops_with(g: &mut Edit<'_>, wanted: impl Fn(&Graph, Node) -> bool) -> Ve
     let evolutions = chosen.map(|&around| Evolution::of(g, around)).collect();
     g.note_walk(Walk::Blocks);
     evolutions
+}
+
+/// Could this Phi be a counter, going by the ops of its operands?
+pub fn is_stepped(g: &Graph, phi: Node) -> bool {
+    g.inputs(phi)
+        .iter()
+        .any(|&input| is_arithmetic(g, input) || g.is(input, OpFlags::MOVES_POINTER) || g.op(input) == Op::Conv)
 }
 
 /// A block before the loop in which all that is computed before the loop can be used.

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::visit::{block_before, is_arithmetic, loops_with};
+use super::visit::{block_before, is_arithmetic, is_stepped, loops_with};
 use crate::analysis::{Counter, Evolution, Number, Sum};
 use crate::ir::{Attr, Edit, Graph, Make, Mode, Node, Op, Promises, Reason, ops};
 use crate::pass::Pass;
@@ -27,7 +27,8 @@ pub(super) fn pass() -> Pass {
 
 fn run(g: &mut Edit<'_>) {
     let wide = g.context().target().offset();
-    let is_narrow = |g: &Graph, phi: Node| g.mode(phi).is_int() && g.mode(phi).bits() * 2 <= wide.bits();
+    let is_narrow =
+        |g: &Graph, phi: Node| g.mode(phi).is_int() && g.mode(phi).bits() * 2 <= wide.bits() && is_stepped(g, phi);
     for evolution in loops_with(g, is_narrow) {
         let Some(before) = block_before(g, &evolution) else { continue };
         let widener = Widener { evolution: &evolution, before, wide };
@@ -70,7 +71,7 @@ impl Widener<'_> {
     /// An extension in the loop to which `n` leads by operations that may well not wrap.
     fn extension_of(&self, g: &Graph, n: Node, steps: u32) -> Option<Node> {
         g.users(n).take(MOST_USERS).find_map(|user| {
-            if !self.evolution.loops().contains(self.evolution.around(), g.block(user)) {
+            if !self.evolution.contains(g.block(user)) {
                 None
             } else if g.op(user) == Op::Conv && g.mode(user) == self.wide {
                 Some(user)
@@ -99,7 +100,9 @@ impl Widener<'_> {
         let next = Sum::from(own).plus(&step)?;
         let mut next_fits = Promises::empty();
         if counter.promised_step(g, prover.dominators(), signed).is_some() {
-            next_fits = no_wrap(signed);
+            // Above a number that is not negative, the signed reading is the unsigned one.
+            let only_grows = step.as_constant().is_some_and(|step| step > 0);
+            next_fits = if signed && only_grows { phi_fits } else { no_wrap(signed) };
         }
         for reading in [true, false] {
             let number = Number { signed: reading, ..own };
@@ -155,7 +158,7 @@ impl Widener<'_> {
         let tests: SmallVec<[Node; 4]> = g.users(truncation).filter(|&user| g.op(user) == Op::Cmp).collect();
         for test in tests {
             let Some(ops::Cmp { left, right, comparison }) = g.parts(test) else { continue };
-            let is_in_loop = self.evolution.loops().contains(self.evolution.around(), g.block(test));
+            let is_in_loop = self.evolution.contains(g.block(test));
             // Extending with the sign keeps the unsigned order as well.
             let signed = comparison.is_signed() || comparison.is_equality() || !fits(g, truncation, false);
             let signed = signed && (comparison.is_signed() || fits(g, truncation, true));

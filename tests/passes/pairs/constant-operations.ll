@@ -29,3 +29,10 @@ define noundef i32 @f(i32 %n) {
   %r = trunc i128 %quotient to i32
   ret i32 %r
 }
+
+; case: divide-by-multiplying with only shifts, unless the quotient needs more than one
+; passes: constant-operations(only-shifts=true)
+define i32 @f(i32 %n) {
+  %quotient = <<udiv|sdiv|udiv>> i32 %n, <<8|8|7>>
+  ret i32 %quotient
+}
