@@ -12,7 +12,9 @@ test("Firefox unpacks a function, and shows its graph beside its source", async 
     executablePath: process.env.FIREFOX ?? which("firefox-esr"),
   });
   try {
-    const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+    // Firefox cannot pretend to have other media settings.
+    const media = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
+    const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...media });
     /** @type {string[]} */
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));

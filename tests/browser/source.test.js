@@ -80,10 +80,11 @@ test("the heat of lines and blocks is that of the profile", async () => {
   }
   const inlined = Object.entries(lines).find(([place]) => place.endsWith(":7"))?.[1];
   assert.match(
-    (await page.locator(`${line(21)} .heat5`).getAttribute("title")) ?? "",
+    (await page.locator(`${line(21)} .heat`).getAttribute("title")) ?? "",
     new RegExp(`and ${inlined} in what`),
   );
-  assert.equal(await page.locator(`${line(23)} :is(.heat4, .heat5)`).count(), 0);
+  assert.equal(await page.locator(`${line(20)} .heat5`).count(), 1);
+  assert.equal(await page.locator(`${line(23)} :is(.heat1, .heat2)`).count(), 1);
   for (const { id, executed } of blocks.filter((block) => block.executed)) {
     await select(page, `n${id}`);
     assert.equal(await textOf(page, ".row.selected .times"), `×${executed}`);

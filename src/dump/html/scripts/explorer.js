@@ -97,7 +97,7 @@ export class Explorer {
   sceneWith(nodes) {
     const { state } = this;
     const showsConstants =
-      this.unfoldsConstants || nodes.some((node) => state.shapes.has(node) && state.isConstant(node));
+      this.unfoldsConstants || nodes.some((node) => state.isConstant(node));
     if (this.scene?.state !== state || this.scene.showsConstants !== showsConstants) {
       this.scene = new Scene(this.dossier, state, showsConstants);
     }

@@ -25,7 +25,9 @@ function descendants(state, ancestor) {
   const { chronicle } = state;
   const family = new Set([ancestor]);
   for (const node of chronicle.all()) {
-    if (family.has(parentOf(chronicle, node)) && !(state.shapes.has(node) && state.isConstant(node))) family.add(node);
+    const { subject } = chronicle.steps[chronicle.nodes.born[node]];
+    const isChild = family.has(parentOf(chronicle, node)) || family.has(subject);
+    if (isChild && !state.isConstant(node)) family.add(node);
   }
   return [...family].filter((node) => state.isAlive(node));
 }
@@ -43,7 +45,19 @@ function firstAlive(state, first, next) {
 }
 
 /**
- * The live nodes that stand for one that is not alive.
+ * @param {Chronicle} chronicle
+ * @param {number} node
+ */
+function lastBlockOf({ frames }, node) {
+  for (const { shapes } of frames.toReversed()) {
+    const shape = shapes.findLast((other) => other.node === node);
+    if (shape) return shape.block;
+  }
+  return NONE;
+}
+
+/**
+ * The live nodes that stand for one that is not alive. If it has left nothing, that is the block in which it lay.
  * @param {State} state
  * @param {number} node
  */
@@ -53,5 +67,9 @@ export function standIns(state, node) {
   const isUnborn = chronicle.nodes.born[node] >= chronicle.stepsOf(state.frame).end;
   if (isUnborn) return firstAlive(state, node, (child) => parentOf(chronicle, child));
   const made = descendants(state, node);
-  return made.length > 0 ? made : firstAlive(state, node, (old) => chronicle.nodes.heir[old]);
+  if (made.length > 0) return made;
+  /** @param {number} old */
+  const heirOf = (old) => chronicle.nodes.heir[old];
+  const heirs = firstAlive(state, node, heirOf);
+  return heirs.length > 0 ? heirs : firstAlive(state, lastBlockOf(chronicle, node), heirOf);
 }

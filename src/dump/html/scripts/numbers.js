@@ -3,6 +3,7 @@
 /** @typedef {Record<string, number>} Counts */
 
 const IN_FULL = new Intl.NumberFormat("en");
+const TWO_PLACES = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const IN_SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** @param {number} count */
@@ -34,7 +35,7 @@ export function counted(count, noun, plural = `${noun}s`) {
 
 /** @param {number} ns */
 export function milliseconds(ns) {
-  return (ns / 1e6).toFixed(2);
+  return TWO_PLACES.format(ns / 1e6);
 }
 
 /** @param {number[]} numbers */

@@ -13,6 +13,29 @@ const DRAG = 4;
 /** The pixels of a wheel that counts in lines. */
 const WHEEL_LINE = 30;
 
+/**
+ * The rows of the first choice of nodes that has any. Constants count only where they are alone, since they lie far
+ * from their users.
+ * @param {import("./scene.js").Scene} scene
+ * @param {number[][]} choices
+ */
+function firstRows(scene, choices) {
+  const shown = choices.map((nodes) => nodes.filter((node) => scene.rows.has(node))).find((nodes) => nodes.length > 0) ?? [];
+  const others = shown.filter((node) => !scene.state.isConstant(node));
+  return scene.rowsOf(others.length > 0 ? others : shown);
+}
+
+/**
+ * What a pass has created or removed, or else what it has changed.
+ * @param {import("./scene.js").Scene} scene
+ */
+function changedRows(scene) {
+  const { changes } = scene.state;
+  const touched = [...changes.keys()];
+  const cameOrWent = touched.filter((node) => changes.get(node) !== "changed" && !scene.state.isConstant(node));
+  return firstRows(scene, [cameOrWent, touched]);
+}
+
 export class Stage {
   /** @param {{select: (node: number) => void, unfold: () => void}} actions What a click asks for. */
   constructor(actions) {
@@ -62,15 +85,15 @@ export class Stage {
     } else if (before !== scene) {
       this.keepPlace(before, scene, [[selected], standIns, [...marked], [...before.rows.keys()]]);
     }
-    const chosen = [[selected], standIns, marked].map((nodes) => scene.rowsOf(nodes)).find((rows) => rows.length > 0);
+    const chosen = firstRows(scene, [[selected], standIns, [...marked]]);
     if (isNewChoice) {
-      this.camera.approach(chosen ?? []);
+      this.camera.approach(chosen);
     } else if (before !== scene) {
-      this.camera.reveal(chosen ?? scene.rowsOf(scene.state.changes.keys()));
+      this.camera.reveal(chosen.length > 0 ? chosen : changedRows(scene));
     }
     // A call that has just been inlined still has its row, but its body matters more.
-    if (before !== scene && scene.state.isRemoved(selected) && standIns.length > 1)
-      this.camera.reveal(scene.rowsOf(standIns));
+    const hasBody = scene.state.isRemoved(selected) && standIns.length > 1;
+    if (before !== scene && hasBody) this.camera.reveal(scene.rowsOf(standIns));
     const boxes = [...scene.boxes.values()];
     if (!this.camera.showsAnyOf(boxes)) this.camera.reveal(scene.rowsOf(scene.boxes.keys()));
     this.draw();

@@ -87,7 +87,7 @@ export class State {
 
   /** @param {number} node */
   isConstant(node) {
-    return this.label(node).sort === "data" && this.operands(node).length === 0 && !this.isPhi(node);
+    return this.shapes.get(node)?.operands.length === 0 && this.label(node).sort === "data" && !this.isPhi(node);
   }
 
   /** @param {number} node */
