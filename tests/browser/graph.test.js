@@ -216,3 +216,24 @@ test("no two blocks overlap, in any pass", async () => {
     await page.keyboard.press("ArrowRight");
   }
 });
+
+test("a loop that a pass declined has the reason in its row and on its line", async () => {
+  const passes = ["-p", "scalars,simplify,rotate,unroll"];
+  const { declined = [] } = functionOf(makeReport("stats", SAMPLE, ...passes).report, "digit_sum");
+  const loop = declined.find(({ pass }) => pass === "unroll");
+  assert.ok(loop);
+  const page = await open(makePage(SAMPLE, ...passes), `#f=digit_sum&n=n${loop.node}`);
+  assert.equal(await textOf(page, ".row.selected.head .reason"), loop.reason);
+  assert.match(await textOf(page, ".verdict"), /^Left alone by unroll/);
+  assert.equal(await textOf(page, ".line .chip.declined"), `loop unroll: ${loop.reason}`);
+});
+
+test("many constants are folded, and unfold when they are asked for", async () => {
+  const page = await open(sample, "#f=main");
+  assert.equal(await page.locator('.row:has-text("Const")').count(), 0);
+  await select(page, "const 1071");
+  await page.keyboard.press("Escape");
+  await select(page, "start");
+  await page.click(".unfold");
+  assert.equal(await page.locator('.row:has-text("Const i32 1071")').count(), 1);
+});

@@ -25,7 +25,7 @@ import { chromium } from "playwright-core";
  * @property {Counts} [lines]
  * @property {{id: number, executed?: number}[]} blocks
  * @property {{node: number, callee: string, reason: string}[]} [calls_left]
- * @property {{node: number, reason: string}[]} [declined]
+ * @property {{node: number, pass: string, reason: string}[]} [declined]
  */
 /**
  * @typedef {object} Report

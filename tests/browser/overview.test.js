@@ -114,10 +114,15 @@ test("instances of a template can be told apart, in the table and in the graph",
   const methods = (await names(page)).filter((name) => name !== "fill").sort();
   assert.match(methods[0], /::append ‹double›$/);
   assert.match(methods[1], /::append ‹int›$/);
+  const [[generic, instances]] = await rowsOf(page, "Generics");
+  assert.equal(instances, "2");
+  await page.getByRole("button", { name: generic }).click();
+  assert.deepEqual((await names(page)).sort(), methods);
+  await page.getByRole("searchbox").fill("");
   await enter(page.getByRole("link", { name: "fill" }));
   const calls = await page.locator(".row.call > text:first-of-type").allTextContents();
-  assert.match(calls[0], /Call …Container<…>::append ‹int›/);
-  assert.match(calls[1], /Call …Container<…>::append ‹double›/);
+  assert.match(calls[0], /Call ….*Container<…>::append ‹int›/);
+  assert.match(calls[1], /Call ….*Container<…>::append ‹double›/);
   assert.doesNotMatch(await textOf(page, "#function"), /_ZN/);
 });
 

@@ -67,6 +67,8 @@ test("a line has its remarks, and each leads to its node", async () => {
   await page.click(`${line(21)} .chip.inlined`);
   assert.match(await textOf(page, "#passes [aria-current]"), /^inline/);
   assert.match(await textOf(page, ".row.selected"), /Call wrap/);
+  await page.keyboard.press("r");
+  assert.ok(await page.locator(`${line(23)} .chip`).isHidden());
 });
 
 test("the heat of lines and blocks is that of the profile", async () => {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::pack::Shelf;
 use crate::stats::{
     Counts, EntityChange, FunctionReport, Inlining, KindReport, Numbers, PassReport, Remark, Report, SizeChange, Timer,
-    short_title,
+    generic_name, short_title,
 };
 
 /// The most rows of each table of what ran.
@@ -22,6 +22,10 @@ pub(super) struct Row<'r> {
     title: Option<&'r str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     short: Option<String>,
+    /// What it has in common with the other instances of its generic.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    generic: Option<String>,
+    aliases: Vec<String>,
     file: &'r str,
     source: &'r str,
     flags: Vec<String>,
@@ -150,10 +154,15 @@ impl<'r> Row<'r> {
         if let Some(reason) = &function.skipped {
             flags.push(format!("skipped: {reason}"));
         }
+        if function.copies > 1 {
+            flags.push(format!("in {} units", function.copies));
+        }
         Row {
             name: &function.name,
             title: function.demangled.as_deref(),
             short: Some(short_title(&function.name)).filter(|short| short != function.title()),
+            generic: Some(generic_name(&function.name)).filter(|generic| generic != &function.name),
+            aliases: function.aliases.iter().map(|alias| short_title(alias)).collect(),
             file: &function.file,
             source: &function.source,
             flags,

@@ -8,7 +8,7 @@ import { standIns } from "./lineage.js";
 import { Listing } from "./listing.js";
 import { number } from "./numbers.js";
 import { NONE } from "./packs.js";
-import { Links, section } from "./panel.js";
+import { Links, remarkItem, section } from "./panel.js";
 import { PassStrip } from "./passes.js";
 import { Scene } from "./scene.js";
 import { search } from "./search.js";
@@ -96,8 +96,7 @@ export class Explorer {
    */
   sceneWith(nodes) {
     const { state } = this;
-    const showsConstants =
-      this.unfoldsConstants || nodes.some((node) => state.isConstant(node));
+    const showsConstants = this.unfoldsConstants || nodes.some((node) => state.isConstant(node));
     if (this.scene?.state !== state || this.scene.showsConstants !== showsConstants) {
       this.scene = new Scene(this.dossier, state, showsConstants);
     }
@@ -140,9 +139,14 @@ export class Explorer {
       const fate = isUnborn ? `made by ${chronicle.cause(born[node])}` : `removed by ${chronicle.cause(ended[node])}`;
       return [links.toNode(node), faint(` ${fate}`)];
     };
-    /** @param {number} node */
-    const withReason = (node) => [links.toNode(node), faint(` ${this.dossier.remarks.badgeOf(node)}`)];
-    const results = [section("Found", this.found, withReason), section("Found in other passes", elsewhere, withFate)];
+    const remarks = this.found.flatMap((node) => this.dossier.remarks.on(node));
+    const results = [
+      section("Remarks on what was found", remarks, (remark) =>
+        remarkItem(remark, links.toNode(remark.node, remark.subject)),
+      ),
+      section("Found", this.found, (node) => [links.toNode(node)]),
+      section("Found in other passes", elsewhere, withFate),
+    ];
     if (state.frame === chronicle.result) return [...results, ...aboutFunction(this.dossier, links)];
     return [...aboutPass(links), ...results];
   }

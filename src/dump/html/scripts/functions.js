@@ -25,7 +25,8 @@ function spaced(text) {
  * @param {string} wanted In lower case.
  */
 function isWanted(row, wanted) {
-  if (row.title.toLowerCase().includes(wanted) || row.short.toLowerCase().includes(wanted)) return true;
+  if ([row.title, row.short, row.generic, ...row.aliases].some((name) => name.toLowerCase().includes(wanted)))
+    return true;
   if (row.name.toLowerCase() === wanted) return true;
   if ([...row.flags, ...row.reasons].some((word) => spaced(word) === spaced(wanted))) return true;
   if (/:\d+$/.test(wanted)) return isFileNamed(row.source, wanted);

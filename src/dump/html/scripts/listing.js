@@ -2,7 +2,7 @@
 import { faint, fragment, html } from "./dom.js";
 import { excerptsOf, linesOf } from "./excerpts.js";
 import { heatLook } from "./heat.js";
-import { baseName, isFileNamed, tailOf } from "./names.js";
+import { baseName, isFileNamed, shortened } from "./names.js";
 import { grouped, most, number, roughly } from "./numbers.js";
 import { lineKey } from "./places.js";
 import { lineQuery, wantedLine } from "./search.js";
@@ -11,18 +11,20 @@ import { Highlighter } from "./syntax.js";
 /** @typedef {import("./remarks.js").Remark} Remark */
 /** @typedef {{file: string, line: number, key: string, element: HTMLElement}} Line */
 
+const LINES_IN_BATCH = 100;
 const MOST_CHIPS = 3;
 const CHIP_LENGTH = 32;
 
 /**
- * The remarks of each line. Those on inlined code stand at the call too, after the line's own.
+ * The remarks of each line. Those on inlined code stand at the call too, after the line's own, unless they leave
+ * nothing to ask.
  * @param {Remark[]} remarks
  */
 function remarksByLine(remarks) {
   const placed = [];
   for (const remark of remarks.filter(({ kind }) => kind !== "past")) {
     const keys = [...new Set(remark.chain.map(lineKey))];
-    const shownAt = remark.kind === "inlined" ? keys.slice(0, 1) : keys;
+    const shownAt = remark.kind === "inlined" || remark.outcome === "no-body" ? keys.slice(0, 1) : keys;
     placed.push(...shownAt.map((key, depth) => ({ remark, key, depth })));
   }
   // A remark with details has more to say than one without.
@@ -43,7 +45,8 @@ function chip(remarks) {
   }
   const attributes = { class: `chip ${kind}`, "data-node": node, title: `${subject}\n${pass}: ${details || outcome}` };
   const times = remarks.length > 1 ? ` ×${remarks.length}` : "";
-  return html("span", attributes, `${tailOf(subject, CHIP_LENGTH)} `, html("b", {}, outcome), times);
+  const by = kind === "declined" ? `${pass}: ` : "";
+  return html("span", attributes, `${shortened(subject, CHIP_LENGTH)} `, html("b", {}, by + outcome), times);
 }
 
 /**
@@ -59,6 +62,17 @@ function chips(remarks) {
   const more = rest > 0 ? html("span", { class: "chip" }, `${rest} more`) : "";
   const shown = groups.slice(0, MOST_CHIPS).map(chip);
   return html("div", { class: "chips" }, ...shown, more, inlined.length > 0 ? chip(inlined) : "");
+}
+
+/**
+ * The browser lays a batch of lines out only when that comes into view.
+ * @param {HTMLElement[]} rows
+ */
+function* batches(rows) {
+  for (let first = 0; first < rows.length; first += LINES_IN_BATCH) {
+    const some = rows.slice(first, first + LINES_IN_BATCH);
+    yield html("div", { class: "batch", style: `--lines:${some.length}` }, ...some);
+  }
 }
 
 export class Listing {
@@ -114,7 +128,13 @@ export class Listing {
     const where = html("span", { class: "faint", title: file }, baseName(file));
     const head = html("h3", {}, isOwn ? "" : faint("inlined"), name, where);
     const missing = hasText ? "" : html("p", { class: "faint" }, "The text of this file is not on the page.");
-    return html("section", { style: `--digits:${String(numbers.at(-1)).length}` }, head, missing, fragment(rows));
+    return html(
+      "section",
+      { style: `--digits:${String(numbers.at(-1)).length}` },
+      head,
+      missing,
+      fragment(batches(rows)),
+    );
   }
 
   /**

@@ -8,6 +8,7 @@ import { grouped } from "./numbers.js";
 /** @typedef {{words: string[], hints: string[]}} Candidate */
 
 const WORD = /[\p{L}\p{N}_:#]+|[*&]+|[^\s]/gu;
+const NAMESPACE = /\b[a-z_]\w*::/;
 const MOST_HINT_WORDS = 3;
 
 /**
@@ -66,21 +67,24 @@ export function distinctions(symbols) {
 }
 
 /**
- * The end of a name, which says the most. If it can, it begins after a `::`.
+ * A name that is too long loses its namespaces from the left, and then its beginning. Its end says the most.
  * @param {string} name
  * @param {number} length
  */
-export function tailOf(name, length) {
+export function shortened(name, length) {
   if (name.length <= length) return name;
-  const start = name.length - length + 1;
-  const scope = name.indexOf("::", start - 2);
-  const isWhole = scope !== -1 && !/^[^<]*>/.test(name.slice(scope));
-  return `…${name.slice(isWhole ? scope + 2 : start)}`;
+  let rest = name;
+  while (rest.length >= length && NAMESPACE.test(rest)) rest = rest.replace(NAMESPACE, "");
+  return `…${rest.slice(1 - length)}`;
 }
 
-/** @param {string} path */
+/**
+ * A path without its folders, which may have a line after it. Rust's `mod.rs` is known by its folder.
+ * @param {string} path
+ */
 export function baseName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
+  const parts = path.split("/");
+  return parts.slice(parts.at(-1)?.startsWith("mod.rs") ? -2 : -1).join("/");
 }
 
 /**

@@ -3,7 +3,7 @@ import { bar, card, figure, functionLink, ranking } from "./cards.js";
 import { faint, html } from "./dom.js";
 import { FunctionTable, nameColumn } from "./functions.js";
 import { baseName } from "./names.js";
-import { largest, milliseconds, most, number, signed, tally, total } from "./numbers.js";
+import { grouped, largest, milliseconds, most, number, signed, sum, tally, total } from "./numbers.js";
 
 /** @typedef {import("./report.js").Report} Report */
 /** @typedef {import("./dom.js").Child} Child */
@@ -47,6 +47,35 @@ function functionTable(report) {
 }
 
 /**
+ * @param {FunctionTable} table
+ * @param {string} text
+ * @param {string} wanted What a click on it searches the table for.
+ */
+function searchButton(table, text, wanted = text) {
+  const button = html("button", { class: "link", type: "button", title: "List the functions" }, text);
+  button.onclick = () => table.searchFor(wanted);
+  return button;
+}
+
+/**
+ * The generics and templates of which several instances are left, the largest first.
+ * @param {FunctionTable} table
+ */
+function generics(table) {
+  const left = table.rows.filter((row) => !row.isDeleted);
+  const groups = [...grouped(left, (row) => row.generic)].map(([name, rows]) => {
+    return { name, instances: new Set(rows.map((row) => row.name)).size, nodes: sum(rows.map((row) => row.nodes)) };
+  });
+  const ranked = groups.filter(({ instances }) => instances > 1).sort((a, b) => b.nodes - a.nodes);
+  const rows = ranked.map(({ name, instances, nodes }) => [
+    searchButton(table, name),
+    number(instances),
+    number(nodes),
+  ]);
+  return card("Generics", ["name", "instances", "nodes"], rows);
+}
+
+/**
  * A reason, which lists the functions that have it when it is clicked.
  * @param {FunctionTable} table
  * @param {string} text The reason, perhaps after its pass.
@@ -54,9 +83,7 @@ function functionTable(report) {
 function reasonButton(table, text) {
   const reason = text.split(": ").at(-1) ?? text;
   if (!table.rows.some((row) => row.reasons.includes(reason))) return text;
-  const button = html("button", { class: "link", type: "button", title: "List the functions" }, text);
-  button.onclick = () => table.searchFor(reason);
-  return button;
+  return searchButton(table, text, reason);
 }
 
 /**
@@ -159,6 +186,7 @@ export function overview(report) {
     ranking("What passes declined", ["reason", "times"], report.ofPasses("declined"), { nameOf }),
     ranking("Rules", ["rule", "fired"], report.rules()),
     opcodeMix(report),
+    generics(table),
     ranking("Kinds of optimisation", ["kind", "rewrites"], tally(optimisations.map((it) => [it.name, it.rewrites]))),
     ranking("Counters of passes", ["counter", "sum"], report.ofPasses("counters")),
     ranking("Remarks of passes", ["remark", "made"], report.ofPasses("remarks")),

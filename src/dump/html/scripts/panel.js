@@ -43,7 +43,8 @@ export function remarkItem(remark, subject) {
   const place = remark.chain.at(-1);
   const where = place?.line ? ` ${baseName(place.file)}:${place.line}` : "";
   const details = remark.details ? html("div", { class: "faint" }, remark.details) : "";
-  return [subject, " ", outcomeChip(remark), faint(where), details];
+  const by = remark.kind === "declined" || remark.kind === "remark" ? ` ${remark.pass}: ` : " ";
+  return [subject, by, outcomeChip(remark), faint(where), details];
 }
 
 /** Makes links from one frame of a function. */

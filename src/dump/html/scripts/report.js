@@ -13,6 +13,8 @@ import { grouped, sum, tally, total } from "./numbers.js";
  * @property {string} name
  * @property {string} [title] Left out if it is the name.
  * @property {string} [short] Left out if it is the title.
+ * @property {string} [generic] The name that all instances of its generic share. Left out if it is the name.
+ * @property {string[]} aliases
  * @property {string} file The input.
  * @property {string} source Where it is defined, as `file:line`.
  * @property {string[]} flags
@@ -54,7 +56,8 @@ function unpackRows(packed) {
   const rows = packed.map((row, number) => {
     const title = row.title ?? row.name;
     const isDeleted = row.flags.includes("deleted");
-    return { ...row, title, short: row.short ?? title, number, key: row.name, hint: "", isDeleted };
+    const names = { title, short: row.short ?? title, generic: row.generic ?? row.name };
+    return { ...row, ...names, number, key: row.name, hint: "", isDeleted };
   });
   const hints = distinctions(rows);
   const keys = new Set(rows.map((row) => row.name));
@@ -82,7 +85,10 @@ export class Report {
    * @param {string} key
    */
   find(key) {
-    return this.rows.find((row) => row.key === key) ?? this.rows.find((row) => row.title === key || row.short === key);
+    return (
+      this.rows.find((row) => row.key === key) ??
+      this.rows.find((row) => row.title === key || row.short === key || row.aliases.includes(key))
+    );
   }
 
   /**

@@ -1,5 +1,5 @@
 // The text of a node's row in the graph.
-import { tailOf } from "./names.js";
+import { shortened } from "./names.js";
 import { roughly } from "./numbers.js";
 
 /**
@@ -21,7 +21,7 @@ function operandText(state, operand) {
   const name = state.chronicle.name(operand);
   if (!state.isConstant(operand)) return name;
   const symbol = state.symbol(operand);
-  if (symbol) return `@${tailOf(symbol.short, CONSTANT_LENGTH)}`;
+  if (symbol) return `@${shortened(symbol.short, CONSTANT_LENGTH)}`;
   const [op, , value] = state.label(operand).words.split(" ");
   return op === "Const" && value?.length <= CONSTANT_LENGTH ? value : name;
 }
@@ -57,7 +57,7 @@ function labelText(state, node) {
   const symbol = state.symbol(node);
   if (!symbol) return words.length <= LABEL_LENGTH ? words : `${words.slice(0, LABEL_LENGTH - 1)}…`;
   const hint = state.chronicle.hints.get(symbol.name) ?? "";
-  return `${words} ${tailOf(symbol.short, LABEL_LENGTH - words.length - 1)}${hint}`;
+  return `${words} ${shortened(symbol.short, LABEL_LENGTH - words.length - 1)}${hint}`;
 }
 
 /**

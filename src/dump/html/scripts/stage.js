@@ -20,7 +20,8 @@ const WHEEL_LINE = 30;
  * @param {number[][]} choices
  */
 function firstRows(scene, choices) {
-  const shown = choices.map((nodes) => nodes.filter((node) => scene.rows.has(node))).find((nodes) => nodes.length > 0) ?? [];
+  const shown =
+    choices.map((nodes) => nodes.filter((node) => scene.rows.has(node))).find((nodes) => nodes.length > 0) ?? [];
   const others = shown.filter((node) => !scene.state.isConstant(node));
   return scene.rowsOf(others.length > 0 ? others : shown);
 }

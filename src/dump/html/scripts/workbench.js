@@ -162,6 +162,7 @@ export class Workbench {
       n: () => explorer.stepFound(1),
       N: () => explorer.stepFound(-1),
       c: () => explorer.toggleConstants(),
+      r: () => byId("source").classList.toggle("bare"),
       s: () => panes.toggle("source"),
       d: () => panes.toggle("details"),
       "/": () => this.field.select(),
