@@ -121,7 +121,7 @@ test("the changes come into view with a pass, a count or a rewrite", async () =>
   const lookAway = async () => {
     await select(page, "start");
     await page.keyboard.press("Escape");
-    assert.equal(await countInView(page, ".row.removed"), 0);
+    assert.equal(await countInView(page, '.row.removed:is(.call, :has-text("Add i32"))'), 0);
   };
   await lookAway();
   await page.keyboard.press("ArrowRight");

@@ -66,6 +66,8 @@ export class Explorer {
     const isNewSelection = selected !== NONE && selected !== this.selected;
     const isNewQuery = query !== "" && query !== this.query;
     const isNewSubject = selected !== this.selected || query !== this.query || frame !== this.state.frame;
+    // Whoever asks for the same again has moved away from it.
+    const isAskedFor = isNewSelection || isNewQuery || (!isNewSubject && this.scene !== undefined);
     this.selected = selected;
     this.query = query;
     if (frame !== this.state.frame) {
