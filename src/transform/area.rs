@@ -10,7 +10,7 @@ use crate::analysis::Successor;
 use crate::ir::{Graph, Node, Op, Set};
 
 /// The most blocks after an area that are searched for a [`Funnel`].
-const MOST_EXPLORED: usize = 64;
+const MOST_EXPLORED: usize = 32;
 
 /// Some blocks, in an order.
 #[derive(Clone, Debug, Default)]
@@ -72,10 +72,11 @@ impl Area {
 
     /// The members of the blocks. Each but a Phi follows its operands, unless it is circular and so cannot run.
     pub fn members_in_order(&self, g: &Graph) -> Vec<Node> {
-        let mut listed = Vec::new();
-        let mut seen = Set::default();
+        let members: Vec<Node> = self.blocks.iter().flat_map(|&block| g.members(block)).collect();
+        let mut listed = Vec::with_capacity(members.len());
+        let mut seen = Set::with_capacity_and_hasher(members.len(), Default::default());
         let mut waiting = Vec::new();
-        for member in self.blocks.iter().flat_map(|&block| g.members(block)) {
+        for member in members {
             if seen.insert(member) {
                 waiting.push(member);
             }

@@ -81,7 +81,10 @@ pub(super) fn copy(g: &mut Edit<'_>, mut blocks: Vec<Node>) -> RegionCopy {
         g.set_loop_hints(new_block, g.loop_hints(block));
         copies.insert(block, new_block);
     }
-    let nodes = members_to_copy(g, &blocks.iter().copied().collect());
+    let area = blocks.iter().copied().collect();
+    take_out_singletons(g, &area);
+    let nodes = area.members_in_order(g);
+    copies.reserve(nodes.len());
     let mut copy = RegionCopy { blocks, nodes: Vec::new(), copies };
     for &n in &nodes {
         let operands = if g.op(n) == Op::Phi { &[] } else { g.inputs(n) };
@@ -92,17 +95,15 @@ pub(super) fn copy(g: &mut Edit<'_>, mut blocks: Vec<Node>) -> RegionCopy {
     RegionCopy { nodes, ..copy }
 }
 
-/// The members of an area, each after its operands. Those that must not be copied move to the start block instead.
-pub(super) fn members_to_copy(g: &mut Edit<'_>, area: &Area) -> Vec<Node> {
-    let mut members = area.members_in_order(g);
-    members.retain(|&n| {
-        let stays_one = must_stay_one(g, n);
-        if stays_one {
-            g.move_to(n, g.start_block());
+/// Moves the members of an area that must not be copied to the start block.
+pub(super) fn take_out_singletons(g: &mut Edit<'_>, area: &Area) {
+    if area.blocks().iter().any(|&block| g.members(block).any(|n| must_stay_one(g, n))) {
+        for n in area.members_in_order(g) {
+            if must_stay_one(g, n) {
+                g.move_to(n, g.start_block());
+            }
         }
-        !stays_one
-    });
-    members
+    }
 }
 
 /// Some users need the address of a slot or a constant expression itself, and would not take a Phi of two copies.

@@ -7,7 +7,7 @@ use super::area::Area;
 use super::body::LoopBody;
 use super::closing::close;
 use super::kept::{keep, release};
-use super::region::{is_value, members_to_copy};
+use super::region::{is_value, take_out_singletons};
 use super::rounds::{Copier, Known, attach, detach};
 use super::ssa::{Use, far_uses};
 use super::steps::successors;
@@ -34,7 +34,7 @@ pub(super) fn rotate(g: &mut Edit<'_>, body: &LoopBody, first_round: &Known) -> 
     area.add(new_header);
     body.secure_outer_cycles(g);
     let just_header = Area::from_iter([old_header]);
-    members_to_copy(g, &just_header);
+    take_out_singletons(g, &just_header);
     let closed = close(g, &area, &[old_header]);
     let members = just_header.members_in_order(g);
     move_uses_to_phis(g, &members, new_header);

@@ -9,7 +9,7 @@ use super::area::Area;
 use super::body::LoopBody;
 use super::closing::close;
 use super::kept;
-use super::region::members_to_copy;
+use super::region::take_out_singletons;
 use super::steps::{add_predecessor, merged, successors, way_taken};
 use crate::analysis::Successor;
 use crate::ir::ops::Branch;
@@ -82,6 +82,7 @@ impl<'a> Copier<'a> {
 
     /// Copies a block for some edges into it. `members` are its own, each after its operands.
     pub fn copy_block(&mut self, g: &mut Edit<'_>, block: Node, members: &[Node], arrivals: &[Arrival]) {
+        self.round.copies.reserve(members.len());
         let new_block = block_for(g, block, arrivals);
         let phis: SmallVec<[Node; 8]> = g.phis(block).collect();
         for (place, phi) in phis.into_iter().enumerate() {
@@ -160,7 +161,7 @@ pub(super) fn peel(g: &mut Edit<'_>, body: &LoopBody, entries: &[Node], rounds: 
         return Round::default();
     }
     body.secure_outer_cycles(g);
-    members_to_copy(g, &body.area);
+    take_out_singletons(g, &body.area);
     let closed = close(g, &body.area, body.blocks());
     let members = body.members_in_order(g);
     // The blocks are in reverse postorder, so the members of each are next to each other.

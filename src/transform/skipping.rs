@@ -4,7 +4,7 @@ use super::body::LoopBody;
 use super::closing::close;
 use super::kept::{cut_off, memory_phi};
 use super::memory;
-use super::region::members_to_copy;
+use super::region::take_out_singletons;
 use super::steps::add_predecessor;
 use crate::ir::{Edit, Mode, Node};
 
@@ -16,7 +16,7 @@ pub(super) fn skip(g: &mut Edit<'_>, body: &LoopBody, exit: Node) {
         return g.fail(header, "a loop is skipped only along a plain exit, and if `obstacle` finds nothing against it");
     };
     body.secure_outer_cycles(g);
-    members_to_copy(g, &body.area);
+    take_out_singletons(g, &body.area);
     let closed = close(g, &body.area, body.blocks());
     let leaves_memory = |phi: Node| g.mode(phi) == Mode::M && body.contains(g, g.input(phi, like));
     // Without a Phi, the header does not tell which memory the effects of the loop have started from.

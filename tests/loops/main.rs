@@ -7,12 +7,12 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 /// Each pass with limits so wide that it takes nearly every loop.
 const EAGER: [&str; 7] = [
-    "rotate(size=500)",
+    "rotate(size=500,calls=true)",
     "empty-loops",
     "unroll-fully(size=2000)",
     "unswitch(size=500)",
     "peel-loops(size=500)",
-    "unroll(size=500,factor=2)",
+    "unroll(size=500,factor=2,exits=9)",
     "unroll(size=900,factor=4,defer=false)",
 ];
 
@@ -37,7 +37,7 @@ fn each_pass_keeps_what_random_programs_do() {
 #[test]
 fn each_pass_keeps_what_rotated_loops_do() {
     for pass in EAGER {
-        check(&format!("light,rotate(size=500),{pass},simplify,control-flow"));
+        check(&format!("light,rotate(size=500,calls=true),{pass},simplify,control-flow"));
     }
 }
 

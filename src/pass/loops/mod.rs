@@ -5,6 +5,7 @@
 
 mod empty;
 mod forecast;
+mod heat;
 mod peel;
 mod rotate;
 mod select;

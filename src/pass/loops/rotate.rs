@@ -4,10 +4,10 @@
 //! can move its loads in front of it.
 
 use super::forecast::{self, Forecast};
-use super::select::{body_of, loops_if_any, unless};
+use super::select::{body_of, calls_in, loops_if_any, unless};
 use super::size::size_of;
 use crate::analysis::{Loop, Loops};
-use crate::ir::{Edit, Graph, Node, Op, Reason};
+use crate::ir::{Edit, Graph, Node, Op, Reason, Unroll};
 use crate::pass::{Pass, Settings};
 use crate::rewrites;
 use crate::transform::{Known, LoopBody, LoopTools, Toolkit, successors};
@@ -20,16 +20,23 @@ pub(super) fn pass() -> Pass {
     Pass::with_settings("rotate", run)
         .making(ALL, "Moves the test of a loop to its bottom, behind a guard and a preheader.")
         .option("size", 16usize, "The most operations of a header, which the guard repeats.")
+        .option("calls", false, "Whether a loop is rotated even if it has a call that writes memory.")
+}
+
+#[derive(Clone, Copy)]
+struct Options {
+    size: usize,
+    calls: bool,
 }
 
 fn run(g: &mut Edit<'_>, settings: &Settings) {
     let Some(loops) = loops_if_any(g) else { return };
-    let most_size = settings.option("size");
+    let options = Options { size: settings.option("size"), calls: settings.option("calls") };
     // Outer loops come first, so the blocks of those that are still to come stay as they are.
     let mut candidates = loops.all().to_vec();
     candidates.retain(|&around| tests_at_top(g, &loops, around));
     for around in candidates {
-        match plan(g, &loops, around, most_size) {
+        match plan(g, &loops, around, options) {
             Ok(body) => rotate(g, &body),
             Err(reason) => g.decline(around.header, reason),
         }
@@ -57,10 +64,18 @@ fn last_with_code(g: &Graph, block: Node) -> Node {
     }
 }
 
-fn plan(g: &Edit<'_>, loops: &Loops, around: Loop, most_size: usize) -> Result<LoopBody, Reason> {
+fn plan(g: &Edit<'_>, loops: &Loops, around: Loop, options: Options) -> Result<LoopBody, Reason> {
+    let is_to_be_unrolled = !matches!(g.loop_hints(around.header).unroll, Unroll::Unspecified | Unroll::Disable);
+    // Hardly a load can leave such a loop, and the back end puts its test last without a guard.
+    if !options.calls
+        && !is_to_be_unrolled
+        && let Some(call) = calls_in(g, loops, around).find(|&call| g.view().summary(call).writes())
+    {
+        return Err(Reason::new("has-call").because_of(call));
+    }
     let size = size_of(g, g.members(around.header));
-    if size > most_size {
-        let reason = Reason::new("header-too-large").measured(size, "operations", most_size);
+    if size > options.size {
+        let reason = Reason::new("header-too-large").measured(size, "operations", options.size);
         return Err(reason.admitted_by("rotate.size", size));
     }
     let body = body_of(loops, around)?;

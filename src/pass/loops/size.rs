@@ -1,10 +1,14 @@
 //! The size of code in a loop: its [`weight`], without what the back end folds into addresses there.
 
 use crate::analysis::weight;
+use crate::ir::ops::Division;
 use crate::ir::{Graph, Node, Op, ops};
 
 /// The most users of a node that are looked at to tell whether it is a part of addresses.
 const MOST_USERS: usize = 8;
+
+/// What a division of integers counts: it is slow, or else it becomes a product with some shifts.
+const DIVISION: usize = 6;
 
 /// The operations of some nodes.
 pub fn size_of(g: &Graph, nodes: impl IntoIterator<Item = Node>) -> usize {
@@ -17,8 +21,14 @@ pub fn operations(g: &Graph, n: Node) -> usize {
         Op::Conv if extends_load(g, n) => 0,
         Op::Add | Op::Sel if is_addressing(g, n) => 0,
         Op::Mul | Op::Shl if is_scaled_index(g, n) => 0,
+        op if op.is_division() && divides_integers(g, n) => DIVISION,
         _ => weight(g, n),
     }
+}
+
+fn divides_integers(g: &Graph, n: Node) -> bool {
+    let Division { divisor, .. } = g.unpack(n);
+    g.mode(divisor).is_int()
 }
 
 /// Machines extend an integer as they load it.

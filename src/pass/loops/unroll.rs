@@ -14,10 +14,11 @@
 //! again, which [`Builtin::OptimisedAgain`] tells: its vectoriser does better on the old loop.
 
 use super::forecast::selector_for;
-use super::select::{body_of, loops_if_any, unless, unless_optimised_for_size};
+use super::heat::unless_cold;
+use super::select::{body_of, loops_if_any, unless, unless_calling, unless_optimised_for_size};
 use super::size::size_of;
-use crate::analysis::{CountedExit, Evolution, Loop, Loops};
-use crate::ir::{Builtin, Comparison, Edit, Graph, LoopHints, Make, Mode, Node, Op, Reason, Unroll, Value, ops, proj};
+use crate::analysis::{CountedExit, Evolution, Loop, Loops, Successor};
+use crate::ir::{Builtin, Comparison, Edit, Graph, LoopHints, Make, Mode, Node, Reason, Unroll, ops, proj};
 use crate::pass::{Pass, Settings};
 use crate::rewrites;
 use crate::transform::{Known, LoopBody, LoopTools, Point, Toolkit, branch_instead, memory_phi};
@@ -28,14 +29,15 @@ rewrites! { ALL:
 
 /// The operations that the copies share: the step of the counter, its test, and the branch.
 const SHARED: usize = 3;
-/// The most copies, and their most operations, for a loop whose author asks for unrolling.
-const ASKED: Limits = Limits { factor: 64, size: 8192 };
+/// The limits for a loop whose author asks for unrolling.
+const ASKED: Limits = Limits { factor: 64, size: 8192, exits: usize::MAX };
 
 pub(super) fn pass() -> Pass {
     Pass::with_settings("unroll", run)
         .making(ALL, "Lets small counted loops run several rounds for each test.")
         .option("size", 32usize, "The most operations of the unrolled loop.")
         .option("factor", 8usize, "The most rounds at a time.")
+        .option("exits", 1usize, "The most edges out of the loop. Each copy repeats all but one.")
         .option("defer", true, "Whether LLVM's optimiser, if it runs afterwards, finds the loop as it was.")
 }
 
@@ -43,6 +45,7 @@ pub(super) fn pass() -> Pass {
 struct Limits {
     factor: usize,
     size: usize,
+    exits: usize,
 }
 
 struct Plan {
@@ -55,7 +58,11 @@ struct Plan {
 
 fn run(g: &mut Edit<'_>, settings: &Settings) {
     let Some(loops) = loops_if_any(g) else { return };
-    let limits = Limits { factor: settings.option::<usize>("factor").min(ASKED.factor), size: settings.option("size") };
+    let limits = Limits {
+        factor: settings.option::<usize>("factor").min(ASKED.factor),
+        size: settings.option("size"),
+        exits: settings.option("exits"),
+    };
     let defers = settings.option("defer");
     let mut plans = Vec::new();
     for around in loops.innermost() {
@@ -77,30 +84,31 @@ fn plan(g: &Edit<'_>, loops: &Loops, around: Loop, limits: Limits) -> Result<Pla
     if matches!(hint, Unroll::Disable | Unroll::Count(0 | 1)) {
         return Err("disabled-by-hint".into());
     }
+    if hint == Unroll::Unspecified {
+        unless_optimised_for_size(g)?;
+        unless_calling(g, loops, around)?;
+    }
     let body = body_of(loops, around)?;
     let most = match hint {
         Unroll::Count(factor) => most_factor(g, &body, Limits { factor: ASKED.factor.min(factor as usize), ..ASKED })?,
         Unroll::Enable | Unroll::Full => most_factor(g, &body, Limits { factor: limits.factor, ..ASKED })?,
-        _ => {
-            check_that_it_pays(g, &body)?;
-            most_factor(g, &body, limits)?
-        }
+        _ => most_factor(g, &body, limits)?,
     };
-    let exit = exit_at_bottom(g, &body, around)?;
+    let exits = body.exits(g);
+    if exits.len() > limits.exits && hint == Unroll::Unspecified {
+        let reason = Reason::new("several-exits").measured(exits.len(), "exits", limits.exits);
+        return Err(reason.admitted_by("unroll.exits", exits.len()));
+    }
+    let exit = exit_at_bottom(g, &body, around, &exits)?;
     if is_remainder(g, &body) {
         return Err("already-unrolled".into());
+    }
+    if hint == Unroll::Unspecified {
+        unless_cold(g.view(), loops, around)?;
     }
     unless(body.obstacle_to_peeling(g.view()))?;
     let factor = fitting_factor(most, exit.repeats.constant()).ok_or("too-few-rounds")?;
     Ok(Plan { body, exit, factor })
-}
-
-fn check_that_it_pays(g: &Graph, body: &LoopBody) -> Result<(), Reason> {
-    unless_optimised_for_size(g)?;
-    match body.members(g).find(|&n| g.op(n) == Op::Call) {
-        Some(call) => Err(Reason::new("has-call").because_of(call)),
-        None => Ok(()),
-    }
 }
 
 /// The most copies that the limits allow.
@@ -116,10 +124,10 @@ fn most_factor(g: &Graph, body: &LoopBody, limits: Limits) -> Result<usize, Reas
 }
 
 /// The counted exit whose other way is the only one back to the header.
-fn exit_at_bottom(g: &Graph, body: &LoopBody, around: Loop) -> Result<CountedExit, Reason> {
+fn exit_at_bottom(g: &Graph, body: &LoopBody, around: Loop, exits: &[Successor]) -> Result<CountedExit, Reason> {
     let [back] = body.back_edges(g)[..] else { return Err("not-rotated".into()) };
     let branch = g.producer(back.edge);
-    let exit = body.exits(g).into_iter().find(|exit| g.producer(exit.edge) == branch).ok_or("not-rotated")?;
+    let exit = exits.iter().find(|exit| g.producer(exit.edge) == branch).ok_or("not-rotated")?;
     let counted = Evolution::of(g, around).counted_exit(g, exit.edge);
     // The mode must hold the factor.
     counted.filter(|exit| exit.repeats.mode.bits() >= Mode::I8.bits()).ok_or("unknown-count".into())
@@ -142,7 +150,8 @@ fn fitting_factor(most: usize, repeats: Option<u64>) -> Option<usize> {
         return None;
     }
     let power_of_two = 1 << most.ilog2();
-    let divisor = rounds.and_then(|rounds| (power_of_two / 2 + 1..=most).rfind(|&factor| rounds % factor as u128 == 0));
+    let divisor =
+        rounds.and_then(|rounds| ((power_of_two / 2).max(2)..=most).rfind(|&factor| rounds % factor as u128 == 0));
     Some(divisor.unwrap_or(power_of_two))
 }
 
@@ -154,6 +163,7 @@ struct Shares {
     unrolled: Node,
     /// Some are left for the old loop.
     are_left: Node,
+    is_one_left_at_most: bool,
 }
 
 impl Shares {
@@ -167,6 +177,7 @@ impl Shares {
                 are_few: g.constant(false),
                 unrolled: g.int(mode, rounds - left),
                 are_left: g.constant(left != 0),
+                is_one_left_at_most: left == 1,
             };
         }
         let repeats = plan.exit.repeats.build(g);
@@ -180,6 +191,7 @@ impl Shares {
             are_few: g.cmp(Comparison::ULT, repeats, low_bits),
             unrolled: g.and(rounds, high_bits),
             are_left: g.cmp(Comparison::NE, left, zero),
+            is_one_left_at_most: factor == 2,
         }
     }
 }
@@ -189,7 +201,8 @@ fn unroll(g: &mut Edit<'_>, plan: &Plan, defers: bool) -> Option<Node> {
     let Plan { body, exit, factor } = plan;
     let preheader = g.make_preheader(body)?;
     let shares = Shares::build(g.in_block(preheader), plan);
-    let skips = if defers { or_optimised_again(g, shares.are_few) } else { shares.are_few };
+    let is_deferred = if defers { optimised_again(g) } else { g.constant(false) };
+    let skips = g.or(shares.are_few, is_deferred);
     let ways = branch_instead(g, g.terminator(preheader)?, skips)?;
 
     // Until the jump back is made, the new loop is a row of peeled rounds that begins with Phis of one operand.
@@ -213,9 +226,12 @@ fn unroll(g: &mut Edit<'_>, plan: &Plan, defers: bool) -> Option<Node> {
     values.push(still_left);
     jump_back(g, branch, still_left, &phis, &values)?;
     if !exit.repeats.may_miss {
-        let leaves_if_true = !selector_for(g, exit.exit).is_zero();
-        let selector = if leaves_if_true { g.at(branch).not(shares.are_left) } else { shares.are_left };
-        g.set_input(branch, ops::Cond::SELECTOR, selector);
+        go_on_if(g, last.of(exit.exit), shares.are_left);
+        // The back end makes less code of a single round than of a loop.
+        if shares.is_one_left_at_most {
+            let goes_on = goes_on_when_deferred(g, exit, is_deferred);
+            go_on_if(g, exit.exit, goes_on);
+        }
     }
 
     let hints = g.loop_hints(old_header);
@@ -227,11 +243,24 @@ fn unroll(g: &mut Edit<'_>, plan: &Plan, defers: bool) -> Option<Node> {
     Some(header)
 }
 
-fn or_optimised_again(g: &mut Edit<'_>, condition: Node) -> Node {
+/// Lets the Cond of `exit` take its other way just if `condition` holds.
+fn go_on_if(g: &mut Edit<'_>, exit: Node, condition: Node) {
+    let branch = g.producer(exit);
+    let selector = if selector_for(g, exit).is_zero() { condition } else { g.at(branch).not(condition) };
+    g.set_input(branch, ops::Cond::SELECTOR, selector);
+}
+
+/// The old loop's own test, but only if the new loop is skipped for LLVM's sake.
+fn goes_on_when_deferred(g: &mut Edit<'_>, exit: &CountedExit, is_deferred: Node) -> Node {
+    g.at(g.producer(exit.exit));
+    let goes_on = g.cmp(exit.goes_on_while, exit.tested, exit.bound);
+    g.and(goes_on, is_deferred)
+}
+
+fn optimised_again(g: &mut Edit<'_>) -> Node {
     let memory = g.no_memory();
     let question = g.new_builtin(Builtin::OptimisedAgain, memory, &[]);
-    let answer = g.project(question, proj::RESULT, Mode::B);
-    if g.value(condition) == Some(Value::from(false)) { answer } else { g.or(condition, answer) }
+    g.project(question, proj::RESULT, Mode::B)
 }
 
 /// Passes each value that goes along `jump` into a Phi through a new Phi of `block`, and gives those.

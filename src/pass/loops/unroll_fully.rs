@@ -7,10 +7,11 @@ use super::forecast::{self, Forecast, selector_for};
 use super::select::{body_of, loops_if_any, unless};
 use super::size::size_of;
 use crate::analysis::{Evolution, Loop, Loops};
-use crate::ir::{CallFlags, Edit, Graph, Node, Reason, Unroll, Value};
+use crate::ir::ops::Branch;
+use crate::ir::{CallFlags, Edit, Graph, Node, Reason, Unroll, Value, ops};
 use crate::pass::{Pass, Settings};
 use crate::rewrites;
-use crate::transform::{Known, LoopBody, LoopTools};
+use crate::transform::{Known, LoopBody, LoopTools, successors};
 
 rewrites! { ALL:
     EXPAND "expand-loop" Other "A loop of few rounds becomes a copy of its body for each.";
@@ -64,9 +65,17 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
 
 /// Unrolls those of some innermost loops that are worth it, and gives the headers of the loops around those.
 fn unroll_all(g: &mut Edit<'_>, loops: &Loops, candidates: &[Loop], limits: Limits) -> Vec<Node> {
-    let last_exits: Vec<Option<LastExit>> = candidates.iter().map(|&around| last_exit(g, around)).collect();
+    // Counts need the analyses, so all are found before the first change.
+    let mut counted = Vec::new();
+    for &around in candidates {
+        if may_have_constant_count(g, loops, around) {
+            counted.push((around, last_exit(g, around)));
+        } else {
+            g.decline(around.header, "unknown-count");
+        }
+    }
     let mut parents = Vec::new();
-    for (&around, last_exit) in candidates.iter().zip(last_exits) {
+    for (around, last_exit) in counted {
         match plan(g, loops, around, last_exit, limits) {
             Ok(Plan { body, rounds }) => {
                 let entries: Vec<Node> = body.entries(g).iter().map(|entry| entry.edge).collect();
@@ -78,6 +87,32 @@ fn unroll_all(g: &mut Edit<'_>, loops: &Loops, candidates: &[Loop], limits: Limi
         }
     }
     parents
+}
+
+/// Does some exit depend on constants alone, or compare with a bound that may lie a constant away from a first value?
+fn may_have_constant_count(g: &Graph, loops: &Loops, around: Loop) -> bool {
+    let is_inside = |n: Node| loops.contains(around, g.block(n));
+    let mut first_values = Vec::new();
+    for phi in g.phis(around.header) {
+        first_values.extend(g.inputs(phi).iter().filter(|&&value| !is_inside(value)));
+    }
+    let is_near_a_first = |bound: Node| first_values.iter().any(|&first| base_of(g, first) == base_of(g, bound));
+    let may_decide = |selector: Node| match g.parts(selector) {
+        Some(ops::Cmp { left, right, .. }) => [left, right].into_iter().any(|it| !is_inside(it) && is_near_a_first(it)),
+        None => first_values.iter().any(|&first| g.is_const(first)),
+    };
+    loops.blocks(around).iter().any(|&block| {
+        let selector = g.terminator(block).and_then(|last| g.parts(last)).map(|Branch { selector }| selector);
+        selector.is_some_and(may_decide) && successors(g, block).iter().any(|way| !is_inside(way.block))
+    })
+}
+
+/// The value without the constant that is added to it; `None` for a constant.
+fn base_of(g: &Graph, n: Node) -> Option<Node> {
+    match g.parts(n) {
+        Some(ops::Add { left, right }) if g.is_const(right) => Some(left),
+        _ => (!g.is_const(n)).then_some(n),
+    }
 }
 
 fn last_exit(g: &Graph, around: Loop) -> Option<LastExit> {
@@ -151,13 +186,19 @@ fn foresee_rounds(
         // Without a count, the search goes on only while constants steer the loop.
         let is_steered = next.is_none() || exits.iter().any(|exit| !round.may_take(exit.edge));
         rounds.push(round.known);
-        if last.is_none() && (!is_steered || size > limits.size || rounds.len() > limits.rounds) {
-            return Err("unknown-count".into());
+        match last {
+            None if !is_steered || size > limits.size || rounds.len() > limits.rounds => {
+                return Err("unknown-count".into());
+            }
+            Some(last) if size > limits.size => {
+                let rounds_left = (last.repeats as usize + 1).saturating_sub(rounds.len());
+                let at_most = size + rounds_left * size_of(g, members.iter().copied());
+                let reason =
+                    Reason::new("too-large").measured(size + rounds_left * round.size, "operations", limits.size);
+                return Err(reason.admitted_by("unroll-fully.size", at_most));
+            }
+            _ => {}
         }
-    }
-    if size > limits.size {
-        let reason = Reason::new("too-large").measured(size, "operations", limits.size);
-        return Err(reason.admitted_by("unroll-fully.size", size));
     }
     Ok(rounds)
 }

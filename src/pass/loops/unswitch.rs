@@ -4,7 +4,7 @@
 //! round that leads there.
 
 use super::forecast::Forecast;
-use super::select::{body_of, loops_if_any, unless, unless_optimised_for_size};
+use super::select::{body_of, loops_if_any, unless, unless_calling, unless_optimised_for_size};
 use super::size::size_of;
 use crate::analysis::{Loop, Loops};
 use crate::ir::{Attr, Edit, Graph, Make, Mode, Node, Op, Reason, Value, ops};
@@ -34,8 +34,7 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
     let mut candidates = loops.innermost();
     candidates.retain(|&around| has_invariant_branch(g, &loops, around));
     for around in candidates {
-        let outcome = body_of(&loops, around).and_then(|body| unswitch_all(g, &body, most_growth));
-        if let Err(reason) = outcome {
+        if let Err(reason) = unswitch_all(g, &loops, around, most_growth) {
             g.decline(around.header, reason);
         }
     }
@@ -70,9 +69,10 @@ struct Plan {
 }
 
 /// Takes out the exits, and then the one other branch that costs least.
-fn unswitch_all(g: &mut Edit<'_>, body: &LoopBody, most_growth: usize) -> Result<(), Reason> {
+fn unswitch_all(g: &mut Edit<'_>, loops: &Loops, around: Loop, most_growth: usize) -> Result<(), Reason> {
     unless_optimised_for_size(g)?;
-    let mut body = body.clone();
+    unless_calling(g, loops, around)?;
+    let mut body = body_of(loops, around)?;
     for _ in 0..MOST_BRANCHES {
         unless(body.obstacle_to_peeling(g.view()))?;
         let Some(plan) = best_plan(g, &body) else { break };

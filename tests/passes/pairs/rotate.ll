@@ -1,7 +1,7 @@
 @g = global i32 0
 
 ; case: rotate-loop, unless the loop tests at its bottom, its header is large, or a call there must stay one
-; passes: rotate(size=4)
+; passes: rotate(size=4,calls=true)
 define i32 @f(i32 %n) {
 entry:
   br label %head

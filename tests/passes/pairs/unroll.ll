@@ -21,6 +21,7 @@ done:
 define i32 @same(i32 %x) { ret i32 %x }
 
 ; case: unroll-loop with a constant count and a second exit, unless it runs once
+; passes: unroll(exits=2)
 define i32 @f(i32 %n) {
 entry:
   br label %loop

@@ -33,11 +33,10 @@ odd:
   br label %latch
 latch:
   %value = phi i32 [%triple, %odd], [%sum, %loop]
-  %more = <<add i32 %value, 1|add i32 %value, 1|call i32 @third(i32 %n, i32 %n, i32 %value)>>
+  %more = <<add|add|udiv>> i32 %value, 2
   %next = add i32 %i, 1
   %again = icmp slt i32 %next, 9
   br i1 %again, label %loop, label %done
 done:
   ret i32 %more
 }
-define i32 @third(i32 %a, i32 %b, i32 %c) { ret i32 %c }
