@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use super::constant::{Binding, Constant};
 use super::entry::parameter_nodes;
-use super::tidy::tidy;
+use super::tidy::{is_worth_tidying, tidy};
 use crate::analysis::{Caller, Callers, REQUIRED_TAIL};
 use crate::ir::{Arguments, Edit, Entity, Map, Node, Program, View, ops};
 use crate::pass::{Pass, Run};
@@ -61,7 +61,7 @@ fn run(run: &mut Run<'_>) -> Result<()> {
     let settings = run.settings();
     run.edit_each(&functions, |g| {
         apply(g, &findings[&g.entity()]);
-        if g.rewrites_made() > 0 {
+        if g.rewrites_made() > 0 && is_worth_tidying(g) {
             tidy(g, settings);
         }
     })

@@ -2,7 +2,7 @@
 //!
 //! Both need a variable that no other module can name, and whose address is used only by accesses that we see.
 
-use super::tidy::tidy;
+use super::tidy::{is_worth_tidying, tidy};
 use crate::analysis::{Mentions, PointerUse, Usage, Usages, for_each_pointer_use};
 use crate::ir::{Definition, Edit, Entity, Global, Graph, Node, Program, Set, ops};
 use crate::pass::{Pass, Run};
@@ -40,17 +40,24 @@ fn run(run: &mut Run<'_>) -> Result<()> {
         return Ok(());
     }
 
-    let mut concerned = Vec::new();
-    for (g, mentions) in Mentions::of_all(run.program()) {
-        if mentions.addresses.iter().any(|it| constants.contains(&it.entity) || unread.contains(&it.entity)) {
-            concerned.push(g.entity());
+    // A pointer to a function must be read before the inliner runs, however large its reader is.
+    let program = run.program();
+    let is_urgent = |variable: &Entity| !program[*variable].references().is_empty();
+    let urgent: Set<Entity> = constants.iter().copied().filter(is_urgent).collect();
+    let mut writers = Vec::new();
+    let mut readers = Vec::new();
+    for (g, mentions) in Mentions::of_all(program) {
+        let names = |variables: &Set<Entity>| mentions.addresses.iter().any(|it| variables.contains(&it.entity));
+        if names(&unread) {
+            writers.push(g.entity());
+        }
+        if names(if is_worth_tidying(&g) { &constants } else { &urgent }) {
+            readers.push(g.entity());
         }
     }
     let settings = run.settings();
-    run.edit_each(&concerned, |g| {
-        remove_stores(g, &unread);
-        tidy(g, settings);
-    })
+    run.edit_each(&writers, |g| remove_stores(g, &unread))?;
+    run.edit_each(&readers, |g| tidy(g, settings))
 }
 
 /// The variables that are no constants, and whose first content we know.

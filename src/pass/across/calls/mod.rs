@@ -11,7 +11,7 @@ mod strings;
 
 use self::library::Outcome;
 use self::rewrites::{ALL, CONSTANT_CALL, DEAD_CODE, EXPAND_CALL, NO_RETURN, NO_UNWIND, UNUSED_CALL};
-use crate::analysis::{Analyses, REQUIRED_TAIL, library_call};
+use crate::analysis::{Analyses, REQUIRED_TAIL, has_required_tail_call, library_call};
 use crate::ir::{Edit, May, Node, Op, Summary, proj};
 use crate::pass::Pass;
 use crate::transform::cut_unreachable;
@@ -25,9 +25,10 @@ pub(super) fn pass() -> Pass {
 
 pub(in crate::pass) fn run(g: &mut Edit<'_>) {
     let mut sweep = Sweep::default();
+    let has_required_tail = has_required_tail_call(g.view());
     // Backwards, so that a call whose result only a needless call takes goes too.
     for call in g.walk_op(Op::Call).into_iter().rev() {
-        if g.is_live(call) && !g.view().call_flags(call).intersects(REQUIRED_TAIL) {
+        if g.is_live(call) && !(has_required_tail && g.view().call_flags(call).intersects(REQUIRED_TAIL)) {
             sweep.visit(g, call);
         }
     }

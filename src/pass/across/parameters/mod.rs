@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use self::plan::Plan;
 use crate::analysis::Callers;
 use crate::ir::{Entity, Map, Node};
-use crate::pass::{Pass, Run, scalars};
+use crate::pass::{Pass, Run};
 use crate::{Result, rewrites};
 
 rewrites! { ALL:
@@ -43,7 +43,6 @@ fn run(run: &mut Run<'_>) -> Result<()> {
     let mut plans = Map::default();
     // For each function that must be edited, its calls of those that have a plan.
     let mut concerned = BTreeMap::<Entity, Vec<Node>>::new();
-    let mut with_freed_slots = Vec::new();
     for (function, plan) in proposals {
         if !retype(run, function, &plan)? {
             continue;
@@ -51,18 +50,12 @@ fn run(run: &mut Run<'_>) -> Result<()> {
         concerned.entry(function).or_default();
         for caller in callers.direct(function) {
             concerned.entry(caller.function).or_default().push(caller.call);
-            if plan.passes_values() {
-                with_freed_slots.push(caller.function);
-            }
         }
         plans.insert(function, plan);
     }
 
     let functions: Vec<Entity> = concerned.keys().copied().collect();
-    run.adapt_each(&functions, |g| adapt::function(g, &concerned[&g.entity()], &plans))?;
-    with_freed_slots.sort_unstable();
-    with_freed_slots.dedup();
-    run.edit_each(&with_freed_slots, |g| g.run_inner_pass("scalars", scalars::run))
+    run.adapt_each(&functions, |g| adapt::function(g, &concerned[&g.entity()], &plans))
 }
 
 /// Gives a function the signature of its plan, unless the driver skips that.
