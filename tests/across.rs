@@ -2,7 +2,7 @@
 
 mod common;
 
-use irscope::ir::{Access, Arguments, May, RewriteId, Summary};
+use irscope::ir::{Access, Arguments, Init, May, RewriteId, Summary, Variable};
 use irscope::prelude::*;
 
 fn after(passes: &str, text: &str) -> Program {
@@ -318,4 +318,19 @@ fn random_programs_do_what_they_did() {
     ] {
         irscope::random::check_pass(passes.parse::<Pipeline>().unwrap());
     }
+}
+
+#[test]
+fn a_variable_that_a_pass_adds_keeps_its_stores() {
+    fn note_entries(run: &mut Run) -> irscope::Result<()> {
+        let idle = run.program().lookup("idle").unwrap();
+        run.rewrite("note", idle, |program| {
+            program.add_variable("count", Variable::new(Type::of(Mode::I32), Init::Zero))?;
+            program.edit(idle, count_entries_of_idle)
+        })?;
+        Ok(())
+    }
+    let mut program = Format::Llvm.read("test.ll", "define void @idle() { ret void }", ()).unwrap();
+    Pipeline::standard().before("inline", pass!(note_entries)).unwrap().run(&mut program, ()).unwrap();
+    assert_eq!(program.function("idle").unwrap().nodes_of(Op::Store).len(), 1);
 }

@@ -15,6 +15,9 @@ const MOST_JOINS: usize = 64;
 /// The most uses that a walk looks at once it has passed a Phi or Mux. Before that, no two walks share a node.
 const MOST_SHARED_USES: usize = 2048;
 
+/// Asking what a call does takes time for each of its arguments. So a pointer is not followed into one with more.
+const MOST_ARGUMENTS: usize = 64;
+
 /// The most nodes that a walk backwards visits.
 const MOST_STEPS_BACK: usize = 96;
 
@@ -91,6 +94,7 @@ fn kind_of_use(g: &Graph, user: Node, index: usize) -> PointerUse {
     }
     match g.op(user) {
         Op::Call if index == ops::Call::CALLEE => PointerUse::Callee,
+        Op::Call if g.args(user).len() > MOST_ARGUMENTS => PointerUse::Lost,
         Op::Call => PointerUse::Argument(index - ops::Call::ARGUMENTS),
         Op::Cmp => PointerUse::Compare,
         Op::Phi | Op::Mux => PointerUse::Join,

@@ -5,8 +5,8 @@ use std::ops::Deref;
 use super::{Cause, Edit, RewriteId};
 use crate::ir::program::stale;
 use crate::ir::{
-    CallFlags, Definition, Entity, Global, Graph, Hooks, Linkage, Name, Op, Original, Program, Signature, Text,
-    Variable,
+    CallFlags, Definition, Entity, Global, GlobalFlags, Graph, Hooks, Linkage, Name, Op, Original, Program, Signature,
+    Text, Variable,
 };
 use crate::{Error, Result};
 
@@ -63,9 +63,12 @@ impl ProgramEdit<'_> {
     }
 
     /// Adds a variable that no other module can see, under this name or a similar one that is not taken.
+    ///
+    /// It is [`KEPT`](GlobalFlags::KEPT), since you may look at it from outside of the program, as at a counter. So no
+    /// later pass drops its stores, or takes it for a constant.
     pub fn add_variable(&mut self, name: &str, variable: Variable) -> Result<Entity> {
         let global = Global::new(self.unused_name(name.as_bytes()), Definition::Variable(variable));
-        self.add(Global { linkage: Linkage::Internal, ..global })
+        self.add(Global { linkage: Linkage::Internal, flags: GlobalFlags::KEPT, ..global })
     }
 
     /// Adds a copy of an entity that no other module can see, under this name or a similar one that is not taken.

@@ -5,7 +5,7 @@
 //! parameter is handed on to. A branch does not count, since unswitching takes that out of its loop for any caller.
 
 use crate::analysis::Analyses;
-use crate::ir::{Arguments, Entity, Graph, Map, Node, Op, OpFlags, Program, View, ops};
+use crate::ir::{Entity, Graph, Map, Node, Op, OpFlags, Program, View, ops};
 use crate::pass::across::entry::parameter_nodes;
 
 /// The most calls through which a parameter is followed.
@@ -21,10 +21,10 @@ pub struct Gains(Map<(Entity, usize), bool>);
 impl Gains {
     /// Does it pay to know the parameter at this place of a function?
     pub fn pays(&mut self, program: &Program, function: Entity, place: usize) -> bool {
-        *self.0.entry((function, place)).or_insert_with(|| {
-            let first = Arrival::at(program, function, place);
-            place < Arguments::LAST && first.is_some_and(has_costly_use)
-        })
+        *self
+            .0
+            .entry((function, place))
+            .or_insert_with(|| Arrival::at(program, function, place).is_some_and(has_costly_use))
     }
 }
 

@@ -113,7 +113,7 @@ impl Specialiser {
     /// The version of its callee that a call would gain from.
     fn version_for(&mut self, program: &Program, caller: &Caller) -> Option<Version> {
         let mut wanted = Arguments::NONE;
-        for place in 0..program.context()[caller.signature].params.len() {
+        for place in 0..program.context()[caller.signature].params.len().min(Arguments::LAST) {
             if caller.constants.contains(place) && self.gains.pays(program, caller.callee, place) {
                 wanted = wanted.with(place);
             }
