@@ -26,22 +26,26 @@ mod tail_recursion;
 pub use constant_operations::Costs;
 pub use driver::*;
 
-/// The named pipelines. `default` lowers before it compacts and inlines, so that each address is lowered once and
-/// leaves no gap behind.
-const PIPELINES: [(&str, &str); 3] = [
-    ("none", ""),
-    ("light", "scalars,simplify,forward,simplify,control-flow,dead-nodes"),
-    (
-        "default",
-        "scalars,simplify,forward,lower,calls,control-flow,dead-nodes,tail-recursion,\
-         constant-variables,constant-arguments,specialise,inline,unused-functions,\
-         constant-arguments,parameters,constant-variables,effects,\
-         calls,scalars,simplify,load-store,simplify,propagate,control-flow,\
-         rotate,loop-memory,simplify,invariants,widen,counters,simplify,idioms,counters,empty-loops,unroll-fully,unswitch,peel-loops,\
-         simplify,control-flow,scalars,reassociate,gvn,load-store,calls,narrow,simplify,strength-reduce,invariants,unroll,\
-         simplify,control-flow,divmod,constant-operations,place,tail-calls,unused-functions",
-    ),
-];
+/// The named pipelines.
+const PIPELINES: [(&str, &str); 3] =
+    [("none", ""), ("light", "scalars,simplify,forward,simplify,control-flow,dead-nodes"), ("default", DEFAULT)];
+
+const DEFAULT: &str = concat!(
+    // Each function on its own, as it is read. Lowering comes before the compaction, which closes its gaps.
+    "scalars,simplify,forward,lower,control-flow,dead-nodes,tail-recursion,",
+    // Across functions.
+    "constant-variables,constant-arguments,specialise,inline,unused-functions,",
+    "constant-arguments,parameters,constant-variables,effects,",
+    // What inlining has brought together.
+    "calls,scalars,constant-operations(only-shifts=true),simplify,load-store,simplify,propagate,control-flow,",
+    // Loops lose what does not change in them, and then what their counters decide.
+    "rotate,loop-memory,simplify,invariants,widen,counters,simplify,idioms,exit-values,empty-loops,",
+    "unroll-fully,unswitch,peel-loops,",
+    // What the copies of loops have in common.
+    "simplify,control-flow,scalars,reassociate,gvn,load-store,calls,narrow,simplify,",
+    // The shape that a back end wants.
+    "invariants,unroll,simplify,control-flow,strength-reduce,divmod,place,tail-calls,unused-functions",
+);
 
 impl Pass {
     /// Every built-in pass.

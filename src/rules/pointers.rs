@@ -6,13 +6,14 @@
 use super::constants::replace_by_constant;
 use crate::analysis::Pointer;
 use crate::analysis::dataflow::is_never_null;
-use crate::ir::{Comparison, Edit, Graph, Make, Node, Promises, Value, View, ops};
+use crate::ir::{Comparison, Edit, Graph, Make, Node, Op, Promises, Value, View, ops};
 use crate::rewrites;
 
 rewrites! { pub(super) ALL:
     POINTERS_COMPARED "pointers-compared" ConstantEvaluation "No object is at null, and known offsets decide equality.";
     OFFSETS_COMPARED "offsets-compared" Algebraic "Two steps from one pointer are equal if their offsets are.";
     CONVERSIONS_COMPARED "conversions-compared" Algebraic "Addresses compare alike as pointers and as integers.";
+    CHOICE_COMPARED "choice-compared" Algebraic "A test that each choice of a Mux decides is a test of its selector.";
     OFFSET_ZERO "offset-zero" Algebraic "A pointer moved by 0 is that pointer.";
     OFFSETS_JOINED "offsets-joined" Algebraic "A pointer moved by two constants is moved by their sum.";
     OFFSETS_SUBTRACTED "offsets-subtracted" Algebraic "Two steps from one pointer are as far apart as their offsets.";
@@ -101,11 +102,29 @@ pub(super) fn simplify_comparison(g: &mut Edit<'_>, n: Node) -> bool {
         let holds = are_equal == (comparison == Comparison::EQ);
         return replace_by_constant(g, POINTERS_COMPARED, n, holds.into());
     }
+    if g.op(left) == Op::Mux {
+        return test_choice(g, n);
+    }
     let Some(offsets) = Offsets::between(g, left, right) else { return false };
     g.rewrite(OFFSETS_COMPARED, n, |g| {
         let (left, right) = offsets.make(g, left);
         let test = g.cmp(comparison, left, right);
         g.replace(n, test);
+    })
+}
+
+/// `n` tests a Mux for equality.
+fn test_choice(g: &mut Edit<'_>, n: Node) -> bool {
+    let ops::Cmp { left, right, comparison } = g.unpack(n);
+    let ops::Mux { selector, if_false, if_true } = g.unpack(left);
+    let is_equal = |choice: Node| are_equal_pointers(g.view(), choice, right);
+    let (Some(when_false), Some(when_true)) = (is_equal(if_false), is_equal(if_true)) else { return false };
+    g.rewrite(CHOICE_COMPARED, n, |g| {
+        let wants_equal = comparison == Comparison::EQ;
+        let if_false = g.constant(when_false == wants_equal);
+        let if_true = g.constant(when_true == wants_equal);
+        let outcome = g.mux(selector, if_false, if_true);
+        g.replace(n, outcome);
     })
 }
 
@@ -126,6 +145,9 @@ fn compare_unconverted(g: &mut Edit<'_>, n: Node) -> bool {
 /// Whether two pointers are equal, if that is known. Those into different objects may be: one can end where the other
 /// begins, and the linker may give two names one address.
 fn are_equal_pointers(g: View<'_>, left: Node, right: Node) -> Option<bool> {
+    if left == right {
+        return Some(true);
+    }
     let pointer = Pointer::of(&g, left);
     match g.value(right) {
         Some(constant) if constant.is_zero() && is_never_null(g, pointer) => Some(false),

@@ -6,7 +6,7 @@ use super::copier::{Body, CopiedCall, Site, copy_body};
 use super::exits::{Values, join};
 use super::unwinding::Pad;
 use crate::analysis::Analyses;
-use crate::ir::{Edit, Graph, Make, Mode, Node, Op, ops, proj};
+use crate::ir::{Edit, Graph, LoopHints, Make, Mode, Node, Op, ops, proj};
 use crate::transform::{Toolkit, fill_slot, redirect, slot_for, split_start_block, take_label};
 
 /// Inlines `callee` at `call`, to which there must be no [`obstacle`](super::obstacle). It returns the copies of the
@@ -103,6 +103,9 @@ fn split_before(g: &mut Edit<'_>, call: Node) -> Node {
     for index in (0..edges.len()).rev() {
         g.swap_remove_input(lower, index);
     }
+    let hints = g.loop_hints(lower);
+    g.set_loop_hints(upper, hints);
+    g.set_loop_hints(lower, LoopHints::default());
     // A loop stays alive through its header. libFirm also keeps a block that has no way on.
     if g.is_loop_header(lower) && g.terminator(lower).is_some() {
         redirect(g, lower, upper, |_, _, _| true);
