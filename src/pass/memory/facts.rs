@@ -15,12 +15,14 @@ pub struct Facts<'d> {
     /// It stays true: a forwarded value is the address of a slot only if that was stored, and so has escaped.
     pub aliasing: Aliasing,
     pub reach: Reach,
+    /// The most edges of a join at which a Load is moved.
+    pub most_edges: usize,
     dom: &'d Dominators,
 }
 
 impl<'d> Facts<'d> {
-    pub fn new(g: &Graph, dom: &'d Dominators, reach: Reach) -> Facts<'d> {
-        Facts { aliasing: Aliasing::of(g), reach, dom }
+    pub fn new(g: &Graph, dom: &'d Dominators, reach: Reach, most_edges: usize) -> Facts<'d> {
+        Facts { aliasing: Aliasing::of(g), reach, most_edges, dom }
     }
 
     /// Does this pointer have one value on all edges into `block` and in it? Only then may a search carry it across

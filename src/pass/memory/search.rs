@@ -11,9 +11,10 @@ use smallvec::SmallVec;
 use super::constant::{self, Content};
 use super::course::Course;
 use super::facts::{Facts, Reach};
+use super::touched::Places;
 use crate::analysis::{Base, BulkAccess, BulkSource, Effects, Object, Overlap, Pointer, Range, always_continues};
 use crate::ir::ops::MemoryAccess;
-use crate::ir::{AliasTag, Edit, Make, Mode, Node, Op, Slot, View, proj};
+use crate::ir::{AliasTag, Edit, Graph, Make, Mode, Node, Op, Slot, View, proj};
 use crate::pass::scalars::can_load_on_edge;
 use crate::transform::{extract, splat};
 
@@ -60,6 +61,7 @@ enum Finding {
 
 pub struct Search<'f> {
     facts: &'f Facts<'f>,
+    pub places: Places,
     joins: Vec<Join>,
     steps_left: usize,
     /// The mode of the value that is sought.
@@ -80,9 +82,10 @@ pub fn fills_its_bytes(mode: Mode) -> bool {
 }
 
 impl<'f> Search<'f> {
-    pub fn new(facts: &'f Facts<'f>) -> Search<'f> {
+    pub fn new(g: &Graph, facts: &'f Facts<'f>) -> Search<'f> {
         Search {
             facts,
+            places: Places::new(g),
             joins: Vec::new(),
             steps_left: 0,
             mode: Mode::M,
@@ -95,7 +98,7 @@ impl<'f> Search<'f> {
     }
 
     /// What the place of this Load or Store holds just before it.
-    pub fn content_before(&mut self, g: View<'_>, n: Node) -> Option<Source> {
+    pub fn content_before(&mut self, g: View<'_>, n: Node, mut place: Range) -> Option<Source> {
         let MemoryAccess { memory, access, .. } = g.unpack(n);
         if access.volatile {
             return None;
@@ -107,7 +110,6 @@ impl<'f> Search<'f> {
         self.has_met_store = false;
         self.certain_load = (!self.is_for_store && self.facts.reach == Reach::AcrossJoins).then_some(n);
         self.lacking_edge = None;
-        let mut place = Range::of_access(&g, n);
         self.tag = place.tag;
         if self.is_for_store {
             // A Store may give the bytes back their type after one of another type.
@@ -155,7 +157,7 @@ impl<'f> Search<'f> {
     fn examine(&mut self, g: View<'_>, n: Node, place: &Range) -> Finding {
         let aliasing = &self.facts.aliasing;
         let object = || Object::of(g, &place.start);
-        match Effects::of(g, n) {
+        match self.places.effects_of(g, n) {
             Effects::Ranges { writes: Some(written), .. } => match aliasing.overlap(g, &written, place) {
                 Overlap::None => Finding::Unchanged,
                 Overlap::Maybe if object().is_read_only(g) => Finding::Unchanged,
@@ -227,7 +229,8 @@ impl<'f> Search<'f> {
         if g.inputs(memory).len() > self.steps_left {
             return None;
         }
-        let mut movable_load = self.certain_load.take().filter(|&load| g.block(load) == block);
+        let is_small = g.inputs(memory).len() <= self.facts.most_edges;
+        let mut movable_load = self.certain_load.take().filter(|&load| g.block(load) == block && is_small);
 
         let index = self.joins.len();
         self.joins.push(Join { memory, block, start: place.start, sources: SmallVec::new(), phi: None });

@@ -27,8 +27,7 @@ struct Stored {
 }
 
 /// Removes a Store, copy or fill whose bytes nothing reads.
-pub fn remove_if_dead(g: &mut Edit<'_>, facts: &Facts<'_>, store: Node) {
-    let Effects::Ranges { writes: Some(place), .. } = Effects::of(g.view(), store) else { return };
+pub fn remove_if_dead(g: &mut Edit<'_>, facts: &Facts<'_>, store: Node, place: Range) {
     let object = Object::of(g.view(), &place.start);
     let stored = Stored { place, object };
     if facts.aliasing.is_never_read(g.view(), object) || is_lost_on_every_path(g.view(), facts, store, &stored) {

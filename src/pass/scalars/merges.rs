@@ -4,9 +4,9 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::edges::{can_load_on_edge, load_on_edge};
-use super::rewrites::{LOAD_BOTH, LOAD_ON_EDGES};
+use super::rewrites::{LOAD_BOTH, LOAD_NOT_NULL, LOAD_ON_EDGES};
 use crate::analysis::{Aliasing, Effects, Pointer, Range, UseKind, address_uses};
-use crate::ir::{Access, Edit, Graph, Make, Node, Op, View, ops};
+use crate::ir::{Access, CallFlags, Edit, Graph, Make, Node, Op, View, ops};
 
 /// The most Phis and Muxes that the address of one slot may reach, the most Loads through each, and the most operands.
 const MOST: usize = 8;
@@ -63,6 +63,13 @@ fn load_both(g: &mut Edit<'_>, aliasing: &Aliasing, load: Node, mux: Node) {
     let ops::Load { memory, access, .. } = g.unpack(load);
     let ops::Mux { selector, if_false, if_true } = g.unpack(mux);
     let range = Range::of_access(g, load);
+    if let Some(address) = choice_beside_null(g, mux).filter(|_| range.start.root == mux) {
+        g.rewrite(LOAD_NOT_NULL, load, |g| {
+            let address = g.offset(address, range.start.offset);
+            g.set_equal_input(load, ops::Load::POINTER, address);
+        });
+        return;
+    }
     let Some(align) = readable_alignment(g.view(), aliasing, &range, memory).filter(|_| range.start.root == mux) else {
         return;
     };
@@ -79,6 +86,19 @@ fn load_both(g: &mut Edit<'_>, aliasing: &Aliasing, load: Node, mux: Node) {
         g.set_input(load, ops::Load::MEMORY, memory);
         g.replace_result(load, value);
     });
+}
+
+/// The other choice of a Mux that may yield null, through which no defined run loads.
+fn choice_beside_null(g: &Graph, mux: Node) -> Option<Node> {
+    let ops::Mux { if_false, if_true, .. } = g.unpack(mux);
+    let is_null = |choice: Node| g.value(choice).is_some_and(|value| value.is_zero());
+    if g.signature().flags.contains(CallFlags::NULL_IS_VALID) {
+        None
+    } else if is_null(if_false) {
+        Some(if_true)
+    } else {
+        is_null(if_true).then_some(if_false)
+    }
 }
 
 /// If the range can be read whatever the Muxes that its pointer comes from choose: the alignment that it then has.

@@ -16,6 +16,7 @@ mod slots;
 mod split;
 mod ssa;
 mod wide;
+mod words;
 
 pub(super) use self::edges::{can_load_on_edge, load_on_edge};
 pub(super) use self::lifetimes::drop_idle_markers;

@@ -6,11 +6,12 @@
 use std::collections::VecDeque;
 
 use super::pieces::{Field, Pieces, Shape, along_fields, elements};
-use super::rewrites::SPLIT;
+use super::rewrites::{COPY_AS_POINTER, SPLIT};
 use super::slots::{Frame, Touch, Usage, clusters};
 use super::wide::{split_copy, split_load, split_store};
-use crate::analysis::{Base, BulkAccess, BulkSource, Pointer};
-use crate::ir::{Edit, Graph, Mode, Node, Slot, TypeKind};
+use super::words::WordCopy;
+use crate::analysis::{Base, BulkAccess, BulkSource, Effects, Pointer};
+use crate::ir::{Edit, Graph, Mode, Node, Slot, TypeKind, View};
 
 /// The most times that one slot is looked at.
 const MOST_VISITS: u8 = 10;
@@ -59,6 +60,9 @@ fn split_slot(g: &mut Edit<'_>, touches: &[Touch], partners: &mut Vec<Slot>) {
     if plans.is_empty() {
         plans = plan_elements(g, &loads_and_stores, |_| true);
     }
+    if plans.is_empty() && retype_words(g, &loads_and_stores, partners) {
+        return;
+    }
     if plans.is_empty() {
         plans = plan_integers(g, &loads_and_stores);
     }
@@ -70,7 +74,7 @@ fn split_slot(g: &mut Edit<'_>, touches: &[Touch], partners: &mut Vec<Slot>) {
         if !g.is_live(touch.node) {
             continue;
         }
-        partners.extend(slots_of_copy(g, touch.node));
+        partners.extend(slots_touched_by(g.view(), touch.node));
         g.rewrite(SPLIT, touch.node, |g| match touch.mode {
             None => split_copy(g, touch.node, &pieces),
             Some(_) if touch.reads => split_load(g, touch.node, &pieces),
@@ -79,13 +83,29 @@ fn split_slot(g: &mut Edit<'_>, touches: &[Touch], partners: &mut Vec<Slot>) {
     }
 }
 
-/// The slots that a copy reads and writes.
-fn slots_of_copy(g: &Graph, copy: Node) -> Vec<Slot> {
-    let Some(BulkAccess { destination, source: BulkSource::Pointer(source), .. }) = BulkAccess::of(g, copy) else {
-        return Vec::new();
+/// Says whether the slot had a pointer that is copied as an integer.
+fn retype_words(g: &mut Edit<'_>, loads_and_stores: &[Touch], partners: &mut Vec<Slot>) -> bool {
+    let epoch = g.epoch();
+    for copy in WordCopy::all(g, loads_and_stores) {
+        // A copy within one slot is found twice.
+        if g.is_live(copy.store) {
+            partners.extend(slots_touched_by(g.view(), copy.load));
+            partners.extend(slots_touched_by(g.view(), copy.store));
+            g.rewrite(COPY_AS_POINTER, copy.store, |g| copy.retype(g));
+        }
+    }
+    g.epoch() != epoch
+}
+
+fn slots_touched_by(g: View<'_>, n: Node) -> impl Iterator<Item = Slot> + use<> {
+    let ranges = match Effects::of(g, n) {
+        Effects::Ranges { reads, writes } => [reads, writes],
+        _ => [None, None],
     };
-    let slot_of = |pointer| if let Base::Frame(slot) = Pointer::of(g, pointer).base { Some(slot) } else { None };
-    [destination, source].into_iter().filter_map(slot_of).collect()
+    ranges
+        .into_iter()
+        .flatten()
+        .filter_map(|range| if let Base::Frame(slot) = range.start.base { Some(slot) } else { None })
 }
 
 struct Plan {

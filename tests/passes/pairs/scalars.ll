@@ -178,3 +178,31 @@ join:
   %v = load i32, ptr %p
   ret i32 %v
 }
+
+; case: copy-as-pointer, unless the integer has another use
+@to_g = global ptr @g
+@number = global i64 0
+define i32 @f(i32 %n) {
+  %s = alloca ptr
+  %word = load i64, ptr @to_g
+  store i64 %word, ptr %s
+  <<|store i64 %word, ptr @number>>
+  %p = load ptr, ptr %s
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+; case: load-not-null, unless an object may lie there
+define i32 @f(i32 %n) <<|null_pointer_is_valid>> {
+entry:
+  %s = alloca i32
+  store i32 %n, ptr %s
+  %odd = trunc i32 %n to i1
+  %p = select i1 %odd, ptr %s, ptr null
+  br i1 %odd, label %read, label %other
+read:
+  %v = load i32, ptr %p
+  ret i32 %v
+other:
+  ret i32 0
+}
