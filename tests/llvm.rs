@@ -426,3 +426,64 @@ fn line_tables_are_written_if_they_are_wanted() {
     program.preamble.line_tables = false;
     assert_lacks(&written(&program), "!dbg");
 }
+
+// What passes make of vectors and intrinsics
+
+#[test]
+fn the_lanes_of_a_vector_are_written_with_its_own_instructions() {
+    let program = text::parse(
+        "fir 2  function @f(<2 x f32>) -> <2 x f32> {
+          memory = Proj M 0 (Start)  arguments = Proj T 2 (Start)  pair = Proj <2 x f32> 0 (arguments)
+          first = Extract f32 0 (pair)  twice = Insert <2 x f32> 1 (pair, first)
+          done = Return X (memory, twice)
+        end: (done) }",
+    );
+    let text = written(&program.unwrap());
+    assert_has(&text, "extractelement <2 x float> %a0, i32 0");
+    assert_has(&text, "insertelement <2 x float> %a0, float %n");
+}
+
+#[test]
+fn intrinsics_that_become_nodes_compute_what_llvm_says() {
+    for (call, expected) in [
+        ("call i8 @llvm.sadd.sat.i8(i8 100, i8 100)", 127),
+        ("call i8 @llvm.sadd.sat.i8(i8 -100, i8 -100)", -128),
+        ("call i8 @llvm.ssub.sat.i8(i8 0, i8 -128)", 127),
+        ("call i8 @llvm.ssub.sat.i8(i8 -2, i8 127)", -128),
+        ("call i8 @llvm.uadd.sat.i8(i8 200, i8 100)", -1),
+        ("call i8 @llvm.usub.sat.i8(i8 3, i8 4)", 0),
+        ("call i8 @llvm.usub.sat.i8(i8 9, i8 4)", 5),
+        ("call i8 @llvm.scmp.i8.i32(i32 -1, i32 1)", -1),
+        ("call i8 @llvm.ucmp.i8.i32(i32 -1, i32 1)", 1),
+        ("call i8 @llvm.ucmp.i8.i32(i32 7, i32 7)", 0),
+    ] {
+        let program = read(&format!("define i8 @f() {{ %r = {call}  ret i8 %r }}"));
+        let results = Interpreter::new(&program).call(program.lookup("f").unwrap(), &[]);
+        assert_eq!(results.unwrap(), [Value::int(Mode::I8, expected)], "{call}");
+    }
+}
+
+#[test]
+fn a_vector_is_bitcast_as_memory_holds_it() {
+    for (layout, expected) in [("e", 2), ("E", 1)] {
+        let program = read(&format!(
+            "target datalayout = \"{layout}\"
+            define i32 @f() {{
+                %slot = alloca <2 x i32>  %lanes = bitcast i64 4294967298 to <2 x i32>
+                store <2 x i32> %lanes, ptr %slot  %first = load i32, ptr %slot  ret i32 %first }}"
+        ));
+        let results = Interpreter::new(&program).call(program.lookup("f").unwrap(), &[]);
+        assert_eq!(results.unwrap(), [expected.into()], "{layout}");
+    }
+}
+
+#[test]
+fn only_code_that_must_be_inlined_waits_for_a_constant() {
+    let function = |mark: &str| {
+        written(&read(&format!(
+            "define i1 @f(i32 %x) {mark} {{ %r = call i1 @llvm.is.constant.i32(i32 %x)  ret i1 %r }}"
+        )))
+    };
+    assert_has(&function(""), "ret i1 false");
+    assert_has(&function("alwaysinline"), "call i1 @llvm.is.constant.i32");
+}

@@ -341,7 +341,33 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
     }
 
     /// Parses a value of a known type, and adds it to the operands.
+    #[inline(always)]
     pub fn value(&mut self, ty: Type) -> Parsed<()> {
+        let at = self.p.s.at;
+        if let Some(mode) = ty.scalar()
+            && let Some(number) = self.local_number()
+        {
+            let source = Source::Local(self.locals.mention(Ident::Number(number), at));
+            self.body.operands.push(Operand { source, mode, at, end: self.p.s.at });
+            return Ok(());
+        }
+        self.any_value(ty)
+    }
+
+    /// Takes a name like `%12`, as most operands are.
+    #[inline(always)]
+    fn local_number(&mut self) -> Option<u32> {
+        let mut ahead = self.p.s;
+        if !ahead.eat_up_to_digit("%") {
+            return None;
+        }
+        let number = ahead.small_number()?;
+        self.p.s.at = ahead.at;
+        Some(number)
+    }
+
+    #[inline(never)]
+    fn any_value(&mut self, ty: Type) -> Parsed<()> {
         let at = self.p.s.at;
         let mode = self.p.mode_of(ty, at)?;
         let source = match self.p.s.peek() {

@@ -5,17 +5,15 @@
 
 use smallvec::SmallVec;
 
-use super::body::{Action, Body, Instruction, Operand, Source, fixed_type};
-use super::constants::{Constant, Shape};
+use super::body::{Action, Body, Instruction, Operand};
 use super::module::FunctionText;
 use crate::analysis::{Analyses, Search};
 use crate::format::scan::{Fault, Parsed};
 use crate::ir::{
-    Access, Attr, Builtin, CallFlags, Comparison, Edit, Effect, Entity, Local, LoopHints, Make, Mode, Node, Op, Opaque,
-    Position, Promises, Snippet, Type, TypeKind, Value, proj,
+    Access, Attr, CallFlags, Edit, Effect, Entity, LoopHints, Make, Mode, Node, Op, Position, Promises, proj,
 };
 
-type Nodes = SmallVec<[Node; 8]>;
+pub(super) type Nodes = SmallVec<[Node; 8]>;
 
 /// An edge into a block.
 #[derive(Clone, Copy)]
@@ -43,26 +41,36 @@ struct OpenPhi<'b> {
 }
 
 /// A use of a value in another block than that of its definition.
-struct FarUse {
-    defined_in: Node,
-    used_in: Node,
-    at: usize,
+pub(super) struct FarUse {
+    pub defined_in: Node,
+    pub used_in: Node,
+    pub at: usize,
 }
 
-struct Builder<'g, 'e, 'b> {
-    g: &'g mut Edit<'e>,
-    body: &'b Body<'b>,
+pub(super) const RECENT_CONSTANTS: usize = 32;
+
+#[derive(Clone, Copy)]
+pub(super) struct KnownConstant {
+    pub bits: u64,
+    pub mode: Mode,
+    pub node: Node,
+}
+
+pub(super) struct Builder<'g, 'e, 'b> {
+    pub g: &'g mut Edit<'e>,
+    pub body: &'b Body<'b>,
     personality: Option<Entity>,
-    values: Vec<Option<Node>>,
+    pub values: Vec<Option<Node>>,
     blocks: Vec<BlockState>,
     /// The index of the current block.
-    current: u32,
-    memory: Node,
+    pub current: u32,
+    pub memory: Node,
     position: Option<Position>,
     open_phis: Vec<OpenPhi<'b>>,
     /// For each block, the operand for it in the Phi that was looked at last.
     incoming: Vec<u32>,
-    far_uses: Vec<FarUse>,
+    pub far_uses: Vec<FarUse>,
+    pub recent: [Option<KnownConstant>; RECENT_CONSTANTS],
     /// The block of each landing pad, and where it stands.
     pads: Vec<(Node, usize)>,
 }
@@ -97,6 +105,7 @@ pub(super) fn build(g: &mut Edit<'_>, body: &Body<'_>, text: &FunctionText<'_>) 
         open_phis: Vec::new(),
         incoming: vec![0; count],
         far_uses: Vec::new(),
+        recent: [None; RECENT_CONSTANTS],
         pads: Vec::new(),
     };
     for &block in order.iter().rev() {
@@ -144,7 +153,7 @@ impl<'b> Builder<'_, '_, 'b> {
 
     /// Lets a new node promise what its instruction does.
     #[inline]
-    fn promising(&mut self, n: Node, instruction: &Instruction) -> Node {
+    pub(super) fn promising(&mut self, n: Node, instruction: &Instruction) -> Node {
         if !instruction.promises.is_empty() {
             self.g.promise(n, instruction.promises);
         }
@@ -202,91 +211,8 @@ impl<'b> Builder<'_, '_, 'b> {
         Ok(())
     }
 
-    /// The node of an operand that is needed in `block`.
-    fn operand_in(&mut self, operand: &Operand<'_>, block: Node) -> Parsed<Node> {
-        match operand.source {
-            Source::Local(id) => {
-                let undefined = || Fault::new(operand.at, "this is no value that is defined before its use");
-                let n = self.values[id as usize].ok_or_else(undefined)?;
-                if self.g.mode(n) != operand.mode {
-                    return Err(Fault::new(operand.at, "mismatched types: this value was defined with another type"));
-                }
-                let home = self.g.block(n);
-                if home != block && home != self.g.start_block() {
-                    self.far_uses.push(FarUse { defined_in: home, used_in: block, at: operand.at });
-                }
-                Ok(n)
-            }
-            Source::Bits(bits) => Ok(self.g.constant(Value::from_bits(operand.mode, bits.into()))),
-            Source::Global(entity) => Ok(self.g.address(entity)),
-            Source::Constant(constant) => Ok(self.make_for(block, |builder| builder.constant(constant))),
-            Source::Text(index) => {
-                let snippet = &self.body.snippets[index as usize];
-                Ok(self.make_for(block, |builder| builder.constant_text(snippet, operand.mode)))
-            }
-        }
-    }
-
-    fn operand(&mut self, operand: &Operand<'_>) -> Parsed<Node> {
-        self.operand_in(operand, self.g.current_block())
-    }
-
-    /// The nodes of the two operands of an instruction.
-    fn both(&mut self, operands: &[Operand<'_>]) -> Parsed<[Node; 2]> {
-        Ok([self.operand(&operands[0])?, self.operand(&operands[1])?])
-    }
-
-    /// The nodes of `leading`, and then those of the operands.
-    fn inputs(&mut self, leading: &[Node], operands: &[Operand<'_>]) -> Parsed<Nodes> {
-        let mut inputs = SmallVec::from_slice(leading);
-        for operand in operands {
-            inputs.push(self.operand(operand)?);
-        }
-        Ok(inputs)
-    }
-
-    /// Makes a constant expression that is needed in `block`.
-    fn make_for(&mut self, block: Node, make: impl FnOnce(&mut Self) -> Node) -> Node {
-        // For a Phi it belongs in a predecessor, but that may end in a Call, which nothing follows.
-        let cursor = self.g.current_block();
-        self.g.in_block(if block == cursor { block } else { self.g.start_block() });
-        let n = make(self);
-        self.g.in_block(cursor);
-        n
-    }
-
-    fn constant_text(&mut self, snippet: &Snippet, mode: Mode) -> Node {
-        let inputs: Nodes = snippet.entities.iter().map(|&entity| self.g.address(entity)).collect();
-        self.g.create(Op::Opaque, mode, &inputs, Attr::Opaque(Opaque::new(snippet.text, Effect::Constant)))
-    }
-
-    fn constant(&mut self, constant: &Constant<'_>) -> Node {
-        // Without a mode the node breaks a rule, which is reported for the instruction.
-        let mode = self.g.context().mode_of(constant.ty).unwrap_or(Mode::T);
-        match constant.shape {
-            Shape::Scalar(value) => self.g.constant(value),
-            Shape::Address(entity, offset) => {
-                let address = self.g.address(entity);
-                self.g.offset(address, offset)
-            }
-            Shape::Operation(op, attr, operands) => {
-                let inputs: Nodes = operands.iter().map(|operand| self.constant(operand)).collect();
-                self.g.create(op, mode, &inputs, attr)
-            }
-            Shape::Elements(elements) => {
-                let mut aggregate = self.g.constant(Value::zero(mode));
-                for (index, element) in (0..).zip(elements) {
-                    let element = self.constant(element);
-                    aggregate = self.g.create(Op::Insert, mode, &[aggregate, element], Attr::Number(index));
-                }
-                aggregate
-            }
-            Shape::Zero | Shape::Bytes(_) | Shape::Foreign => self.g.constant(Value::zero(mode)),
-        }
-    }
-
     /// Makes a node that takes memory, with the Projs for its memory and its successors.
-    fn effect(&mut self, op: Op, inputs: &[Node], attr: Attr, instruction: &Instruction) -> Node {
+    pub(super) fn effect(&mut self, op: Op, inputs: &[Node], attr: Attr, instruction: &Instruction) -> Node {
         let n = self.g.create(op, Mode::T, inputs, attr);
         self.memory = self.g.new_proj(n, proj::MEMORY, Mode::M);
         self.branch(n, proj::NORMAL, instruction);
@@ -494,112 +420,5 @@ impl<'b> Builder<'_, '_, 'b> {
             values.push(self.operand_in(&operands[index], self.g.block(edge))?);
         }
         Ok(values)
-    }
-
-    fn absolute(&mut self, operand: &Operand<'_>) -> Parsed<Node> {
-        let value = self.operand(operand)?;
-        let zero = self.g.constant(Value::zero(operand.mode));
-        let is_negative = self.g.cmp(Comparison::SLT, value, zero);
-        let negated = self.g.minus(value);
-        Ok(self.g.mux(is_negative, value, negated))
-    }
-
-    fn order(&mut self, operands: &[Operand<'_>], signed: bool, mode: Mode) -> Parsed<Node> {
-        let [left, right] = self.both(operands)?;
-        let is_less = self.g.cmp(if signed { Comparison::SLT } else { Comparison::ULT }, left, right);
-        let differ = self.g.cmp(Comparison::NE, left, right);
-        let if_not_less = self.g.conv(differ, mode, false);
-        let if_less = self.g.constant(Value::all_ones(mode));
-        Ok(self.g.mux(is_less, if_not_less, if_less))
-    }
-
-    /// A `getelementptr`, one index at a time.
-    fn address(&mut self, mut ty: Type, instruction: &Instruction) -> Parsed<Node> {
-        let operands = self.body.operands_of(instruction);
-        let cx = self.g.program().context();
-        let mode = operands[0].mode;
-        let mut pointer = self.operand(&operands[0])?;
-        for (place, index) in operands[1..].iter().enumerate() {
-            // The first index steps over whole objects, and each later one into the type so far.
-            match (&cx[ty], index.bits()) {
-                _ if place == 0 => {}
-                (TypeKind::Struct { fields, .. }, Some(field)) => {
-                    pointer = self.g.create(Op::Member, mode, &[pointer], Attr::Field(ty, field as u32));
-                    self.promising(pointer, instruction);
-                    ty = fields[field as usize].ty;
-                    continue;
-                }
-                (TypeKind::Array(element, _) | TypeKind::Vector(element, _), _) => ty = *element,
-                _ => {}
-            }
-            if index.bits() == Some(0) {
-                continue;
-            }
-            let inputs = [pointer, self.operand(index)?];
-            pointer = if ty == Type::of(Mode::I8) {
-                self.g.create(Op::Add, mode, &inputs, Attr::None)
-            } else {
-                self.g.create(Op::Sel, mode, &inputs, Attr::Type(ty))
-            };
-            self.promising(pointer, instruction);
-        }
-        Ok(pointer)
-    }
-
-    fn alloca(&mut self, ty: Type, align: u32, instruction: &Instruction) -> Parsed<Node> {
-        let cx = self.g.program().context();
-        let operands = self.body.operands_of(instruction);
-        if self.current == 0
-            && let Some(ty) = fixed_type(cx, ty, operands)
-        {
-            let name = instruction.result.and_then(|result| self.body.slot_names.get(&result.id).copied());
-            let slot = self.g.add_slot(Local { name: name.unwrap_or_default(), ty, align, parameter: None });
-            return Ok(self.g.slot_address(slot));
-        }
-        let mut bytes = self.g.int(cx.target().offset(), cx.layout(ty).size.into());
-        if let Some(count) = operands.first() {
-            let count = self.operand(count)?;
-            let count = self.g.conv(count, cx.target().offset(), false);
-            bytes = self.g.mul(count, bytes);
-        }
-        let alloc = self.effect(Op::Alloc, &[self.memory, bytes], Attr::Number(align), instruction);
-        Ok(self.g.new_proj(alloc, proj::RESULT, cx.target().pointer))
-    }
-
-    /// An `extractvalue` or `insertvalue`, one level at a time.
-    fn element(&mut self, op: Op, operands: &[Operand<'_>]) -> Parsed<Node> {
-        let number = |index: &Operand<'_>| Attr::Number(index.bits().unwrap_or(0) as u32);
-        let mut level = self.operand(&operands[0])?;
-        if op == Op::Extract {
-            for index in &operands[1..] {
-                level = self.g.create(Op::Extract, index.mode, &[level], number(index));
-            }
-            return Ok(level);
-        }
-        let indices = &operands[2..];
-        let mut levels = Nodes::from_slice(&[level]);
-        for index in &indices[..indices.len() - 1] {
-            level = self.g.create(Op::Extract, index.mode, &[level], number(index));
-            levels.push(level);
-        }
-        let mut element = self.operand(&operands[1])?;
-        for (&level, index) in levels.iter().zip(indices).rev() {
-            element = self.g.create(Op::Insert, self.g.mode(level), &[level, element], number(index));
-        }
-        Ok(element)
-    }
-
-    fn pure_builtin(&mut self, builtin: Builtin, operands: &[Operand<'_>], mode: Mode) -> Parsed<Node> {
-        let arguments = self.inputs(&[], operands)?;
-        let memory = self.g.no_memory();
-        let n = self.g.new_builtin(builtin, memory, &arguments);
-        let value = self.g.new_proj(n, proj::RESULT, operands[0].mode);
-        if !builtin.reports_overflow() {
-            return Ok(value);
-        }
-        let flag = self.g.new_proj(n, proj::SECOND, Mode::B);
-        let zero = self.g.constant(Value::zero(mode));
-        let pair = self.g.create(Op::Insert, mode, &[zero, value], Attr::Number(0));
-        Ok(self.g.create(Op::Insert, mode, &[pair, flag], Attr::Number(1)))
     }
 }

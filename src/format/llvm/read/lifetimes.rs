@@ -1,4 +1,4 @@
-//! Choosing the lifetime markers that become nodes.
+//! Choosing the lifetime markers that become nodes, by how each slot is used.
 //!
 //! A slot without markers lives as long as its function, so all markers of one slot can go together and the program
 //! only needs more stack. They go for a slot that is only loaded and stored directly, which is most of them: it ends up
@@ -30,23 +30,29 @@ struct Allocations {
 /// Drops the useless markers, and says whether some slot is only loaded and stored directly.
 pub(super) fn survey_slots(body: &mut Body<'_>, cx: &Context) -> bool {
     let mut allocations = Allocations { all: Vec::new(), of_local: vec![None; body.locals] };
-    let mut is_renaming = vec![false; body.instructions.len()];
     for (index, instruction) in body.instructions.iter().enumerate() {
-        let is_in_entry = body.blocks[0].instructions.contains(&index);
-        is_renaming[index] = allocations.add(cx, instruction, body.operands_of(instruction), is_in_entry);
+        if matches!(instruction.action, Action::Alloca { .. } | Action::Same | Action::Address(_)) {
+            let is_in_entry = index < body.blocks[0].instructions.end;
+            allocations.add(cx, instruction, body.operands_of(instruction), is_in_entry);
+        }
+    }
+    if allocations.all.is_empty() && body.markers.is_empty() {
+        return false;
     }
     // A marker on a pointer of unknown origin may belong to any slot.
     let mut are_all_placed = true;
-    for (instruction, is_renaming) in body.instructions.iter().zip(is_renaming) {
+    for instruction in &body.instructions {
+        if matches!(instruction.action, Action::Load(access) if !access.volatile) {
+            continue;
+        }
         let operands = body.operands_of(instruction);
         match instruction.action {
-            Action::Load(access) if !access.volatile => {}
             Action::Store(access) if !access.volatile => allocations.note_escapes(&operands[..1]),
             Action::Lifetime { bytes, .. } => match allocations.behind(&operands[0]) {
                 Some(it) => it.has_partial_marker |= bytes.is_some_and(|bytes| Some(bytes.into()) < it.size),
                 None => are_all_placed = false,
             },
-            _ if is_renaming => {}
+            Action::Same | Action::Address(_) if allocations.names_one(instruction) => {}
             _ => allocations.note_escapes(operands),
         }
     }
@@ -64,9 +70,9 @@ pub(super) fn survey_slots(body: &mut Body<'_>, cx: &Context) -> bool {
 }
 
 impl Allocations {
-    /// Notes an alloca, or another name for one. It says whether the instruction was such a name.
-    fn add(&mut self, cx: &Context, instruction: &Instruction, operands: &[Operand<'_>], is_in_entry: bool) -> bool {
-        let Some(result) = instruction.result else { return false };
+    /// Notes an alloca, or another name for one.
+    fn add(&mut self, cx: &Context, instruction: &Instruction, operands: &[Operand<'_>], is_in_entry: bool) {
+        let Some(result) = instruction.result else { return };
         match instruction.action {
             Action::Alloca { ty, .. } => {
                 let size = fixed_type(cx, ty, operands).filter(|_| is_in_entry).map(|ty| cx.layout(ty).size);
@@ -77,15 +83,18 @@ impl Allocations {
                     needs_markers: size > Some(SMALL),
                     has_partial_marker: false,
                 });
-                false
             }
             Action::Same | Action::Address(_) if operands[1..].iter().all(|index| index.bits() == Some(0)) => {
-                let Source::Local(pointer) = operands[0].source else { return false };
+                let Source::Local(pointer) = operands[0].source else { return };
                 self.of_local[result.id as usize] = self.of_local[pointer as usize];
-                self.of_local[pointer as usize].is_some()
             }
-            _ => false,
+            _ => {}
         }
+    }
+
+    /// Is the instruction's value the address of an alloca?
+    fn names_one(&self, instruction: &Instruction) -> bool {
+        instruction.result.is_some_and(|result| self.of_local[result.id as usize].is_some())
     }
 
     fn behind(&mut self, operand: &Operand<'_>) -> Option<&mut Allocation> {

@@ -1,7 +1,8 @@
 //! The reader.
 //!
 //! `items` finds where each top-level item stands, and `outline` parses all but function bodies. A body is parsed by
-//! `function`, `instructions` and `calls` into a list, from which `graph` builds nodes. A body that the graph cannot
+//! `function`, `instructions` and `calls` into a list, from which `graph` builds nodes. In between,
+//! `lifetimes`, `poison` and `expectations` decide what of the list is kept. A body that the graph cannot
 //! express is carried as text by `whole`.
 
 mod alias_tags;
@@ -9,6 +10,7 @@ mod body;
 mod calls;
 mod constants;
 mod copier;
+mod expansions;
 mod expectations;
 mod function;
 mod globals;
@@ -21,6 +23,7 @@ mod marks;
 mod metadata;
 mod module;
 mod names;
+mod operands;
 mod outline;
 mod parser;
 mod poison;

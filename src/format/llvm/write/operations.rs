@@ -8,7 +8,7 @@ use super::promises::Loaded;
 use crate::Result;
 use crate::format::llvm::opcodes::FLOAT_PREDICATES;
 use crate::ir::ops::{self, Binary, Division, Shift};
-use crate::ir::{Access, Comparison, Mode, Node, Op, Promises, Value, shift_modulus};
+use crate::ir::{Access, Comparison, Mode, Node, Op, Promises, TypeKind, Value, shift_modulus};
 
 /// A dynamic alloca is aligned at least as the stack is.
 const STACK_ALIGN: u32 = 16;
@@ -86,9 +86,13 @@ impl FunctionWriter<'_, '_> {
         } else if let Some(ops::Not { value }) = g.parts(n) {
             assign!(self, own(n), "xor ", Typed(g, value), ", ", Value::int(mode, -1));
         } else if let Some(ops::Extract { aggregate, index }) = g.parts(n) {
-            assign!(self, own(n), "extractvalue ", Typed(g, aggregate), ", ", index);
+            let (instruction, comma) =
+                if self.is_vector(aggregate) { ("extractelement ", ", i32 ") } else { ("extractvalue ", ", ") };
+            assign!(self, own(n), instruction, Typed(g, aggregate), comma, index);
         } else if let Some(ops::Insert { aggregate, element, index }) = g.parts(n) {
-            assign!(self, own(n), "insertvalue ", Typed(g, aggregate), ", ", Typed(g, element), ", ", index);
+            let (instruction, comma) =
+                if self.is_vector(aggregate) { ("insertelement ", ", i32 ") } else { ("insertvalue ", ", ") };
+            assign!(self, own(n), instruction, Typed(g, aggregate), ", ", Typed(g, element), comma, index);
         } else if let Some(ops::Alloc { bytes, align, .. }) = g.parts(n) {
             assign!(
                 self,
@@ -110,6 +114,11 @@ impl FunctionWriter<'_, '_> {
             return Err(self.unwritable(n, "LLVM has nothing like it"));
         }
         Ok(())
+    }
+
+    fn is_vector(&self, value: Node) -> bool {
+        let cx = self.g.context();
+        matches!(cx[cx.type_of(self.g.mode(value))], TypeKind::Vector(..))
     }
 
     /// Most Projs are named after their tuple and need no instruction.
