@@ -4,12 +4,31 @@ mod tangle;
 
 use irscope::prelude::*;
 
-const PIPELINES: [&str; 5] = [
+const PIPELINES: [&str; 7] = [
     "scalars,control-flow,control-flow(copy=40)",
     "control-flow,propagate,narrow,scalars,propagate,narrow",
     "scalars,simplify,propagate,control-flow,propagate,narrow,simplify,control-flow",
     "scalars,simplify,forward,control-flow,gvn,narrow,propagate,repeat(simplify,control-flow,propagate)",
+    "scalars,simplify,control-flow,merge-tests,pre,common-code,switch-tables,default",
+    "merge-tests(cases=2),common-code,scalars,pre,switch-tables(rows=99),simplify,merge-tests(cases=2),common-code",
     "default",
+];
+
+/// Some rewrites that the search must have tried.
+const EXPECTED: [&str; 13] = [
+    "thread-jump",
+    "unfold-choice",
+    "known-way",
+    "known-test",
+    "dead-case",
+    "needless-mask",
+    "unsigned",
+    "join-tests",
+    "join-branches",
+    "tests-to-switch",
+    "switch-to-table",
+    "partially-redundant",
+    "hoist-common",
 ];
 
 /// The ends of both orders, their neighbours, and the constants that the functions test for.
@@ -48,7 +67,7 @@ fn related_tests_keep_their_results() {
             made.extend(pipeline.rewrites().iter().map(|rewrite| rewrite.name).filter(|&name| counts[name] > 0));
         }
     }
-    for name in ["thread-jump", "unfold-choice", "known-way", "known-test", "dead-case", "needless-mask", "unsigned"] {
+    for name in EXPECTED {
         assert!(made.contains(name), "no function has led to `{name}`");
     }
 }

@@ -121,7 +121,7 @@ impl Writer {
 
     fn statements(&mut self, depth: u32) {
         for _ in 0..=self.below(u64::from(depth) + 2) {
-            match self.below(if depth == 0 { 5 } else { 13 }) {
+            match self.below(if depth == 0 { 5 } else { 15 }) {
                 0..=2 => {
                     let value = self.value();
                     let index = self.below(VARIABLES);
@@ -134,6 +134,8 @@ impl Writer {
                 4 => self.leave(),
                 5..=9 => self.choice(depth - 1),
                 10 => self.switch(depth - 1),
+                11 => self.chain(),
+                12 => self.lookup(),
                 _ => self.repeat(depth - 1),
             }
         }
@@ -181,6 +183,43 @@ impl Writer {
             self.arm(arm, &after, depth / 2);
         }
         self.line(format!("{after}:"));
+    }
+
+    /// Tests of one value, each of which may go to one of two arms.
+    fn chain(&mut self) {
+        let value = self.variable();
+        let [first, second, after] = [(); 3].map(|()| self.name());
+        for _ in 0..2 + self.below(4) {
+            let comparison = if self.below(2) == 0 { "eq" } else { self.pick(&COMPARISONS) };
+            let constant = self.pick(&CONSTANTS);
+            let test = self.assign(format!("icmp {comparison} i8 {value}, {constant}"));
+            let arm = self.pick(&[&first, &first, &second]);
+            let next = self.name();
+            self.line(format!("br i1 {test}, label %{arm}, label %{next}\n{next}:"));
+        }
+        self.line(format!("br label %{after}"));
+        self.arm(&first, &after, 0);
+        self.arm(&second, &after, 0);
+        self.line(format!("{after}:"));
+    }
+
+    /// A Switch that gives a variable a constant.
+    fn lookup(&mut self) {
+        let selector = self.variable();
+        let variable = self.below(VARIABLES);
+        let [default, after] = [(); 2].map(|()| self.name());
+        let mut cases = String::new();
+        let mut arms = format!("{default}: store i8 9, ptr %x{variable}  br label %{after}\n");
+        let is_linear = self.below(3) == 0;
+        for case in -(self.below(3) as i8)..2 + self.below(9) as i8 {
+            if is_linear || self.below(6) > 0 {
+                let arm = self.name();
+                let result = if is_linear { (3 * case).to_string() } else { self.pick(&CONSTANTS).to_owned() };
+                write!(cases, " i8 {case}, label %{arm}").unwrap();
+                writeln!(arms, "{arm}: store i8 {result}, ptr %x{variable}  br label %{after}").unwrap();
+            }
+        }
+        self.line(format!("switch i8 {selector}, label %{default} [{cases}]\n{arms}{after}:"));
     }
 
     /// All loops of a function share their fuel.

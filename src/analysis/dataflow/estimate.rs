@@ -7,8 +7,6 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::conditions::Bound;
 use super::domain::Domain;
 use super::guards::{Guards, Site};
@@ -17,7 +15,8 @@ use crate::analysis::Dominators;
 use crate::ir::{Graph, Map, Node, Op, ops, proj};
 
 /// The longest chain of operands that is followed.
-const MOST_DEPTH: u32 = 6;
+const MOST_DEPTH: u32 = 5;
+const SHALLOW_DEPTH: u32 = 2;
 /// The most nodes that are looked at for one question, and for each guess about a loop's Phi.
 const MOST_STEPS: usize = 32;
 /// A Phi with more operands may have any value.
@@ -38,19 +37,25 @@ pub fn known_bits(g: &Graph, n: Node) -> KnownBits {
 #[derive(Debug)]
 pub struct Estimator<D> {
     dom: Arc<Dominators>,
-    /// What is proved about the Phis of loops, or is guessed just now.
-    loop_phis: RefCell<Map<Node, D>>,
+    is_shallow: bool,
+    /// What is proved about Phis, or is guessed just now.
+    phis: RefCell<Map<Node, D>>,
 }
 
 impl<D: Domain> Estimator<D> {
     /// An estimator for the function that has these dominators.
     pub fn new(dom: Arc<Dominators>) -> Estimator<D> {
-        Estimator { dom, loop_phis: RefCell::default() }
+        Estimator { dom, is_shallow: false, phis: RefCell::default() }
+    }
+
+    /// One that is several times as fast: it looks back only two nodes, and not through Phis.
+    pub fn shallow(dom: Arc<Dominators>) -> Estimator<D> {
+        Estimator { is_shallow: true, ..Estimator::new(dom) }
     }
 
     /// The fact about the scalar `n` at a site that it dominates, refined by the branches that lead there.
     pub fn at(&self, g: &Graph, n: Node, site: Site) -> D {
-        Search::new(g, Some(self), 0).fact(n, site, MOST_DEPTH)
+        Search::new(g, Some(self), 0).fact(n, site, if self.is_shallow { SHALLOW_DEPTH } else { MOST_DEPTH })
     }
 }
 
@@ -68,7 +73,7 @@ struct Search<'a, D> {
     estimator: Option<&'a Estimator<D>>,
     /// How many guesses this search takes for true.
     open_guesses: u32,
-    found: RefCell<SmallVec<[Found<D>; 8]>>,
+    found: RefCell<Vec<Found<D>>>,
 }
 
 impl<'a, D: Domain> Search<'a, D> {
@@ -104,7 +109,7 @@ impl<'a, D: Domain> Search<'a, D> {
 
     fn refine(&self, mut fact: D, n: Node, site: Site, depth: u32) -> D {
         let Some(estimator) = self.estimator else { return fact };
-        for condition in (Guards { g: self.g, dom: &estimator.dom, site }).on(n) {
+        for condition in &(Guards { g: self.g, dom: &estimator.dom, site }).on(n) {
             let bound = match condition.bound {
                 Bound::Node(bound) => self.fact(bound, site, depth.min(2)),
                 Bound::Constant(bound) => D::exactly(bound),
@@ -119,12 +124,33 @@ impl<'a, D: Domain> Search<'a, D> {
         let block = self.g.block(phi);
         let count = self.g.inputs(phi).len();
         if count > MOST_OPERANDS || count != self.g.inputs(block).len() {
-            None
-        } else if self.g.is_loop_header(block) {
-            self.of_loop_phi(self.estimator?, phi)
-        } else {
-            self.arriving(phi, depth, |_| true)
+            return None;
         }
+        let is_in_header = self.g.is_loop_header(block);
+        let Some(estimator) = self.estimator else {
+            return if is_in_header { None } else { self.arriving(phi, depth, |_| true) };
+        };
+        if estimator.is_shallow {
+            return None;
+        }
+        if let Some(known) = estimator.phis.borrow().get(&phi) {
+            return Some(known.clone());
+        }
+        let found = if !is_in_header {
+            self.arriving(phi, depth, |_| true)
+        } else if self.open_guesses < MOST_OPEN_GUESSES {
+            self.induce(estimator, phi)
+        } else {
+            None
+        };
+        // What rests on a guess about another Phi is not kept, and neither is what a search had no depth left for.
+        if self.open_guesses == 0 && (is_in_header || depth >= SHALLOW_DEPTH) {
+            let fact = found.clone().unwrap_or_else(|| D::any(self.g.mode(phi)));
+            estimator.phis.borrow_mut().insert(phi, fact);
+        } else if is_in_header {
+            estimator.phis.borrow_mut().remove(&phi);
+        }
+        found
     }
 
     /// The fact about the operands of a Phi that come over the `wanted` edges; `None` if none can.
@@ -170,30 +196,13 @@ impl<'a, D: Domain> Search<'a, D> {
         !self.fact(selector, Site::In(g.block(branch)), depth).admits(outcome.into())
     }
 
-    fn of_loop_phi(&self, estimator: &Estimator<D>, phi: Node) -> Option<D> {
-        if let Some(known) = estimator.loop_phis.borrow().get(&phi) {
-            return Some(known.clone());
-        }
-        if self.open_guesses == MOST_OPEN_GUESSES {
-            return None;
-        }
-        let fact = self.induce(estimator, phi).unwrap_or_else(|| D::any(self.g.mode(phi)));
-        // What rests on a guess about another Phi is not kept.
-        if self.open_guesses == 0 {
-            estimator.loop_phis.borrow_mut().insert(phi, fact.clone());
-        } else {
-            estimator.loop_phis.borrow_mut().remove(&phi);
-        }
-        Some(fact)
-    }
-
     /// Guesses ever larger facts about a loop's Phi, until a round keeps one.
     fn induce(&self, estimator: &Estimator<D>, phi: Node) -> Option<D> {
         let g = self.g;
         let anything = D::any(g.mode(phi));
         let leads_back = |edge: Node| estimator.dom.dominates(g.block(phi), g.block(edge));
         let arriving_if = |guess: &D, is_back: bool| {
-            estimator.loop_phis.borrow_mut().insert(phi, guess.clone());
+            estimator.phis.borrow_mut().insert(phi, guess.clone());
             let search = Search::new(g, Some(estimator), self.open_guesses + 1);
             search.arriving(phi, MOST_DEPTH, |edge| leads_back(edge) == is_back)
         };

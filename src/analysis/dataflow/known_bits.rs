@@ -63,6 +63,9 @@ impl KnownBits {
 
     /// The high bits that all values of a range share.
     fn of_range(range: ValueRange) -> KnownBits {
+        if range.is_any() {
+            return KnownBits::any(range.mode());
+        }
         let of_intervals = range.intervals().map(|interval| KnownBits::new(interval.low, !interval.free_bits()));
         of_intervals.reduce(KnownBits::join).unwrap_or(KnownBits::any(range.mode()))
     }

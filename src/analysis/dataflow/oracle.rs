@@ -35,6 +35,11 @@ impl Oracle {
         Oracle { ranges: Estimator::new(Arc::clone(&dom)), bits: Estimator::new(Arc::clone(&dom)), dom }
     }
 
+    /// One that is several times as fast: it looks back only two nodes, and not through Phis.
+    pub fn shallow(dom: Arc<Dominators>) -> Oracle {
+        Oracle { ranges: Estimator::shallow(Arc::clone(&dom)), bits: Estimator::shallow(Arc::clone(&dom)), dom }
+    }
+
     /// The values that an integer may have at a site that it dominates.
     pub fn range(&self, g: &Graph, n: Node, site: Site) -> ValueRange {
         self.ranges.at(g, n, site)
@@ -45,10 +50,10 @@ impl Oracle {
         self.bits.at(g, n, site)
     }
 
-    /// The outcome of a truth value, if a branch on it leads to the site. This is the cheapest part of
+    /// The outcome of a truth value, if a branch on it or on its operands leads to the site. This is the cheapest part of
     /// [`truth`](Self::truth).
     pub fn tested_outcome(&self, g: &Graph, test: Node, site: Site) -> Option<bool> {
-        self.guards(g, site).outcome(test)
+        self.guards(g, site).outcome(test).or_else(|| self.compare_as_tested(g, g.parts(test)?, site))
     }
 
     /// The outcome of a truth value, if only one is possible.
@@ -76,7 +81,7 @@ impl Oracle {
         let (left, left_site) = site.step_out(&g, cmp.left);
         let (right, right_site) = site.step_out(&g, cmp.right);
         let stepped = ops::Cmp { left, right, ..cmp };
-        let is_at_one_site = left_site == right_site;
+        let is_at_one_site = left_site == right_site || g.is_const(right);
         if is_at_one_site && let Some(holds) = self.compare_as_tested(&g, stepped, left_site) {
             return Some(holds);
         }
@@ -108,11 +113,12 @@ impl Oracle {
         if let Some(value) = g.value(test) {
             return Some(!value.is_zero());
         }
-        if let Some(holds) = self.tested_outcome(&g, test, site) {
+        if let Some(holds) = self.guards(&g, site).outcome(test) {
             return Some(holds);
         }
         let truth_of = |part: Node| self.truth_within(g, part, site, connectives - 1);
         match g.op(test) {
+            Op::Cmp if tests_fresh_value(g, test) => None,
             Op::Cmp => self.compare(g, g.unpack(test), site),
             Op::Not if connectives > 0 => Some(!truth_of(g.unpack::<ops::Not>(test).value)?),
             op @ (Op::And | Op::Or) if connectives > 0 => {
@@ -166,12 +172,33 @@ impl Oracle {
 
     fn compare_values(&self, g: &Graph, cmp: ops::Cmp, site: Site) -> Option<bool> {
         let ops::Cmp { left, right, comparison } = cmp;
-        let by_ranges = comparison_of(comparison, g.mode(left), self.range(g, left, site), self.range(g, right, site));
+        let of_left = self.range(g, left, site);
+        let tells_nothing = of_left.is_any() && (comparison.is_equality() || g.is_const(right));
+        let by_ranges = if tells_nothing {
+            None
+        } else {
+            comparison_of(comparison, g.mode(left), of_left, self.range(g, right, site))
+        };
         // Bits tell more than ranges only about the equality of what is made bit by bit.
-        if by_ranges.is_some() || !comparison.is_equality() || !matches!(g.op(left), Op::And | Op::Or | Op::Shl) {
+        if by_ranges.is_some() || !comparison.is_equality() || !is_made_of_bits(g, left) {
             return by_ranges;
         }
         comparison_of(comparison, g.mode(left), self.bits(g, left, site), self.bits(g, right, site))
+    }
+}
+
+/// Is the Cmp the only user of what a Load or Call yields, with no promise, and is its bound a constant? Most are.
+fn tests_fresh_value(g: View<'_>, cmp: Node) -> bool {
+    let ops::Cmp { left, right, .. } = g.unpack(cmp);
+    let is_fresh = g.only_user(left).is_some() && matches!(g.op(g.producer(left)), Op::Load | Op::Call);
+    is_fresh && g.is_const(right) && g.value_facts(left).is_empty()
+}
+
+/// Is `n` an Or or Shl, or a mask of something that is computed too?
+fn is_made_of_bits(g: &Graph, n: Node) -> bool {
+    match g.parts(n) {
+        Some(ops::And { left, .. }) => g.op(left) != Op::Proj,
+        None => g.op(n) == Op::Or || g.op(n) == Op::Shl,
     }
 }
 

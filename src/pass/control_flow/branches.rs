@@ -3,6 +3,7 @@
 //! One sweep in reverse postorder knows which edges before the current block are dead, so it also decides a branch on
 //! a Phi that has only one value on the others.
 
+use super::focus::Focus;
 use super::rewrites::CONSTANT_BRANCH;
 use crate::analysis::Dominators;
 use crate::analysis::dataflow::fold;
@@ -51,19 +52,22 @@ pub fn way_taken(g: &Graph, branch: Node, selector: Value) -> u32 {
 }
 
 /// Turns each branch whose way is known into a jump.
-pub fn decide(g: &mut Edit<'_>, dom: &Dominators) {
+pub fn decide(g: &mut Edit<'_>, dom: &Dominators, focus: &Focus) {
     let mut known = Known::default();
-    let mut has_cut = false;
     for &block in dom.cfg().blocks() {
-        // Until the first branch is decided, nothing is dead and no Phi is known.
-        if has_cut && !known.enter(g, dom, block) {
+        if known.touched.contains(block) {
+            if !known.enter(g, dom, block) {
+                continue;
+            }
+        } else if !focus.contains(block) {
             continue;
         }
         let Some(branch) = branch_of(g, block) else { continue };
         let Branch { selector } = g.unpack(branch);
         let Some(value) = known.value(g, selector).or_else(|| decided_above(g, dom, branch)) else { continue };
         if let Some(taken) = g.proj(branch, way_taken(g, branch, value)) {
-            has_cut |= g.rewrite(CONSTANT_BRANCH, branch, |g| keep_only(g, branch, taken));
+            known.touch_successors(dom, block);
+            g.rewrite(CONSTANT_BRANCH, branch, |g| keep_only(g, branch, taken));
         }
     }
 }
@@ -72,12 +76,20 @@ pub fn decide(g: &mut Edit<'_>, dom: &Dominators) {
 #[derive(Default)]
 struct Known {
     dead_blocks: NodeSet,
+    /// The blocks that may have lost an edge, or that use a Phi whose value has become known.
+    touched: NodeSet,
     phi_values: NodeMap<Option<Value>>,
 }
 
 impl Known {
     fn value(&self, g: &Graph, n: Node) -> Option<Value> {
         evaluate(g, n, &|phi| self.phi_values[phi])
+    }
+
+    fn touch_successors(&mut self, dom: &Dominators, block: Node) {
+        for successor in dom.cfg().successors(block) {
+            self.touched.insert(successor.block);
+        }
     }
 
     /// The edges into `block` that may be taken, each as its index and its source. Those from later blocks may.
@@ -91,8 +103,9 @@ impl Known {
     /// Learns what the edges into `block` tell, and says whether it can still run.
     fn enter(&mut self, g: &Graph, dom: &Dominators, block: Node) -> bool {
         // An edge from a block that this one dominates cannot be the first to enter it.
-        if self.open_edges(g, block).all(|(_, source)| dom.dominates(block, source)) {
+        if block != g.start_block() && self.open_edges(g, block).all(|(_, source)| dom.dominates(block, source)) {
             self.dead_blocks.insert(block);
+            self.touch_successors(dom, block);
             return false;
         }
         for phi in g.phis(block) {
@@ -100,6 +113,9 @@ impl Known {
                 && let Some(value) = self.common_value(g, phi)
             {
                 self.phi_values[phi] = Some(value);
+                for user in g.users(phi) {
+                    self.touched.insert(g.block(user));
+                }
             }
         }
         true

@@ -6,6 +6,7 @@ mod branches;
 mod choices;
 mod dead_ends;
 mod detour;
+mod focus;
 mod keep_alives;
 mod phis;
 mod rewrites;
@@ -13,10 +14,10 @@ mod straighten;
 mod switches;
 mod threading;
 
+use self::focus::Focus;
 use self::rewrites::{ALL, UNREACHABLE_CODE};
-use crate::analysis::dataflow::Oracle;
 use crate::analysis::{Analyses, Cfg};
-use crate::ir::{Edit, Node, Op, View, Walk};
+use crate::ir::{Edit, Graph, Node, Op, View, Walk};
 use crate::pass::Pass;
 use crate::transform::cut_unreachable;
 
@@ -37,26 +38,55 @@ pub(super) fn run(g: &mut Edit<'_>) {
 }
 
 fn run_copying(g: &mut Edit<'_>, most_copied: usize) {
+    let bookmark = ("control-flow", most_copied);
     for _ in 0..MOST_ROUNDS {
+        let changed = g.changed_since(bookmark);
+        if changed.as_ref().is_some_and(Vec::is_empty) {
+            return;
+        }
+        // The next round or run looks at what this one changes.
+        g.bookmark(bookmark);
         let at_start = g.epoch();
         let dom = g.dominators();
+        let mut cfg = dom.cfg().clone();
+        let mut focus = Focus::new(g, &cfg, changed);
         g.note_walk(Walk::Blocks);
-        keep_alives::release_idle(g, dom.cfg());
+        keep_alives::release_idle(g, &cfg);
 
         // Deciding only takes paths away, so what dominated a block still does. `threading` says why `dom` serves it.
-        branches::decide(g, &dom);
+        branches::decide(g, &dom, &focus);
         dead_ends::cut_all(g);
-        threading::run(g, &dom, &Oracle::new(dom.clone()), most_copied);
+        threading::run(g, &dom, &focus, most_copied);
 
-        let cfg = g.cfg();
-        remove_unreachable(g, &cfg);
-        phis::remove_needless(g, cfg.blocks());
-        tidy(g, cfg.blocks());
-        if g.epoch() == at_start || !cfg.blocks().iter().any(|&block| needs_another_round(g.view(), block, most_copied))
-        {
+        if g.epoch() != at_start {
+            let changed = g.changed_since(bookmark).unwrap_or_else(|| g.nodes_of(Op::Block));
+            focus.add(g, &cfg, &changed);
+            if changed.iter().any(|&n| g.op(n) == Op::Block && may_be_cut_off(g, &cfg, n)) {
+                cfg = g.cfg();
+            }
+        }
+        if remove_unreachable(g, &cfg, &focus) {
+            // The blocks after the dead ones have lost edges.
+            focus.add(g, &cfg, &g.changed_since(bookmark).unwrap_or_default());
+        }
+        let blocks = focus.in_order(g, &cfg);
+        phis::remove_needless(g, &blocks);
+        tidy(g, &blocks);
+        if g.epoch() == at_start || !blocks.iter().any(|&block| needs_another_round(g.view(), block, most_copied)) {
             break;
         }
     }
+}
+
+/// Has the block lost every edge from the blocks that came before it in `cfg`? While none has, all can still run.
+fn may_be_cut_off(g: &Graph, cfg: &Cfg, block: Node) -> bool {
+    let comes_before = |&edge: &Node| match cfg.number(g.block(edge)) {
+        _ if g.op(edge) == Op::Bad => false,
+        Some(source) => cfg.number(block).is_none_or(|own| source < own),
+        // A new block is the copy of one that came before its successors, unless it jumps back.
+        None => cfg.unreachable().is_empty() && !cfg.is_loop_entry(block),
+    };
+    !g.inputs(block).iter().any(comes_before)
 }
 
 fn needs_another_round(g: View<'_>, block: Node, most_copied: usize) -> bool {
@@ -64,14 +94,17 @@ fn needs_another_round(g: View<'_>, block: Node, most_copied: usize) -> bool {
         && (branches::has_constant_selector(&g, block) || threading::has_deciding_constant(g, block, most_copied))
 }
 
-fn remove_unreachable(g: &mut Edit<'_>, cfg: &Cfg) {
-    let has_bad_edge = |&block: &Node| g.inputs(block).iter().any(|&edge| g.op(edge) == Op::Bad);
+fn remove_unreachable(g: &mut Edit<'_>, cfg: &Cfg, focus: &Focus) -> bool {
+    let has_bad_edge = |&block: &Node| focus.contains(block) && g.inputs(block).iter().any(|&it| g.op(it) == Op::Bad);
     let first_dead = cfg.unreachable().first().copied();
-    let Some(subject) = first_dead.or_else(|| cfg.body().chain([g.end_block()]).find(has_bad_edge)) else { return };
+    let Some(subject) = first_dead.or_else(|| cfg.body().chain([g.end_block()]).find(has_bad_edge)) else {
+        return false;
+    };
     g.rewrite(UNREACHABLE_CODE, subject, |g| {
-        cut_unreachable(g, cfg);
+        let current = g.cfg();
+        cut_unreachable(g, &current);
         g.drop_unreachable();
-    });
+    })
 }
 
 /// Removes the blocks and branches that do nothing. `blocks` is in reverse postorder.

@@ -17,10 +17,13 @@ struct Cycle {
 
 pub fn remove_needless(g: &mut Edit<'_>, blocks: &[Node]) {
     for &block in blocks {
-        remove_trivial_phis_of(g, block);
+        if g.phis(block).any(|phi| may_be_trivial(g, phi)) {
+            remove_trivial_phis_of(g, block);
+        }
     }
     // Every cycle passes the header of a loop.
-    let candidates: Vec<Node> = g.loop_headers().flat_map(|header| g.phis(header)).collect();
+    let candidates: Vec<Node> =
+        blocks.iter().filter(|&&block| g.is_loop_header(block)).flat_map(|&header| g.phis(header)).collect();
     for phi in candidates {
         if g.is_live(phi)
             && let Some(Cycle { phis, value }) = cycle_of(g, phi)
@@ -31,6 +34,14 @@ pub fn remove_needless(g: &mut Edit<'_>, blocks: &[Node]) {
                 }
             });
         }
+    }
+}
+
+/// A look at two operands rules out most Phis.
+fn may_be_trivial(g: &Graph, phi: Node) -> bool {
+    match *g.inputs(phi) {
+        [first, second, ..] => first == second || first == phi || second == phi,
+        _ => true,
     }
 }
 

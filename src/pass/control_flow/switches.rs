@@ -1,21 +1,85 @@
-//! Switches that take only two ways.
+//! Switches that are simpler than they look.
 
 use smallvec::SmallVec;
 
-use super::rewrites::SWITCH_TO_COND;
+use super::rewrites::{JOIN_CASES, NARROW_SWITCH, SWITCH_TO_COND};
 use crate::analysis::dataflow::fold;
-use crate::ir::{Attr, Case, Comparison, Edit, Graph, Make, Mode, Node, Op, Value, ops, proj};
-use crate::pass::facts::cases::remove_way;
+use crate::ir::{Attr, Case, Edit, Graph, Make, Map, Mode, Node, Op, Set, Value, ops, proj};
+use crate::pass::facts::cases::{Destination, cases_of, is_between, remove_way, set_cases};
 
-/// Turns a Switch that ends `block` into a Cond, if one test tells its way.
+/// Simplifies the Switch that ends `block`, if there is one.
 pub fn simplify(g: &mut Edit<'_>, block: Node) {
     let Some(switch) = g.terminator(block).filter(|&last| g.op(last) == Op::Switch) else { return };
+    join_cases(g, switch);
+    narrow(g, switch);
+    to_cond(g, switch);
+}
+
+/// Keeps one of the ways that lead to one block with the same values.
+fn join_cases(g: &mut Edit<'_>, switch: Node) {
+    let mut targets = Set::default();
+    if g.users(switch).all(|way| targets.insert(g.target(way).map(|(block, _)| block))) {
+        return;
+    }
+    // The default comes first, so that it stays.
+    let mut ways: Vec<(u32, Node)> = g.users(switch).filter_map(|way| Some((g.proj_number(way)?, way))).collect();
+    ways.sort_unstable();
+    let mut numbers = Map::default();
+    let mut renumbered = Map::default();
+    for &(number, way) in &ways {
+        let kept = *numbers.entry(Destination::of(g, way)).or_insert(number);
+        if kept != number {
+            renumbered.insert(number, kept);
+        }
+    }
+    if renumbered.is_empty() {
+        return;
+    }
+    g.rewrite(JOIN_CASES, switch, |g| {
+        let mut cases = cases_of(g, switch);
+        for case in &mut cases {
+            case.proj = renumbered.get(&case.proj).copied().unwrap_or(case.proj);
+        }
+        cases.retain(|case| case.proj != proj::DEFAULT);
+        set_cases(g, switch, cases);
+        for &(_, way) in ways.iter().filter(|(number, _)| renumbered.contains_key(number)) {
+            remove_way(g, way);
+        }
+    });
+}
+
+/// Lets a Switch on an extended value test the value itself, as comparisons do. So each tells about the other.
+fn narrow(g: &mut Edit<'_>, switch: Node) {
+    let ops::Branch { selector } = g.unpack(switch);
+    let Some(ops::Conv { value, how }) = g.parts(selector) else { return };
+    let wide = g.mode(selector);
+    let narrow = g.mode(value);
+    if !narrow.is_int() || narrow == Mode::B || narrow.bits() >= wide.bits() {
+        return;
+    }
+    let mut cases = cases_of(g, switch);
+    for case in &mut cases {
+        let only = Value::from_bits(wide, case.low);
+        if case.high != only.bits() || !only.fits(narrow, how.signed) {
+            return;
+        }
+        case.low = only.resize(narrow, false).bits();
+        case.high = case.low;
+    }
+    g.rewrite(NARROW_SWITCH, switch, |g| {
+        set_cases(g, switch, cases);
+        g.set_input(switch, ops::Branch::SELECTOR, value);
+    });
+}
+
+fn to_cond(g: &mut Edit<'_>, switch: Node) {
     let ops::Branch { selector } = g.unpack(switch);
     if let Some((test, numbers)) = choice_of_two(g, switch) {
         g.rewrite(SWITCH_TO_COND, switch, |g| replace_by_cond(g, switch, test, numbers));
     } else if let Some(case) = only_case(g, switch) {
         g.rewrite(SWITCH_TO_COND, switch, |g| {
-            let test = is_in_case(g, selector, case);
+            let [first, last] = [case.low, case.high].map(|bits| Value::from_bits(g.mode(selector), bits));
+            let test = is_between(g, selector, first, last);
             replace_by_cond(g, switch, test, Numbers { if_false: proj::DEFAULT, if_true: case.proj });
         });
     }
@@ -52,20 +116,6 @@ fn only_case(g: &Graph, switch: Node) -> Option<Case> {
         joined.high = case.high;
     }
     (joined.proj != proj::DEFAULT && joined.high <= Value::all_ones(g.mode(selector)).bits()).then_some(joined)
-}
-
-/// The test whether a value lies in a case.
-pub fn is_in_case(g: &mut Edit<'_>, value: Node, case: Case) -> Node {
-    let mode = g.mode(value);
-    let low = Value::from_bits(mode, case.low);
-    if case.low == case.high {
-        let only = g.constant(low);
-        return g.cmp(Comparison::EQ, value, only);
-    }
-    let back = g.constant(-low);
-    let distance = if low.is_zero() { value } else { g.add(value, back) };
-    let span = g.constant(Value::from_bits(mode, case.high - case.low));
-    g.cmp(Comparison::ULE, distance, span)
 }
 
 fn replace_by_cond(g: &mut Edit<'_>, switch: Node, test: Node, numbers: Numbers) {

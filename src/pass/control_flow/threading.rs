@@ -7,10 +7,13 @@
 //!
 //! The header of a loop is never copied, so no loop gets a second entry.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::branches::{branch_of, evaluate, way_taken};
 use super::detour::{self, Detour};
+use super::focus::Focus;
 use super::rewrites::{THREAD_JUMP, UNFOLD_CHOICE};
 use super::straighten::has_room_for;
 use crate::analysis::Dominators;
@@ -37,15 +40,15 @@ struct Group {
 
 struct Threader<'a> {
     dom: &'a Dominators,
-    oracle: &'a Oracle,
+    oracle: Oracle,
     most_copied: usize,
     work_left: usize,
 }
 
-pub fn run(g: &mut Edit<'_>, dom: &Dominators, oracle: &Oracle, most_copied: usize) {
+pub fn run(g: &mut Edit<'_>, dom: &Arc<Dominators>, focus: &Focus, most_copied: usize) {
     let work_left = WORK_PER_NODE * g.node_count() + SPARE_WORK;
-    let mut threader = Threader { dom, oracle, most_copied, work_left };
-    for &block in dom.cfg().blocks() {
+    let mut threader = Threader { dom, oracle: Oracle::shallow(Arc::clone(dom)), most_copied, work_left };
+    for &block in dom.cfg().blocks().iter().filter(|&&block| focus.contains(block)) {
         let Some(branch) = branch_after_join(g, block) else { continue };
         let Branch { selector } = g.unpack(branch);
         if dom.cfg().is_loop_entry(block) || !hinges_on_edge(g, selector, block, MOST_STEPS) {
@@ -64,7 +67,9 @@ pub fn run(g: &mut Edit<'_>, dom: &Dominators, oracle: &Oracle, most_copied: usi
 /// Could a constant on an edge into the block be threaded? This is a cheap sign that another run will pay.
 pub fn has_deciding_constant(g: View<'_>, block: Node, most_copied: usize) -> bool {
     let Some(branch) = branch_after_join(&g, block) else { return false };
+    let Branch { selector } = g.unpack(branch);
     g.phis(block).any(|phi| g.mode(phi) != Mode::M)
+        && hinges_on_edge(&g, selector, block, MOST_STEPS)
         && (0..g.inputs(block).len()).any(|index| way_by_constants(&g, branch, index).is_some())
         && Detour::of(g, branch, most_copied).is_ok()
 }

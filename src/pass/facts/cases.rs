@@ -1,6 +1,8 @@
-//! Small steps on the table of a Switch.
+//! Small steps on the cases and ways of a branch.
 
-use crate::ir::{Attr, Case, Edit, Node, Set, SwitchTable, proj};
+use smallvec::SmallVec;
+
+use crate::ir::{Attr, Case, Comparison, Edit, Graph, Make, Node, Set, SwitchTable, Value, proj};
 
 /// Gives a Switch these cases, which are apart.
 pub fn set_cases(g: &mut Edit<'_>, switch: Node, cases: Vec<Case>) {
@@ -10,7 +12,7 @@ pub fn set_cases(g: &mut Edit<'_>, switch: Node, cases: Vec<Case>) {
 }
 
 /// The cases of a Switch.
-pub fn cases_of(g: &Edit<'_>, switch: Node) -> Vec<Case> {
+pub fn cases_of(g: &Graph, switch: Node) -> Vec<Case> {
     g.table(switch).map_or_else(Vec::new, |table| table.cases().to_vec())
 }
 
@@ -36,10 +38,48 @@ pub fn make_default(g: &mut Edit<'_>, switch: Node, way: Node) {
     g.set_attr(way, Attr::Number(proj::DEFAULT));
 }
 
-/// Takes the Proj of a branch from the block that it enters, and drops it.
+/// Takes a control edge from the block that it enters, and drops it.
 pub fn remove_way(g: &mut Edit<'_>, way: Node) {
     if let Some((block, index)) = g.target(way) {
         g.remove_predecessor(block, index);
     }
     g.drop_node(way);
+}
+
+/// The test whether a value is one of those from `first` upward to `last`, wrapping around if need be.
+pub fn is_between(g: &mut Edit<'_>, mut value: Node, first: Value, last: Value) -> Node {
+    let mode = first.mode();
+    let (comparison, bound) = if first == last {
+        (Comparison::EQ, first)
+    } else if first == last + 2 {
+        (Comparison::NE, last + 1)
+    } else if first == Value::least(mode, false) {
+        (Comparison::ULE, last)
+    } else if first == Value::least(mode, true) {
+        (Comparison::SLE, last)
+    } else if last == Value::greatest(mode, false) {
+        (Comparison::UGE, first)
+    } else if last == Value::greatest(mode, true) {
+        (Comparison::SGE, first)
+    } else {
+        let back = g.constant(-first);
+        value = g.add(value, back);
+        (Comparison::ULE, last - first)
+    };
+    let bound = g.constant(bound);
+    g.cmp(comparison, value, bound)
+}
+
+/// Where an edge leads: a block, with what its Phis get.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Destination {
+    pub block: Node,
+    pub operands: SmallVec<[Node; 4]>,
+}
+
+impl Destination {
+    pub fn of(g: &Graph, edge: Node) -> Option<Destination> {
+        let (block, index) = g.target(edge)?;
+        Some(Destination { block, operands: g.phis(block).map(|phi| g.input(phi, index)).collect() })
+    }
 }

@@ -3,7 +3,7 @@
 //! Each new node equals the old one in the block where it lies, and so for all the old one's users.
 
 use crate::analysis::Analyses;
-use crate::analysis::dataflow::{Domain, Oracle, Site, ValueRange};
+use crate::analysis::dataflow::{Oracle, Site, ValueRange};
 use crate::ir::{Attr, Builtin, Comparison, Edit, Graph, Make, Mode, Node, Op, Promises, Value, ops, proj};
 use crate::pass::Pass;
 use crate::rewrites;
@@ -227,7 +227,7 @@ fn prove_no_wrap(g: &mut Edit<'_>, at: At<'_>, n: Node) {
         return;
     }
     let of_left = at.range(g, left);
-    if of_left == ValueRange::any(g.mode(n)) {
+    if of_left.is_any() {
         return;
     }
     let of_right = at.range(g, right);

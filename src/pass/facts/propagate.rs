@@ -4,7 +4,7 @@
 
 use super::cases::{cases_of, leave_out, make_default};
 use super::equalities;
-use super::rewrites::{ALL, DEAD_CASE, KNOWN_CHOICE, KNOWN_PHI, KNOWN_TEST, KNOWN_WAY};
+use super::rewrites::{ALL, DEAD_CASE, KNOWN_CHOICE, KNOWN_PHI, KNOWN_TEST, KNOWN_WAY, TEST_OF_CHOICE};
 use crate::analysis::Analyses;
 use crate::analysis::dataflow::{Domain, Oracle, Site, ValueRange};
 use crate::ir::{Edit, Graph, Make, Node, Op, Rewrite, Set, Value, ops, proj};
@@ -21,10 +21,11 @@ fn run(g: &mut Edit<'_>) {
     let dom = g.dominators();
     let oracle = Oracle::new(dom.clone());
     let is_wanted = |op: Op| matches!(op, Op::Cmp | Op::Cond | Op::Switch | Op::Mux | Op::Phi);
+    let mut choices = Vec::new();
     for n in g.walk_members(dom.preorder(), is_wanted) {
         match g.op(n) {
             Op::Cmp => decide_test(g, &oracle, n),
-            Op::Mux => decide_choice(g, &oracle, n),
+            Op::Mux => choices.push(n),
             Op::Phi if g.is_loop_header(g.block(n)) => decide_phi(g, &oracle, n),
             Op::Phi => equalities::merge_phi(g, &dom, &oracle, n),
             Op::Cond => {
@@ -38,6 +39,10 @@ fn run(g: &mut Edit<'_>) {
             _ => {}
         }
     }
+    // By now the branches that tested a Mux are on its selector.
+    for mux in choices {
+        decide_choice(g, &oracle, mux);
+    }
 }
 
 fn replace_by_constant(g: &mut Edit<'_>, rewrite: Rewrite, n: Node, value: Value) {
@@ -48,12 +53,30 @@ fn replace_by_constant(g: &mut Edit<'_>, rewrite: Rewrite, n: Node, value: Value
 }
 
 fn decide_test(g: &mut Edit<'_>, oracle: &Oracle, cmp: Node) {
+    if test_selector(g, oracle, cmp) {
+        return;
+    }
     // At least as much is known where its branch lies.
     if g.only_user(cmp).is_some_and(|user| g.op(user) == Op::Cond) {
         return;
     }
     if let Some(holds) = oracle.truth(g.view(), cmp, Site::In(g.block(cmp))) {
         replace_by_constant(g, KNOWN_TEST, cmp, holds.into());
+    }
+}
+
+/// Replaces a comparison of a Mux by its selector, if it holds for just one of the choices.
+fn test_selector(g: &mut Edit<'_>, oracle: &Oracle, n: Node) -> bool {
+    let cmp: ops::Cmp = g.unpack(n);
+    let Some(ops::Mux { selector, if_false, if_true }) = g.parts(cmp.left) else { return false };
+    let outcome = |left: Node| oracle.compare(g.view(), ops::Cmp { left, ..cmp }, Site::In(g.block(n)));
+    match (outcome(if_false), outcome(if_true)) {
+        (Some(false), Some(true)) => g.merge(TEST_OF_CHOICE, n, selector),
+        (Some(true), Some(false)) => g.rewrite(TEST_OF_CHOICE, n, |g| {
+            let opposite = g.not(selector);
+            g.replace(n, opposite);
+        }),
+        _ => false,
     }
 }
 
@@ -74,9 +97,6 @@ fn may_stay_constant(g: &Graph, phi: Node) -> bool {
 
 fn decide_choice(g: &mut Edit<'_>, oracle: &Oracle, mux: Node) {
     let ops::Mux { selector, if_false, if_true } = g.unpack(mux);
-    if g.only_user(selector).is_some() {
-        return;
-    }
     let uses: Vec<(Node, usize)> = g.uses(mux).take(MOST_USES).collect();
     for (user, index) in uses {
         if let Some(holds) = oracle.tested_outcome(g, selector, Site::of_use(g, user, index)) {

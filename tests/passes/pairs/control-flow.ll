@@ -243,3 +243,31 @@ yes:
 no:
   ret i32 2
 }
+
+; case: join-cases, unless the ways give different values
+define i32 @f(i32 %n) {
+entry:
+  switch i32 %n, label %no [i32 0, label %first  i32 6, label %second]
+first:
+  br label %join
+second:
+  br label %join
+join:
+  %v = phi i32 [1, %first], [<<1|5>>, %second]
+  ret i32 %v
+no:
+  ret i32 2
+}
+
+; case: narrow-switch, unless a case lies outside of the narrow mode
+define i32 @f(i32 %n) {
+  %t = trunc i32 %n to i8
+  %s = <<sext|zext>> i8 %t to i32
+  switch i32 %s, label %no [i32 -1, label %one  i32 6, label %three]
+one:
+  ret i32 1
+three:
+  ret i32 3
+no:
+  ret i32 2
+}

@@ -132,3 +132,13 @@ join:
   %v = phi i32 [<<6|7>>, %entry], [%n, %arm]
   ret i32 %v
 }
+
+; case: test-of-choice, unless both choices may be null
+define i32 @f(i32 %n) {
+  %c = icmp slt i32 %n, 2
+  %q = load ptr, ptr @p
+  %r = select i1 %c, ptr <<@g|%q>>, ptr null
+  %d = icmp eq ptr %r, null
+  %v = zext i1 %d to i32
+  ret i32 %v
+}

@@ -9,9 +9,9 @@ pub(super) use self::set::Interval;
 pub use self::set::ValueRange;
 use self::set::{greater, lesser};
 use super::domain::{Domain, generic_transfer};
-use super::folding::{fold, is_second_result};
+use super::folding::{fold, is_second_result, value_operands};
 use crate::ir::{
-    Bounds, Builtin, Comparison, Graph, Mode, Node, Op, Promises, Value, divide, ops, proj, shift_modulus,
+    Bounds, Builtin, Case, Comparison, Graph, Mode, Node, Op, Promises, Value, divide, ops, proj, shift_modulus,
 };
 
 impl Domain for ValueRange {
@@ -27,6 +27,9 @@ impl Domain for ValueRange {
         if !g.mode(n).is_int() {
             return ValueRange::all(g.mode(n));
         }
+        if g.op(n) == Op::Proj && value_operands(g, g.producer(n)).is_none() {
+            return promised(g, n);
+        }
         if let Some(value) = fold(g, n, |operand| of(operand).constant()) {
             return ValueRange::exactly(value);
         }
@@ -34,7 +37,7 @@ impl Domain for ValueRange {
     }
 
     fn admits(self, value: Value) -> bool {
-        self.intervals().any(|interval| (interval.low.bits()..=interval.high.bits()).contains(&value.bits()))
+        self.meets(&Case { low: value.bits(), high: value.bits(), proj: proj::DEFAULT })
     }
 
     fn exactly(value: Value) -> ValueRange {
@@ -42,8 +45,7 @@ impl Domain for ValueRange {
     }
 
     fn constant(self) -> Option<Value> {
-        let least = self.least(false);
-        (self.mode().is_int() && least == self.greatest(false)).then_some(least)
+        self.only_value().filter(|_| self.mode().is_int())
     }
 
     fn refine(self, comparison: Comparison, bound: ValueRange) -> Option<ValueRange> {
@@ -77,13 +79,18 @@ fn arithmetic(g: &Graph, n: Node, of: &impl Fn(Node) -> ValueRange) -> Option<Va
 
 /// The range of an Add, Sub or Mul, without the results that it promises not to wrap to.
 fn wrapping(op: Op, left: ValueRange, right: ValueRange, promises: Promises) -> ValueRange {
+    let has_any = left.is_any() || right.is_any();
+    if has_any && op != Op::Mul && !promises.contains(Promises::NO_UNSIGNED_WRAP) {
+        return ValueRange::all(left.mode());
+    }
     let mut range = match op {
         Op::Add => each_pair(left, right, add),
         Op::Sub => each_pair(left, right, subtract),
         _ => each_pair(left, right, multiply),
     };
     for (promise, signed) in [(Promises::NO_SIGNED_WRAP, true), (Promises::NO_UNSIGNED_WRAP, false)] {
-        if promises.contains(promise) && range.mode().bits() <= 64 {
+        // A result of one sign has not wrapped in part.
+        if promises.contains(promise) && range.intervals().count() > 1 && range.mode().bits() <= 64 {
             range = range.intersection(saturating(op, left, right, signed)).unless_empty().unwrap_or(range);
         }
     }
@@ -191,7 +198,16 @@ fn shift(op: Op, shift: ops::Shift, of: &impl Fn(Node) -> ValueRange) -> Option<
     }))
 }
 
-/// The range of a result of a division or a Builtin, or that which is promised of another Proj.
+/// The range that is promised of a parameter or of the result of a Load.
+fn promised(g: &Graph, n: Node) -> ValueRange {
+    let value = |bits: u64| Value::from_bits(g.mode(n), bits.into());
+    match g.local_value_facts(n).bounds {
+        Some(Bounds { first, last }) => ValueRange::between(value(first), value(last)),
+        None => ValueRange::all(g.mode(n)),
+    }
+}
+
+/// The range of a result of a division or a Builtin.
 fn element(g: &Graph, n: Node, of: &impl Fn(Node) -> ValueRange) -> Option<ValueRange> {
     let tuple = g.producer(n);
     if let Some(ops::Division { dividend, divisor, signed, .. }) = g.parts(tuple) {
@@ -200,13 +216,7 @@ fn element(g: &Graph, n: Node, of: &impl Fn(Node) -> ValueRange) -> Option<Value
         let apply = if is_second_result(g, n) { remainder } else { quotient };
         return Some(each_pair(of(dividend), divisor, |a, b| apply(a, b, signed)));
     }
-    let Some(ops::Builtin { builtin, arguments, .. }) = g.parts(tuple) else {
-        let Bounds { first, last } = g.local_value_facts(n).bounds?;
-        return Some(ValueRange::between(
-            Value::from_bits(g.mode(n), first.into()),
-            Value::from_bits(g.mode(n), last.into()),
-        ));
-    };
+    let ops::Builtin { builtin, arguments, .. } = g.parts(tuple)?;
     match (builtin, arguments) {
         _ if g.proj_number(n) != Some(proj::RESULT) => None,
         (Builtin::Clz | Builtin::Ctz | Builtin::Popcount | Builtin::Ffs, &[value]) => {
