@@ -94,15 +94,25 @@ fn choose<D: Domain>(g: &Graph, selector: Node, outcome: bool, choice: Node, of:
     if !of(selector).admits(outcome.into()) {
         return None;
     }
-    let mut fact = of(choice);
-    for condition in conditions_of(g, selector, outcome) {
-        if condition.value == choice {
+    let conditions = conditions_of(g, selector, outcome);
+    let refined = |n: Node| {
+        let mut fact = of(n);
+        for condition in conditions.iter().filter(|condition| condition.value == n) {
             let bound = match condition.bound {
                 Bound::Node(bound) => of(bound),
                 Bound::Constant(bound) => D::exactly(bound),
             };
             fact = fact.refine(condition.comparison, bound)?;
         }
+        Some(fact)
+    };
+    // Tests are made in the narrowest mode, so the choice may be an extension of what was tested.
+    match g.parts(choice) {
+        Some(ops::Conv { value, .. }) if conditions.iter().any(|condition| condition.value == value) => {
+            let narrow = refined(value)?;
+            let operand: &dyn Fn(Node) -> D = &|n| if n == value { narrow.clone() } else { of(n) };
+            Some(D::transfer(g, choice, operand))
+        }
+        _ => refined(choice),
     }
-    Some(fact)
 }

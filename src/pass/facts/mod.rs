@@ -1,6 +1,7 @@
 //! Passes that use what is known about values. They ask the [`Oracle`](crate::analysis::dataflow::Oracle) about the
 //! few nodes that could gain, and solve nothing for the whole function.
 
+mod builtins;
 pub(super) mod cases;
 mod common_code;
 mod equalities;

@@ -2,9 +2,10 @@
 //!
 //! Each new node equals the old one in the block where it lies, and so for all the old one's users.
 
+use super::builtins::no_wrap;
 use crate::analysis::Analyses;
 use crate::analysis::dataflow::{Oracle, Site, ValueRange};
-use crate::ir::{Attr, Builtin, Comparison, Edit, Graph, Make, Mode, Node, Op, Promises, Value, ops, proj};
+use crate::ir::{Attr, Comparison, Edit, Graph, Make, Mode, Node, Op, Promises, ops};
 use crate::pass::Pass;
 use crate::rewrites;
 
@@ -15,27 +16,21 @@ rewrites! { ALL:
     UNSIGNED "unsigned" Algebraic "An extension, shift or division of what is not negative needs no sign.";
     NARROW_DIVISION "narrow-division" Algebraic "A division of 64-bit values that fit in 32 bits is made there.";
     NEEDLESS_DIVISION "needless-division" Algebraic "Dividing by more than the dividend leaves it as the remainder.";
-    NO_OVERFLOW "no-overflow" Algebraic "Checked arithmetic that cannot overflow is plain arithmetic.";
-    KNOWN_EXTREME "known-extreme" Algebraic "A minimum or maximum of values whose order is known is one of them.";
     PROVE_NO_WRAP "prove-no-wrap" Other "A sum, difference or product that cannot wrap promises so.";
 }
 
 pub(super) fn pass() -> Pass {
-    Pass::new("narrow", run)
-        .making(ALL, "Removes masks, extensions, signs and overflow checks that values do not need.")
+    Pass::new("narrow", run).making(ALL, "Removes masks, extensions and signs that values do not need.")
 }
 
 fn run(g: &mut Edit<'_>) {
     let dom = g.dominators();
     let oracle = Oracle::new(dom.clone());
-    let is_wanted = |op: Op| {
-        op.is_division()
-            || matches!(op, Op::And | Op::Or | Op::Conv | Op::Shrs | Op::Builtin | Op::Add | Op::Sub | Op::Mul)
-    };
+    let is_wanted =
+        |op: Op| op.is_division() || matches!(op, Op::And | Op::Or | Op::Conv | Op::Shrs | Op::Add | Op::Sub | Op::Mul);
     for n in g.walk_members(dom.preorder(), is_wanted) {
         let at = At { oracle: &oracle, site: Site::In(g.block(n)) };
         match g.op(n) {
-            Op::Builtin => simplify_builtin(g, at, n),
             op if op.is_division() => simplify_division(g, at, n),
             _ if !g.mode(n).is_int() || g.mode(n) == Mode::B => {}
             Op::And | Op::Or => simplify_mask(g, at, n),
@@ -151,71 +146,6 @@ fn divide_in(g: &mut Edit<'_>, n: Node, narrow: Mode) {
     g.replace_result(n, extended);
 }
 
-/// A sum, difference or product, with the sign in which it may overflow.
-#[derive(Clone, Copy)]
-struct Checked {
-    builtin: Builtin,
-    op: Op,
-    signed: bool,
-}
-
-const CHECKED: [Checked; 6] = [
-    Checked { builtin: Builtin::SAddOverflow, op: Op::Add, signed: true },
-    Checked { builtin: Builtin::UAddOverflow, op: Op::Add, signed: false },
-    Checked { builtin: Builtin::SSubOverflow, op: Op::Sub, signed: true },
-    Checked { builtin: Builtin::USubOverflow, op: Op::Sub, signed: false },
-    Checked { builtin: Builtin::SMulOverflow, op: Op::Mul, signed: true },
-    Checked { builtin: Builtin::UMulOverflow, op: Op::Mul, signed: false },
-];
-
-impl Checked {
-    /// Each of these ops has its extremes where its operands have theirs.
-    fn cannot_overflow(self, left: ValueRange, right: ValueRange) -> bool {
-        let ends = |range: ValueRange| [range.least(self.signed), range.greatest(self.signed)];
-        let is_exact = |a: Value, b: Value| matches!(self.builtin.evaluate(&[a, b]), Some((_, false)));
-        ends(left).into_iter().all(|a| ends(right).into_iter().all(|b| is_exact(a, b)))
-    }
-
-    fn promise(self) -> Promises {
-        if self.signed { Promises::NO_SIGNED_WRAP } else { Promises::NO_UNSIGNED_WRAP }
-    }
-}
-
-fn simplify_builtin(g: &mut Edit<'_>, at: At<'_>, n: Node) {
-    let ops::Builtin { builtin, arguments: &[left, right], .. } = g.unpack(n) else { return };
-    let comparison = match builtin {
-        Builtin::SMin => Comparison::SLE,
-        Builtin::SMax => Comparison::SGE,
-        Builtin::UMin => Comparison::ULE,
-        Builtin::UMax => Comparison::UGE,
-        _ => return remove_check(g, at, n),
-    };
-    let holds = |left, right| at.oracle.compare(g.view(), ops::Cmp { left, right, comparison }, at.site) == Some(true);
-    if holds(left, right) {
-        g.rewrite(KNOWN_EXTREME, n, |g| g.replace_result(n, left));
-    } else if holds(right, left) {
-        g.rewrite(KNOWN_EXTREME, n, |g| g.replace_result(n, right));
-    }
-}
-
-fn remove_check(g: &mut Edit<'_>, at: At<'_>, n: Node) {
-    let ops::Builtin { builtin, arguments: &[left, right], .. } = g.unpack(n) else { return };
-    let Some(checked) = CHECKED.into_iter().find(|checked| checked.builtin == builtin) else { return };
-    let is_no_less = ops::Cmp { left, right, comparison: Comparison::UGE };
-    let is_safe = checked.cannot_overflow(at.range(g, left), at.range(g, right))
-        || builtin == Builtin::USubOverflow && at.oracle.compare(g.view(), is_no_less, at.site) == Some(true);
-    if !is_safe {
-        return;
-    }
-    g.rewrite(NO_OVERFLOW, n, |g| {
-        let result = g.create(checked.op, g.mode(left), &[left, right], Attr::None);
-        g.promise(result, checked.promise());
-        let overflows = g.constant(false);
-        g.replace_proj(n, proj::SECOND, overflows);
-        g.replace_result(n, result);
-    });
-}
-
 /// Only what is extended or goes round a loop gains from the promise.
 fn prove_no_wrap(g: &mut Edit<'_>, at: At<'_>, n: Node) {
     let gains = |user: Node| g.op(user) == Op::Conv || g.op(user) == Op::Phi && g.is_loop_header(g.block(user));
@@ -230,13 +160,7 @@ fn prove_no_wrap(g: &mut Edit<'_>, at: At<'_>, n: Node) {
     if of_left.is_any() {
         return;
     }
-    let of_right = at.range(g, right);
-    let mut proved = Promises::empty();
-    for checked in CHECKED {
-        if checked.op == g.op(n) && checked.cannot_overflow(of_left, of_right) {
-            proved |= checked.promise();
-        }
-    }
+    let proved = no_wrap(g.op(n), of_left, at.range(g, right));
     if !g.promises(n).contains(proved) {
         g.rewrite(PROVE_NO_WRAP, n, |g| g.promise(n, proved));
     }

@@ -3,11 +3,11 @@
 //! A decided branch only gets a constant selector, and `control-flow` does the rest. So the dominators stay true.
 
 use super::cases::{cases_of, leave_out, make_default};
-use super::equalities;
 use super::rewrites::{ALL, DEAD_CASE, KNOWN_CHOICE, KNOWN_PHI, KNOWN_TEST, KNOWN_WAY, TEST_OF_CHOICE};
-use crate::analysis::Analyses;
+use super::{builtins, equalities};
 use crate::analysis::dataflow::{Domain, Oracle, Site, ValueRange};
-use crate::ir::{Edit, Graph, Make, Node, Op, Rewrite, Set, Value, ops, proj};
+use crate::analysis::{Analyses, Dominators};
+use crate::ir::{Edit, Graph, Make, Mode, Node, NodeSet, Op, OpFlags, Rewrite, Set, Value, ops, proj};
 use crate::pass::Pass;
 
 /// The most uses of a Mux that are asked about one by one.
@@ -18,13 +18,23 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(g: &mut Edit<'_>) {
+    let changed = g.changed_since("propagate");
+    if changed.as_ref().is_some_and(Vec::is_empty) {
+        return;
+    }
+    g.bookmark("propagate");
     let dom = g.dominators();
+    let blocks = match changed {
+        Some(changed) => blocks_near(g, &dom, &changed),
+        None => dom.preorder().to_vec(),
+    };
     let oracle = Oracle::new(dom.clone());
-    let is_wanted = |op: Op| matches!(op, Op::Cmp | Op::Cond | Op::Switch | Op::Mux | Op::Phi);
+    let is_wanted = |op: Op| matches!(op, Op::Cmp | Op::Cond | Op::Switch | Op::Mux | Op::Phi | Op::Builtin);
     let mut choices = Vec::new();
-    for n in g.walk_members(dom.preorder(), is_wanted) {
+    for n in g.walk_members(&blocks, is_wanted) {
         match g.op(n) {
             Op::Cmp => decide_test(g, &oracle, n),
+            Op::Builtin => builtins::simplify(g, &oracle, n),
             Op::Mux => choices.push(n),
             Op::Phi if g.is_loop_header(g.block(n)) => decide_phi(g, &oracle, n),
             Op::Phi => equalities::merge_phi(g, &dom, &oracle, n),
@@ -43,6 +53,18 @@ fn run(g: &mut Edit<'_>) {
     for mux in choices {
         decide_choice(g, &oracle, mux);
     }
+}
+
+/// The blocks of the nodes that have changed, and those just below them, in the preorder of the dominator tree.
+fn blocks_near(g: &Graph, dom: &Dominators, changed: &[Node]) -> Vec<Node> {
+    let mut has_changed = NodeSet::new(g);
+    // What only has to do with memory tells nothing new.
+    for &n in changed.iter().filter(|&&n| g.mode(n) != Mode::M && !g.is(n, OpFlags::MEMORY)) {
+        has_changed.insert(g.block(n));
+    }
+    let is_near =
+        |&block: &Node| has_changed.contains(block) || dom.parent(block).is_some_and(|it| has_changed.contains(it));
+    dom.preorder().iter().copied().filter(is_near).collect()
 }
 
 fn replace_by_constant(g: &mut Edit<'_>, rewrite: Rewrite, n: Node, value: Value) {

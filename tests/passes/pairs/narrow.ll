@@ -1,6 +1,3 @@
-declare i32 @llvm.umin.i32(i32, i32)
-declare {i32, i1} @llvm.uadd.with.overflow.i32(i32, i32)
-
 ; case: known-bits, unless the mask keeps an unknown bit
 define i32 @f(i32 %n) {
   %s = shl i32 %n, 4
@@ -47,22 +44,6 @@ define i32 @f(i32 %n) {
 define i32 @f(i32 %n) {
   %r = and i32 %n, 7
   %v = urem i32 %r, <<8|7>>
-  ret i32 %v
-}
-
-; case: no-overflow, unless the sum may be too large
-define i32 @f(i32 %n) {
-  %r = lshr i32 %n, <<1|0>>
-  %pair = call {i32, i1} @llvm.uadd.with.overflow.i32(i32 %r, i32 9)
-  %c = extractvalue {i32, i1} %pair, 1
-  %v = zext i1 %c to i32
-  ret i32 %v
-}
-
-; case: known-extreme, unless either may be less
-define i32 @f(i32 %n) {
-  %r = and i32 %n, 7
-  %v = call i32 @llvm.umin.i32(i32 %r, i32 <<7|6>>)
   ret i32 %v
 }
 

@@ -1,5 +1,7 @@
 @g = global i32 3
 @p = global ptr @g
+declare i32 @llvm.umin.i32(i32, i32)
+declare {i32, i1} @llvm.uadd.with.overflow.i32(i32, i32)
 
 ; case: known-test, unless the range reaches the bound
 define i32 @f(i32 %n) {
@@ -140,5 +142,21 @@ define i32 @f(i32 %n) {
   %r = select i1 %c, ptr <<@g|%q>>, ptr null
   %d = icmp eq ptr %r, null
   %v = zext i1 %d to i32
+  ret i32 %v
+}
+
+; case: no-overflow, unless the sum may be too large
+define i32 @f(i32 %n) {
+  %r = lshr i32 %n, <<1|0>>
+  %pair = call {i32, i1} @llvm.uadd.with.overflow.i32(i32 %r, i32 9)
+  %c = extractvalue {i32, i1} %pair, 1
+  %v = zext i1 %c to i32
+  ret i32 %v
+}
+
+; case: known-extreme, unless either may be less
+define i32 @f(i32 %n) {
+  %r = and i32 %n, 7
+  %v = call i32 @llvm.umin.i32(i32 %r, i32 <<7|6>>)
   ret i32 %v
 }

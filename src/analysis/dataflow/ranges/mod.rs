@@ -73,7 +73,7 @@ fn arithmetic(g: &Graph, n: Node, of: &impl Fn(Node) -> ValueRange) -> Option<Va
             let signed = g.is_signed(n);
             Some(each(of(value), mode, |it| ValueRange::spanning(it.low.resize(mode, signed), Some(it.span()))))
         }
-        (op, _) => shift(op, g.parts(n)?, of),
+        (op, _) => shift(op, g.parts(n)?, g.promises(n), of),
     }
 }
 
@@ -181,13 +181,14 @@ pub(super) fn distances(count: ValueRange, mode: Mode, modulus: Option<u16>) -> 
     (most < shift_modulus(mode, modulus)).then_some((count.least(false).bits() as u32, most))
 }
 
-fn shift(op: Op, shift: ops::Shift, of: &impl Fn(Node) -> ValueRange) -> Option<ValueRange> {
+fn shift(op: Op, shift: ops::Shift, promises: Promises, of: &impl Fn(Node) -> ValueRange) -> Option<ValueRange> {
     let value = of(shift.value);
     let mode = value.mode();
     let (fewest, most) = distances(of(shift.count), mode, shift.modulus)?;
     if op == Op::Shl {
         let one = Value::int(mode, 1);
-        return Some(each_pair(value, ValueRange::between(one << fewest, one << most), multiply));
+        let factors = ValueRange::between(one << fewest, one << most);
+        return Some(wrapping(Op::Mul, value, factors, promises & Promises::NO_UNSIGNED_WRAP));
     }
     Some(each(value, mode, |Interval { low, high }| {
         if op == Op::Shrs && low.is_negative() {
@@ -222,6 +223,9 @@ fn element(g: &Graph, n: Node, of: &impl Fn(Node) -> ValueRange) -> Option<Value
         (Builtin::Clz | Builtin::Ctz | Builtin::Popcount | Builtin::Ffs, &[value]) => {
             Some(ValueRange::spanning(Value::zero(g.mode(n)), Some(g.mode(value).bits().into())))
         }
+        (Builtin::SAddOverflow | Builtin::UAddOverflow, &[a, b]) => Some(each_pair(of(a), of(b), add)),
+        (Builtin::SSubOverflow | Builtin::USubOverflow, &[a, b]) => Some(each_pair(of(a), of(b), subtract)),
+        (Builtin::SMulOverflow | Builtin::UMulOverflow, &[a, b]) => Some(each_pair(of(a), of(b), multiply)),
         (Builtin::SMin | Builtin::SMax | Builtin::UMin | Builtin::UMax, &[a, b]) if g.mode(a) == g.mode(n) => {
             let signed = matches!(builtin, Builtin::SMin | Builtin::SMax);
             let apply = |x, y| builtin.evaluate(&[x, y]).map(|(value, _)| value);
