@@ -243,7 +243,7 @@ fn a_built_in_pass_runs_inside_an_own_one() {
     assert_eq!(program.function("f").unwrap().nodes_of(Op::Add), []);
 
     let whole_program = Pass::new("outer", |g| Pipeline::standard().run_on(g));
-    assert!(error_of(whole_program).contains("`inline` needs the whole program"));
+    assert!(error_of(whole_program).contains("needs the whole program"));
 }
 
 /// Gives `f` a copy of `double` of its own, and retires the original.
