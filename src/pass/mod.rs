@@ -44,7 +44,8 @@ const DEFAULT: &str = concat!(
     // What the copies of loops have in common.
     "simplify,control-flow,scalars,reassociate,gvn,load-store,calls,narrow,simplify,",
     // The shape that a back end wants.
-    "invariants,unroll,simplify,control-flow,strength-reduce,divmod,place,tail-calls,unused-functions",
+    "invariants,unroll,common-code,simplify,control-flow,merge-tests,strength-reduce,divmod,place,tail-calls,",
+    "switch-tables,unused-functions",
 );
 
 impl Pass {
