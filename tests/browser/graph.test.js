@@ -134,6 +134,11 @@ test("the changes come into view with a pass, a count or a rewrite", async () =>
   await lookAway();
   await follow(page.getByRole("link", { name: "inline-call" }));
   assert.equal(await countInView(page, ".row.removed.marked.call"), 1);
+
+  await page.locator("#minimap").click({ position: { x: 60, y: 60 } });
+  assert.equal(await countInView(page, ".row.marked"), 0);
+  await page.getByRole("link", { name: "inline-call" }).click();
+  assert.equal(await countInView(page, ".row.removed.marked.call"), 1);
 });
 
 test("a node with 178 users has their count, and all of them on request", async () => {

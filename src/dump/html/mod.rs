@@ -55,29 +55,25 @@ pub struct Html {
 
 impl Html {
     /// Adds the functions of one input, which a [`History`](crate::stats::History) with frames has followed.
-    pub fn with_history(mut self, file: &str, chronicles: &[Chronicle], cx: &Context) -> Html {
+    pub fn with_history(self, file: &str, chronicles: &[Chronicle], cx: &Context) -> Html {
         let framed: Vec<&Chronicle> = chronicles.iter().filter(|chronicle| !chronicle.frames.is_empty()).collect();
-        let pack_some = |(number, chronicles): (usize, &[&Chronicle])| {
-            let graphs: Vec<PackedGraph<'_>> = chronicles.iter().map(|it| PackedGraph::of(it, cx)).collect();
-            let text = packed(&graphs);
-            let mut entries = Vec::new();
-            for (place, (graph, chronicle)) in graphs.into_iter().zip(chronicles).enumerate() {
-                entries.push(Graph {
-                    input: file.to_owned(),
-                    name: chronicle.name.to_string(),
-                    files: graph.places.named_files,
-                    shelf: Shelf { pack: self.packs.len() + number, place },
-                });
-            }
-            (entries, text)
-        };
-        let packs: Vec<(Vec<Graph>, String)> =
-            framed.par_chunks(FUNCTIONS_IN_PACK).enumerate().map(pack_some).collect();
-        for (graphs, text) in packs {
-            self.graphs.extend(graphs);
-            self.packs.push(text);
+        let parts: Vec<Html> =
+            framed.par_chunks(FUNCTIONS_IN_PACK).map(|some| Html::of_one_pack(file, some, cx)).collect();
+        parts.into_iter().fold(self, Html::join)
+    }
+
+    fn of_one_pack(file: &str, chronicles: &[&Chronicle], cx: &Context) -> Html {
+        let graphs: Vec<PackedGraph<'_>> = chronicles.iter().map(|chronicle| PackedGraph::of(chronicle, cx)).collect();
+        let mut page = Html { packs: vec![packed(&graphs)], ..Html::default() };
+        for (place, graph) in graphs.into_iter().enumerate() {
+            page.graphs.push(Graph {
+                input: file.to_owned(),
+                name: chronicles[place].name.to_string(),
+                files: graph.places.named_files,
+                shelf: Shelf { pack: 0, place },
+            });
         }
-        self
+        page
     }
 
     /// Adds the sizes that the program had between its passes.

@@ -79,10 +79,7 @@ export class Explorer {
     const scene = this.sceneWith([selected, ...(here.every((node) => this.state.isConstant(node)) ? here : [])]);
     this.found = this.inReadingOrder(here);
     const marked = new Set([...here, ...others]);
-    this.stage.show(
-      { scene, heat: this.dossier.heat, selected, marked, standIns: others },
-      isNewSelection || isNewQuery,
-    );
+    this.stage.show({ scene, heat: this.dossier.heat, selected, marked, standIns: others }, isAskedFor);
 
     const { links } = this;
     this.strip.show(frame, (other) => links.address(other, selected));
@@ -156,11 +153,11 @@ export class Explorer {
   /** @param {number} way 1 or -1; more to go to either end. */
   stepPass(way) {
     const frame = Math.min(Math.max(this.state.frame + way, 0), this.chronicle.result);
-    amend(this.links.address(frame, this.selected));
+    if (frame !== this.state.frame) amend(this.links.address(frame, this.selected));
   }
 
   /**
-   * Selects the next or the last of some nodes. Without a selection among them, it takes the first that is in view.
+   * Selects the next of some nodes, or the one before. After the last comes the first.
    * @param {number[]} nodes
    * @param {number} way 1 or -1.
    */
@@ -205,6 +202,7 @@ export class Explorer {
 
   toggleConstants() {
     this.unfoldsConstants = !this.unfoldsConstants;
+    this.scene = undefined;
     this.show(this.state.frame, this.selected, this.query);
   }
 }

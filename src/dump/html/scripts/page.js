@@ -88,5 +88,9 @@ byId("to-comparison").hidden = !earlier;
 document.onkeydown = (event) => {
   if (!views.function.hidden) workbench.press(event);
 };
+// The browser does not report a link to where the page is already.
+document.onclick = ({ target }) => {
+  if (target instanceof Element && target.closest("a")?.href === location.href) route();
+};
 window.onhashchange = route;
 route();

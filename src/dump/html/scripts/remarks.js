@@ -21,7 +21,7 @@ import { NONE } from "./packs.js";
  */
 function remarkOf({ node, kind, pass, outcome, details }, chronicle) {
   const { op } = chronicle.lastLabel(node);
-  const subject = { Block: "loop", Start: "function", Call: "indirect call" }[op] ?? op;
+  const subject = { Block: "loop", Start: "function" }[op] ?? op;
   const remark = { node, pass, subject, outcome, details, chain: [] };
   if (kind !== "declined") return { ...remark, kind };
   if (chronicle.nodes.ended[node] !== NONE) return { ...remark, kind: "past" };
@@ -42,13 +42,11 @@ function onNodes(findings, chronicle, isDeleted) {
   const notes = chronicle.notes.filter(({ node, pass, kind }) => kind !== "declined" || !said.has(`${node} ${pass}`));
   return [...onResult, ...notes.map((note) => remarkOf(note, chronicle))].map((remark) => {
     if (remark.node === NONE) return remark;
-    const callee = chronicle.symbols[chronicle.lastLabel(remark.node).symbol];
+    const { op, symbol } = chronicle.lastLabel(remark.node);
+    const unnamed = op === "Call" ? "call" : remark.subject;
+    const subject = symbol === NONE ? unnamed : chronicle.brief(chronicle.symbols[symbol]);
     const chain = chronicle.chain(remark.node);
-    return {
-      ...remark,
-      subject: callee ? chronicle.brief(callee) : remark.subject,
-      chain: chain.length > 0 ? chain : remark.chain,
-    };
+    return { ...remark, subject, chain: chain.length > 0 ? chain : remark.chain };
   });
 }
 

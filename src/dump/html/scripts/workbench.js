@@ -93,7 +93,7 @@ export class Workbench {
   select(node) {
     if (!this.explorer) return;
     if (node !== NONE) this.panes.makeRoomForDetails();
-    visit(this.explorer.links.address(this.explorer.state.frame, node));
+    if (node !== this.explorer.selected) visit(this.explorer.links.address(this.explorer.state.frame, node));
   }
 
   /** @param {string} query */
