@@ -3,14 +3,9 @@
 //! No analysis is asked, so the answers are right in the middle of a change, and cost nothing for the rest of the
 //! function. In return, an edge counts even if its source cannot run.
 
-use std::collections::VecDeque;
-
 use super::steps::successors;
 use crate::analysis::Successor;
 use crate::ir::{Graph, Node, Op, Set};
-
-/// The most blocks after an area that are searched for a [`Funnel`].
-const MOST_EXPLORED: usize = 32;
 
 /// Some blocks, in an order.
 #[derive(Clone, Debug, Default)]
@@ -89,44 +84,5 @@ impl Area {
             }
         }
         listed
-    }
-
-    /// Follows the exits until all paths that go on have met in one block.
-    pub fn funnel(&self, g: &Graph) -> Funnel {
-        let mut near = self.inside.clone();
-        let mut frontier = VecDeque::new();
-        let mut found: Vec<Node> = self.exits(g).iter().map(|exit| exit.block).collect();
-        for _ in 0..MOST_EXPLORED {
-            for block in found.drain(..) {
-                if block != g.end_block() && near.insert(block) {
-                    frontier.push_back(block);
-                }
-            }
-            let Some(block) = frontier.pop_front() else { break };
-            if frontier.is_empty() {
-                return Funnel { near, neck: Some(block) };
-            }
-            found.extend(successors(g, block).iter().map(|successor| successor.block));
-        }
-        Funnel { near, neck: None }
-    }
-}
-
-/// The block that each path from an area to the distant parts of the function passes, if there is one nearby.
-///
-/// A value of the area is the same there as at a distant use. So SSA repair need not search the blocks between.
-pub(super) struct Funnel {
-    /// The area, the neck, and the blocks between them.
-    near: Set<Node>,
-    neck: Option<Node>,
-}
-
-impl Funnel {
-    /// A block that begins with the same values of the area as `block` does.
-    pub fn nearest_like(&self, block: Node) -> Node {
-        match self.neck {
-            Some(neck) if !self.near.contains(&block) => neck,
-            _ => block,
-        }
     }
 }

@@ -3,7 +3,8 @@
 //! A copy of an exit then only adds an operand to those Phis, however many copies there are and however far away the
 //! users lie. The form is made for one change, and its needless Phis are removed after that.
 
-use super::area::{Area, Funnel};
+use super::area::Area;
+use super::funnel::Funnel;
 use super::kept::{blocks_served, keep};
 use super::region::is_value;
 use super::ssa::{Definitions, Guide, far_uses};
@@ -24,7 +25,7 @@ impl Closed {
 
 /// Closes `area` for the values that are defined in some of its `blocks`.
 pub(super) fn close(g: &mut Edit<'_>, area: &Area, blocks: &[Node]) -> Closed {
-    let mut closer = Closer { area, surroundings: None, phis: Vec::new(), is_plain: true };
+    let mut closer = Closer { area, funnel: Funnel::after(area), exit_blocks: None, phis: Vec::new(), is_plain: true };
     closer.close_members(g, blocks);
     if !closer.is_plain {
         memory::repair(g);
@@ -33,15 +34,11 @@ pub(super) fn close(g: &mut Edit<'_>, area: &Area, blocks: &[Node]) -> Closed {
     Closed(closer.phis)
 }
 
-/// What lies after the area. Most values never need it.
-struct Surroundings {
-    funnel: Funnel,
-    exit_blocks: Set<Node>,
-}
-
 struct Closer<'a> {
     area: &'a Area,
-    surroundings: Option<Surroundings>,
+    funnel: Funnel<'a>,
+    /// The blocks that the exits enter, once a value needs them.
+    exit_blocks: Option<Set<Node>>,
     phis: Vec<Node>,
     /// The chain of memory is a single line so far.
     is_plain: bool,
@@ -63,11 +60,9 @@ impl Closer<'_> {
         if uses.is_empty() && served.is_empty() {
             return;
         }
-        let surroundings = self.surroundings.get_or_insert_with(|| Surroundings {
-            funnel: self.area.funnel(g),
-            exit_blocks: self.area.exits(g).iter().map(|exit| exit.block).collect(),
-        });
-        let guide = Guide { funnel: Some(&surroundings.funnel), phi_blocks: Some(&surroundings.exit_blocks) };
+        let exit_blocks =
+            self.exit_blocks.get_or_insert_with(|| self.area.exits(g).iter().map(|it| it.block).collect());
+        let guide = Guide { funnel: Some(&self.funnel), phi_blocks: Some(exit_blocks) };
         let mut definitions = Definitions::new(g.mode(value));
         definitions.define(g.block(value), value);
         definitions.rewire_equal(g, &uses, guide);

@@ -42,8 +42,18 @@ pub(super) fn gather(g: &mut Edit<'_>, target: Node, edges: &[Node]) -> Option<N
     Some(block)
 }
 
+/// The block whose Jmp stands for all `entries` into a loop. It is made if there is none.
+pub(super) fn common_jump(g: &mut Edit<'_>, header: Node, entries: &[Node]) -> Option<Node> {
+    match *entries {
+        [only] if g.op(only) == Op::Jmp => Some(g.block(only)),
+        // No Jmp can enter the block of a LandingPad.
+        _ if landing_pad(g, header).is_some() => None,
+        _ => gather_from_one_side(g, header, entries),
+    }
+}
+
 /// Like [`gather`], for edges that all enter a loop or all lie in it.
-pub(super) fn gather_from_one_side(g: &mut Edit<'_>, target: Node, edges: &[Node]) -> Option<Node> {
+fn gather_from_one_side(g: &mut Edit<'_>, target: Node, edges: &[Node]) -> Option<Node> {
     let edges: Set<Node> = edges.iter().copied().collect();
     let all = 0..g.inputs(target).len();
     let (chosen, others): (Vec<usize>, Vec<usize>) = all.partition(|&index| edges.contains(&g.input(target, index)));

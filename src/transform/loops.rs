@@ -1,22 +1,17 @@
 //! Giving a loop a preheader, and computing there how often it will repeat.
 
 use super::edges;
-use super::steps::landing_pad;
 use crate::analysis::{Analyses, Loop, Successor};
-use crate::ir::{Comparison, Edit, Make, Node, Op};
+use crate::ir::{Comparison, Edit, Make, Node};
 
 /// The block whose Jmp is the only way into the loop. It is made if there is none.
 pub(super) fn make_preheader(g: &mut Edit<'_>, entries: &[Successor]) -> Option<Node> {
-    let &Successor { block: header, edge, .. } = entries.first()?;
-    if entries.len() == 1 && g.op(edge) == Op::Jmp {
-        return Some(g.block(edge));
-    }
-    // No Jmp can enter the block of a LandingPad.
-    if landing_pad(g, header).is_some() || entries.iter().any(|entry| entry.block != header) {
+    let header = entries.first()?.block;
+    if entries.iter().any(|entry| entry.block != header) {
         return None;
     }
     let edges: Vec<Node> = entries.iter().map(|entry| entry.edge).collect();
-    edges::gather_from_one_side(g, header, &edges)
+    edges::common_jump(g, header, &edges)
 }
 
 /// Computes in the preheader how often the loop will jump back, if it counts by one towards a bound.

@@ -12,6 +12,7 @@ mod closing;
 mod edges;
 mod effects;
 mod function;
+mod funnel;
 mod kept;
 mod loop_tools;
 mod loops;

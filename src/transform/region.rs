@@ -4,7 +4,8 @@
 //! through the old one did. So values from outside still dominate their uses. Only each value of the region now has two
 //! definitions, and gets Phis where they meet. That goes for its states of memory too.
 
-use super::area::{Area, Funnel};
+use super::area::Area;
+use super::funnel::Funnel;
 use super::kept::{self, is_kept};
 use super::ssa::{Definitions, Guide, far_uses};
 use super::steps::{add_predecessor, goes_by_label};
@@ -143,7 +144,7 @@ pub(super) fn connect(g: &mut Edit<'_>, copy: &RegionCopy, enters_copy: &dyn Fn(
 /// Gives each use outside of the `settled` blocks the original, the copy or a Phi. It says whether that has left the
 /// chain of memory a single line.
 fn repair_values(g: &mut Edit<'_>, copy: &RegionCopy, both: &Area, settled: &Area) -> bool {
-    let mut funnel: Option<Funnel> = None;
+    let funnel = Funnel::after(both);
     let mut is_plain = true;
     for &n in &copy.nodes {
         let twins = [n, copy.of(n)];
@@ -158,8 +159,7 @@ fn repair_values(g: &mut Edit<'_>, copy: &RegionCopy, both: &Area, settled: &Are
         for twin in twins {
             definitions.define(g.block(twin), twin);
         }
-        let funnel = funnel.get_or_insert_with(|| both.funnel(g));
-        definitions.rewire_equal(g, &uses, Guide { funnel: Some(funnel), phi_blocks: None });
+        definitions.rewire_equal(g, &uses, Guide { funnel: Some(&funnel), phi_blocks: None });
         if g.mode(n) == Mode::M {
             is_plain &= chain::adopt_phis(g, &definitions);
         }

@@ -35,6 +35,7 @@ pub(super) fn rotate(g: &mut Edit<'_>, body: &LoopBody, first_round: &Known) -> 
     body.secure_outer_cycles(g);
     let just_header = Area::from_iter([old_header]);
     take_out_singletons(g, &just_header);
+    hoist_invariants(g, &area, &just_header.members_in_order(g));
     let closed = close(g, &area, &[old_header]);
     let members = just_header.members_in_order(g);
     move_uses_to_phis(g, &members, new_header);
@@ -43,15 +44,13 @@ pub(super) fn rotate(g: &mut Edit<'_>, body: &LoopBody, first_round: &Known) -> 
     g.set_loop_hints(new_header, g.loop_hints(old_header));
     g.set_loop_hints(old_header, LoopHints::default());
 
-    let mut entries = g.inputs(old_header).to_vec();
-    entries.retain(|&edge| area.is_from_outside(g, edge));
-    let arrivals = detach(g, &entries);
+    let arrivals = detach(g, &entries(g, old_header, &area));
     let mut copier = Copier::new(&area, first_round);
     copier.copy_block(g, old_header, &members, &arrivals);
     attach(g, new_header, copier.take_arrivals(new_header));
 
     let is_plain = keep_memory_at(g, new_header, &members);
-    make_entry_a_jump(g, new_header, &area);
+    edges::common_jump(g, new_header, &entries(g, new_header, &area));
     closed.reopen(g);
     remove_trivial_phis_of(g, old_header);
     remove_trivial_phis_of(g, new_header);
@@ -67,6 +66,25 @@ fn block_of_its_own(g: &mut Edit<'_>, edge: Node) -> Option<Node> {
     let (block, _) = g.target(edge)?;
     let is_its_own = g.inputs(block).len() == 1 && g.phis(block).next().is_none() && !g.is_loop_header(block);
     if is_its_own { Some(block) } else { edges::split(g, edge) }
+}
+
+fn entries(g: &Graph, header: Node, area: &Area) -> Vec<Node> {
+    g.inputs(header).iter().copied().filter(|&edge| area.is_from_outside(g, edge)).collect()
+}
+
+/// Moves those of the header's `members` that no round changes in front of the loop. A Phi of two copies would hide that.
+fn hoist_invariants(g: &mut Edit<'_>, area: &Area, members: &[Node]) {
+    let mut preheader = None;
+    for &n in members {
+        if !g.floats(n) || g.inputs(n).iter().any(|&operand| area.contains(g.block(operand))) {
+            continue;
+        }
+        let header = g.block(n);
+        preheader = preheader.or_else(|| edges::common_jump(g, header, &entries(g, header, area)));
+        if let Some(preheader) = preheader {
+            g.move_keeping_promises(n, preheader);
+        }
+    }
 }
 
 /// Gives the new header a Phi for each of the old one's `members` that the rest of the loop uses.
@@ -96,14 +114,6 @@ fn keep_memory_at(g: &mut Edit<'_>, new_header: Node, old_members: &[Node]) -> b
         }
     }
     phis.len() <= 1
-}
-
-/// Gives the guard's edge into the loop a block, which is the preheader.
-fn make_entry_a_jump(g: &mut Edit<'_>, header: Node, area: &Area) {
-    let entry = g.inputs(header).iter().copied().find(|&edge| area.is_from_outside(g, edge));
-    if let Some(edge) = entry.filter(|&edge| g.op(edge) != Op::Jmp) {
-        edges::split(g, edge);
-    }
 }
 
 /// Appends the old header to the block before it, if only a Jmp enters it.

@@ -4,12 +4,14 @@
 //! be needed, and only those that merge different values become nodes. Nothing recurses, and no dominators are needed,
 //! so it works in the middle of an edit.
 
-use super::area::Funnel;
+use super::funnel::Funnel;
 use crate::ir::{Attr, Edit, Graph, Make, Map, Mode, Node, Op, Set};
 use crate::rules::remove_trivial_phis;
 
 /// How often the joins of one question are searched for needless ones. Any that are left are removed as nodes.
 const MOST_SWEEPS: usize = 8;
+/// A question that passes more blocks is asked again at the neck of a funnel, if it has one.
+const NEAR: usize = 48;
 
 /// The definitions of one variable. It says which value reaches a block, and makes the Phis that this takes.
 ///
@@ -30,7 +32,7 @@ pub struct Definitions {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Guide<'a> {
     /// It lies behind all definitions.
-    pub funnel: Option<&'a Funnel>,
+    pub funnel: Option<&'a Funnel<'a>>,
     /// A value that passes one of these blocks gets a Phi there, even if that has only one value.
     pub phi_blocks: Option<&'a Set<Node>>,
 }
@@ -99,13 +101,27 @@ impl Definitions {
     }
 
     pub(super) fn guided_on_entry(&mut self, g: &mut Edit<'_>, block: Node, guide: Guide<'_>) -> Node {
-        let block = guide.funnel.map_or(block, |funnel| funnel.nearest_like(block));
-        if let Some(value) = self.answer(g, block) {
+        let Some(funnel) = guide.funnel else { return self.ask(g, block, guide) };
+        if !funnel.is_explored()
+            && let Some(value) = self.ask_within(g, block, guide, NEAR)
+        {
             return value;
         }
-        let mut search = Search { definitions: self, guide, found: Map::default(), joins: Vec::new() };
-        let source = search.look_above(g, block);
-        search.find_operands(g);
+        self.ask(g, funnel.nearest_like(g, block), guide)
+    }
+
+    fn ask(&mut self, g: &mut Edit<'_>, block: Node, guide: Guide<'_>) -> Node {
+        self.ask_within(g, block, guide, usize::MAX).expect("a function has fewer blocks")
+    }
+
+    /// The value as a block begins, unless the search for it passes too many blocks.
+    fn ask_within(&mut self, g: &mut Edit<'_>, block: Node, guide: Guide<'_>, most_blocks: usize) -> Option<Node> {
+        if let Some(value) = self.answer(g, block) {
+            return Some(value);
+        }
+        let mut search = Search { definitions: self, guide, most_blocks, found: Map::default(), joins: Vec::new() };
+        let source = search.look_above(g, block).ok()?;
+        search.find_operands(g).ok()?;
         let is_minimal = search.skip_needless_joins();
 
         let phis = search.make_phis(g);
@@ -117,7 +133,7 @@ impl Definitions {
             remove_trivial_phis(g, &optional);
         }
         self.new_phis.extend(phis);
-        g.resolve(value).unwrap_or(value)
+        Some(g.resolve(value).unwrap_or(value))
     }
 
     fn answer(&self, g: &Graph, block: Node) -> Option<Node> {
@@ -145,10 +161,14 @@ struct Join {
     outcome: Option<Source>,
 }
 
+/// A search has passed more blocks than it may.
+struct TooFar;
+
 /// The search for the answer to one question.
 struct Search<'s> {
     definitions: &'s Definitions,
     guide: Guide<'s>,
+    most_blocks: usize,
     /// The source as each block begins.
     found: Map<Node, Source>,
     joins: Vec<Join>,
@@ -156,7 +176,7 @@ struct Search<'s> {
 
 impl Search<'_> {
     /// The source as a block begins. A join that it notes has no operands yet.
-    fn look_above(&mut self, g: &Graph, mut block: Node) -> Source {
+    fn look_above(&mut self, g: &Graph, mut block: Node) -> Result<Source, TooFar> {
         let mut passed = Vec::new();
         let source = loop {
             if let Some(value) = self.definitions.answer(g, block) {
@@ -164,6 +184,9 @@ impl Search<'_> {
             }
             if let Some(&source) = self.found.get(&block) {
                 break source;
+            }
+            if self.found.len() >= self.most_blocks || g.inputs(block).len() > self.most_blocks {
+                return Err(TooFar);
             }
             // This ends a cycle of blocks with one predecessor each, which cannot run.
             self.found.insert(block, Source::Nothing);
@@ -179,7 +202,7 @@ impl Search<'_> {
             }
         };
         self.found.extend(passed.into_iter().map(|block| (block, source)));
-        source
+        Ok(source)
     }
 
     fn defined_in(&self, g: &Graph, block: Node) -> Option<Source> {
@@ -188,18 +211,22 @@ impl Search<'_> {
     }
 
     /// Gives each join its operands, those that are found on the way included.
-    fn find_operands(&mut self, g: &Graph) {
+    fn find_operands(&mut self, g: &Graph) -> Result<(), TooFar> {
         let mut done = 0;
         while let Some(&Join { block, .. }) = self.joins.get(done) {
             for index in 0..g.inputs(block).len() {
                 let operand = match g.predecessor(block, index) {
-                    Some(source) => self.defined_in(g, source).unwrap_or_else(|| self.look_above(g, source)),
+                    Some(source) => match self.defined_in(g, source) {
+                        Some(defined) => defined,
+                        None => self.look_above(g, source)?,
+                    },
                     None => Source::Never,
                 };
                 self.joins[done].operands.push(operand);
             }
             done += 1;
         }
+        Ok(())
     }
 
     /// Lets each join with only one source stand for that, and says whether all such joins were found.

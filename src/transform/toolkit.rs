@@ -14,13 +14,14 @@ use crate::ir::{Edit, Entity, Graph, Node};
 pub trait Toolkit<'g> {
     /// Gives `edge` a block of its own, which runs just when the edge is taken and ends in a Jmp.
     ///
-    /// An unwind edge gets a copy of its LandingPad, which goes through the whole function. `None` for an edge that
-    /// leaves the function, for an IJmp, and for an `asm goto` whose label another jump needs too.
+    /// An unwind edge gets a copy of its LandingPad. `None` for an edge that leaves the function, for an IJmp, and for
+    /// an `asm goto` whose label another jump needs too.
     fn split_edge(&mut self, edge: Node) -> Option<Node>;
 
     /// Gives some of the `edges` into `block` a common block of their own, which ends in a Jmp.
     ///
     /// The label of `block` moves with the edges that go by it. `None` if only some of those are among `edges`.
+    /// For several edges into the header of a loop, it goes through the whole function.
     fn gather_edges(&mut self, block: Node, edges: &[Node]) -> Option<Node>;
 
     /// Moves what comes after `point` to a new block, and gives that. The old block jumps to it.
@@ -33,14 +34,14 @@ pub trait Toolkit<'g> {
     /// Leads `edge` to `target`. `operand` gets each Phi of a value there, and gives what that is on the edge.
     ///
     /// A value that no longer dominates its uses is yours to repair, with [`repair_ssa`](Self::repair_ssa). It goes
-    /// through the whole function.
+    /// through the whole function, unless the edge only skips a join that has no effects.
     fn redirect_edge(&mut self, edge: Node, target: Node, operand: impl FnMut(&mut Edit<'g>, Node) -> Node);
 
     /// Makes an effect happen at `point`. `make` gets the memory there, and gives the memory after the nodes that it
     /// has made. It must not change control flow, and need not be called for code that cannot run.
     ///
-    /// Unless the point is next to another effect, it goes through the whole function. For many points there is
-    /// [`insert_effects`](Self::insert_effects).
+    /// It goes through the whole function, unless the point is next to another effect, on an edge, or at either end of
+    /// a block that jumps or branches. For many points there is [`insert_effects`](Self::insert_effects).
     fn insert_effect(&mut self, point: Point, make: impl FnOnce(&mut Edit<'g>, Node) -> Node);
 
     /// Like [`insert_effect`](Self::insert_effect) for each of `points`, in one go through the function. `make` gets
@@ -67,7 +68,7 @@ pub trait Toolkit<'g> {
     fn obstacle_to_copy(&self, region: &(impl Region + ?Sized)) -> Option<&'static str>;
 
     /// Copies a loop or some blocks, and tells the observer where each new node comes from. Connect the copy next,
-    /// with one of the four methods below. Each of those goes through the whole function.
+    /// with one of the four methods below.
     ///
     /// It fails the pass if there is an [`obstacle_to_copy`](Self::obstacle_to_copy).
     fn copy_region(&mut self, region: &(impl Region + ?Sized)) -> RegionCopy;
@@ -95,6 +96,8 @@ pub trait Toolkit<'g> {
 
     /// The block whose Jmp is the only way into a loop; it is made if there is none. `None` if unwinding enters the
     /// header, or if jumps by its label come both from outside and from inside.
+    ///
+    /// A [`Loop`] needs the loops of the graph as it is now, and a [`LoopBody`](super::LoopBody) needs no analysis.
     fn make_preheader(&mut self, around: &(impl Region + ?Sized)) -> Option<Node>;
 
     /// Computes in the preheader how often a loop will jump back: one less than its trip count, which may not fit.

@@ -7,6 +7,7 @@ mod empty;
 mod forecast;
 mod heat;
 mod peel;
+mod periodic;
 mod rotate;
 mod select;
 mod size;

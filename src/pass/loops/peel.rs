@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::forecast::{self, Forecast};
-use super::select::{body_of, loops_if_any, unless, unless_optimised_for_size};
+use super::select::{body_of, loops_to_copy, unless, unless_optimised_for_size};
 use super::size::size_of;
 use crate::analysis::{Induction, Loop, Loops};
 use crate::ir::{Comparison, Edit, Graph, Make, Mode, Node, Op, Promises, Reason, Unroll, Value, ops};
@@ -29,7 +29,7 @@ struct LaterTest {
 }
 
 fn run(g: &mut Edit<'_>, settings: &Settings) {
-    let Some(loops) = loops_if_any(g) else { return };
+    let Some(loops) = loops_to_copy(g) else { return };
     let most_size = settings.option("size");
     let mut plans = Vec::new();
     for around in loops.innermost() {

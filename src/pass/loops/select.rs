@@ -3,15 +3,29 @@
 use std::sync::Arc;
 
 use crate::analysis::{Analyses, Loop, Loops};
-use crate::ir::{CallFlags, Graph, Node, Op, Reason};
+use crate::ir::{CallFlags, Edit, Graph, Node, Op, Reason};
 use crate::transform::LoopBody;
 
 /// The most blocks of a loop that is changed. It keeps the time for deep nests of loops linear.
 const MOST_BLOCKS: usize = 256;
 
+/// The most loops of a function in which loops are copied. It bounds what one pass adds to a function.
+const MOST_LOOPS: usize = 1000;
+
 /// The loops of a function. Most functions have none, which is seen without an analysis.
 pub fn loops_if_any(g: &Graph) -> Option<Arc<Loops>> {
     g.loop_headers().next().map(|_| g.loops())
+}
+
+/// Like [`loops_if_any`], for a pass that copies whole loops.
+pub fn loops_to_copy(g: &mut Edit<'_>) -> Option<Arc<Loops>> {
+    let loops = loops_if_any(g)?;
+    let count = loops.all().len();
+    if count > MOST_LOOPS {
+        g.decline(g.start(), Reason::new("too-many-loops").measured(count, "loops", MOST_LOOPS));
+        return None;
+    }
+    Some(loops)
 }
 
 /// The body of a loop that is not too large to look at.

@@ -15,7 +15,8 @@
 
 use super::forecast::selector_for;
 use super::heat::unless_cold;
-use super::select::{body_of, loops_if_any, unless, unless_calling, unless_optimised_for_size};
+use super::periodic::known_in_copies;
+use super::select::{body_of, loops_to_copy, unless, unless_calling, unless_optimised_for_size};
 use super::size::size_of;
 use crate::analysis::{CountedExit, Evolution, Loop, Loops, Successor};
 use crate::ir::{Builtin, Comparison, Edit, Graph, LoopHints, Make, Mode, Node, Reason, Unroll, ops, proj};
@@ -54,10 +55,12 @@ struct Plan {
     exit: CountedExit,
     /// The rounds at a time: a power of two, unless the number of rounds is constant.
     factor: usize,
+    /// What is known in each of them.
+    rounds: Vec<Known>,
 }
 
 fn run(g: &mut Edit<'_>, settings: &Settings) {
-    let Some(loops) = loops_if_any(g) else { return };
+    let Some(loops) = loops_to_copy(g) else { return };
     let limits = Limits {
         factor: settings.option::<usize>("factor").min(ASKED.factor),
         size: settings.option("size"),
@@ -108,7 +111,12 @@ fn plan(g: &Edit<'_>, loops: &Loops, around: Loop, limits: Limits) -> Result<Pla
     }
     unless(body.obstacle_to_peeling(g.view()))?;
     let factor = fitting_factor(most, exit.repeats.constant()).ok_or("too-few-rounds")?;
-    Ok(Plan { body, exit, factor })
+    let mut rounds = known_in_copies(g, &body, around, factor);
+    // The last copy keeps its branch.
+    for known in &mut rounds[..factor - 1] {
+        known.insert(exit.test, !selector_for(g, exit.exit));
+    }
+    Ok(Plan { body, exit, factor, rounds })
 }
 
 /// The most copies that the limits allow.
@@ -198,7 +206,7 @@ impl Shares {
 
 /// Makes the new loop, and gives its header.
 fn unroll(g: &mut Edit<'_>, plan: &Plan, defers: bool) -> Option<Node> {
-    let Plan { body, exit, factor } = plan;
+    let Plan { body, exit, factor, rounds } = plan;
     let preheader = g.make_preheader(body)?;
     let shares = Shares::build(g.in_block(preheader), plan);
     let is_deferred = if defers { optimised_again(g) } else { g.constant(false) };
@@ -210,9 +218,7 @@ fn unroll(g: &mut Edit<'_>, plan: &Plan, defers: bool) -> Option<Node> {
     let entry = g.terminator(header)?;
     let mut phis = add_phis(g, header, entry)?;
     let left = g.new_phi(header, exit.repeats.mode, &[shares.unrolled]);
-    let mut rounds = vec![Known::from_iter([(exit.test, !selector_for(g, exit.exit))]); factor - 1];
-    rounds.push(Known::default());
-    let last = g.peel_rounds(body, &[entry], &rounds);
+    let last = g.peel_rounds(body, &[entry], rounds);
 
     // Another branch on the same test may have ended the row early.
     let old_branch = g.producer(exit.exit);

@@ -4,7 +4,7 @@
 //! other exits, which stay in the copies. Only what does not fold counts towards the size.
 
 use super::forecast::{self, Forecast, selector_for};
-use super::select::{body_of, loops_if_any, unless};
+use super::select::{body_of, loops_to_copy, unless};
 use super::size::size_of;
 use crate::analysis::{Evolution, Loop, Loops};
 use crate::ir::ops::Branch;
@@ -49,7 +49,7 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
     // After the first level, only the loops around those that are gone can have become small enough.
     let mut parents: Option<Vec<Node>> = None;
     for _ in 0..MOST_LEVELS {
-        let Some(loops) = loops_if_any(g) else { return };
+        let Some(loops) = loops_to_copy(g) else { return };
         let mut candidates = loops.innermost();
         if let Some(parents) = &parents {
             candidates.retain(|around| parents.binary_search(&around.header).is_ok());

@@ -4,7 +4,7 @@
 //! round that leads there.
 
 use super::forecast::Forecast;
-use super::select::{body_of, loops_if_any, unless, unless_calling, unless_optimised_for_size};
+use super::select::{body_of, loops_to_copy, unless, unless_calling, unless_optimised_for_size};
 use super::size::size_of;
 use crate::analysis::{Loop, Loops};
 use crate::ir::{Attr, Edit, Graph, Make, Mode, Node, Op, Reason, Value, ops};
@@ -29,7 +29,7 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(g: &mut Edit<'_>, settings: &Settings) {
-    let Some(loops) = loops_if_any(g) else { return };
+    let Some(loops) = loops_to_copy(g) else { return };
     let most_growth = settings.option("size");
     let mut candidates = loops.innermost();
     candidates.retain(|&around| has_invariant_branch(g, &loops, around));
