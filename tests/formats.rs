@@ -8,7 +8,9 @@ use irscope::ir::{CallFlags, GlobalFlags};
 use irscope::prelude::*;
 use rayon::prelude::*;
 
-const SAMPLES: [&str; 8] = [
+const SAMPLES: [&str; 10] = [
+    "tests/data/promises.ll",
+    "tests/data/version2.fir",
     "examples/sample.ll",
     "tests/data/refusals.ll",
     "tests/data/unwinding.ll",
@@ -61,6 +63,12 @@ fn line_ends_and_a_byte_order_mark_do_not_matter() {
 fn stored_files_of_version_1_open_whole() {
     let stored = common::read("tests/data/version1.fir");
     assert_eq!(text::to_string(&text::parse(&stored).unwrap()), stored.replacen("fir 1", "fir 2", 1));
+}
+
+#[test]
+fn stored_files_of_version_2_open_whole() {
+    let stored = common::read("tests/data/version2.fir");
+    assert_eq!(text::to_string(&text::parse(&stored).unwrap()), stored);
 }
 
 const EMPTY_BODY: &str = "{ memory = Proj M 0 (Start) done = Return X (memory) end: (done) }";

@@ -487,3 +487,39 @@ fn only_code_that_must_be_inlined_waits_for_a_constant() {
     assert_has(&function(""), "ret i1 false");
     assert_has(&function("alwaysinline"), "call i1 @llvm.is.constant.i32");
 }
+
+#[test]
+fn assuming_the_impossible_ends_the_block() {
+    let text = written(&read(
+        "declare i32 @complain()
+        define i32 @f(i1 %c) {
+        entry:
+            call void @llvm.assume(i1 %c)
+            br i1 %c, label %join, label %never
+        never:
+            call void @llvm.assume(i1 false)
+            %x = call i32 @complain()
+            br label %join
+        join:
+            %r = phi i32 [ 1, %entry ], [ %x, %never ]
+            ret i32 %r
+        }",
+    ));
+    assert_has(&text, "unreachable");
+    assert_lacks(&text, "call");
+}
+
+#[test]
+fn an_access_leaves_the_padding_of_its_type_alone() {
+    for (ty, bytes) in [("i136", 17), ("<3 x i32>", 12)] {
+        let program = read(&format!(
+            "@from = global [{bytes} x i8] zeroinitializer
+            @to = global <{{ [{bytes} x i8], i8 }}> <{{ [{bytes} x i8] zeroinitializer, i8 7 }}>
+            define i8 @f() {{
+                %value = load {ty}, ptr @from, align 1  store {ty} %value, ptr @to, align 1
+                %next = load i8, ptr getelementptr (i8, ptr @to, i64 {bytes})  ret i8 %next }}"
+        ));
+        let results = Interpreter::new(&program).call(program.lookup("f").unwrap(), &[]);
+        assert_eq!(results.unwrap(), [Value::int(Mode::I8, 7)], "{ty}");
+    }
+}

@@ -7,6 +7,8 @@ use crate::ir::{Builtin, OpaqueFlags, Unmodelled};
 pub(super) enum Intrinsic {
     /// A hint, or debug information on a variable. It is dropped.
     Nothing,
+    /// A promise that its argument is true. It is dropped, unless that is the literal `false`.
+    Assume,
     /// Its first argument.
     First,
     /// Its first argument, which is expected to equal the second.
@@ -59,7 +61,8 @@ pub(super) fn meaning(name: &[u8]) -> Intrinsic {
     match name {
         b"lifetime.start" => Intrinsic::Lifetime(Builtin::LifetimeStart),
         b"lifetime.end" => Intrinsic::Lifetime(Builtin::LifetimeEnd),
-        b"assume" | b"donothing" | b"experimental.noalias.scope.decl" => Intrinsic::Nothing,
+        b"assume" => Intrinsic::Assume,
+        b"donothing" | b"experimental.noalias.scope.decl" => Intrinsic::Nothing,
         b"expect" => Intrinsic::Expect,
         b"expect.with.probability" | b"ssa.copy" => Intrinsic::First,
         b"abs" => Intrinsic::Abs,

@@ -235,7 +235,18 @@ impl Context {
 
     /// The most bytes that a Load or Store of this data mode touches.
     pub fn access_size(&self, mode: Mode) -> u64 {
-        if mode.is_scalar() { mode.bytes() } else { self.layout(self.type_of(mode)).size }
+        if mode.is_scalar() { mode.bytes() } else { self.size_without_padding(self.type_of(mode)) }
+    }
+
+    /// A vector or a wide integer ends with its last bit, where its alignment may ask for more room.
+    fn size_without_padding(&self, ty: Type) -> u64 {
+        let bits = match self[ty] {
+            TypeKind::Vector(lane, lanes) => lane.scalar().map(|lane| u64::from(lane.bits()) * u64::from(lanes)),
+            TypeKind::Foreign(name, _) => width_of_integer(&self[name]),
+            _ => None,
+        };
+        let size = self.layout(ty).size;
+        bits.map_or(size, |bits| bits.div_ceil(8).min(size))
     }
 
     /// May a Bitcast lead from one mode to the other? It takes scalars of one width. It also takes vectors of numbers
@@ -294,6 +305,11 @@ impl Context {
     fn registered(&self, op: Op) -> &Registered {
         self.ops.get(op.index() - Op::BUILT_IN).expect("the op was registered with another program")
     }
+}
+
+/// The bits of the type with a name like `i136`.
+fn width_of_integer(name: &[u8]) -> Option<u64> {
+    str::from_utf8(name.strip_prefix(b"i")?).ok()?.parse().ok()
 }
 
 impl Index<Type> for Context {

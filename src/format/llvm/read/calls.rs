@@ -48,7 +48,12 @@ impl BodyParser<'_, '_, '_> {
         let mut call = self.call_head(word)?;
         if !ends_block && call.ty == Type::VOID {
             match call.callee {
-                Callee::Intrinsic(Intrinsic::Nothing, _) => return self.dropped_call(),
+                Callee::Intrinsic(Intrinsic::Assume, _) if self.is_at_false() => {
+                    self.dropped_call()?;
+                    self.body.operands.truncate(self.first_operand);
+                    return Ok(Action::Unreachable.of_type(Type::VOID));
+                }
+                Callee::Intrinsic(Intrinsic::Nothing | Intrinsic::Assume, _) => return self.dropped_call(),
                 Callee::Intrinsic(Intrinsic::Lifetime(builtin), _) => return self.lifetime_marker(builtin),
                 _ => {}
             }
@@ -166,6 +171,16 @@ impl BodyParser<'_, '_, '_> {
             Some(name) => Callee::Intrinsic(meaning(name), Some(entity)),
             None => Callee::Pointer(Some(entity)),
         })
+    }
+
+    /// Does `(i1 false` come? Rust says so where control never gets.
+    fn is_at_false(&self) -> bool {
+        let mut ahead = self.p.s;
+        if !ahead.eat(b'(') || !ahead.eat_word("i1") {
+            return false;
+        }
+        ahead.eat_word("noundef");
+        ahead.eat_word("false")
     }
 
     /// Skips the rest of a call that makes no node.

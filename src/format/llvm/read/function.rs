@@ -51,7 +51,9 @@ pub(super) struct BodyParser<'t, 'm, 'a> {
     pub is_always_inlined: bool,
     /// Its attachments that are promises or hints.
     attached: Vec<Attached>,
-    /// What the last one says about the loop that the block closes.
+    /// The first instruction of the block that control never gets to. Those after it belong to no block.
+    dead_end: Option<usize>,
+    /// What the block's last instruction says about the loop that it closes.
     hints: LoopHints,
     /// Where those attachments stand that are carried.
     carried: Vec<usize>,
@@ -90,6 +92,7 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
             rejects_poison: false,
             has_defined_result: text.has_defined_result,
             attached: Vec::new(),
+            dead_end: None,
             hints: LoopHints::default(),
             carried: Vec::new(),
             has_strict_attachment: false,
@@ -169,7 +172,8 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
             }
         }
         let hints = std::mem::take(&mut self.hints);
-        self.body.blocks.push(Block { instructions: first..self.body.instructions.len(), label: None, hints });
+        let end = self.dead_end.take().map_or(self.body.instructions.len(), |last| last + 1);
+        self.body.blocks.push(Block { instructions: first..end, label: None, hints });
         while self.p.s.eat_word("uselistorder") {
             self.p.skip_use_list_order()?;
         }
@@ -201,6 +205,7 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
                 return Ok(());
             }
             Action::Lifetime { .. } => self.body.markers.push(self.body.instructions.len()),
+            Action::Unreachable => self.dead_end = self.dead_end.or(Some(self.body.instructions.len())),
             Action::Expect(_) => self.body.expectations.push(self.body.instructions.len()),
             _ => {}
         }

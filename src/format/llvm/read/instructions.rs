@@ -302,11 +302,25 @@ impl<'t> BodyParser<'t, '_, '_> {
         self.next_typed()?;
         let TypeKind::Vector(lane, _) = self.p.cx[vector] else { return Err(self.mismatch("this needs a vector")) };
         if word == b"extractelement" {
-            return self.pure_text(lane);
+            return self.on_lane(Op::Extract, vector, lane);
         }
         let third = self.next_typed()?;
-        let ty = if word == b"insertelement" { vector } else { self.lanes_of(lane, third)? };
-        self.pure_text(ty)
+        if word == b"insertelement" {
+            self.on_lane(Op::Insert, vector, vector)
+        } else {
+            self.pure_text(self.lanes_of(lane, third)?)
+        }
+    }
+
+    /// An Extract or Insert, if the last operand is the constant index of a lane that has bytes of its own.
+    fn on_lane(&mut self, op: Op, vector: Type, result: Type) -> Parsed<Outcome> {
+        let last = self.body.operands.len() - 1;
+        let index = self.body.operands[last].bits();
+        let Some(lane) = index.and_then(|index| self.p.cx.element(vector, index)) else {
+            return self.pure_text(result);
+        };
+        self.body.operands[last].mode = self.p.mode_of(lane.ty, self.start)?;
+        Ok(Action::Element(op).of_type(result))
     }
 
     /// Parses a fence, an atomic update or a `va_arg`.
