@@ -2,7 +2,8 @@
 
 use super::checker::{Checker, Counterexample};
 use super::sample::Sample;
-use crate::analysis::dataflow::{Domain, Facts, Solve};
+use crate::analysis::Analyses;
+use crate::analysis::dataflow::{Domain, Estimator, Facts, Site, Solve};
 use crate::interp::Interpreter;
 use crate::ir::{Map, Node, Program, Value, View};
 use crate::pass::Pipeline;
@@ -56,22 +57,37 @@ pub fn check_domain_on<D: Domain, T>(
     let mut refutation = None;
     run(Interpreter::new(program).watch(|g: View<'_>, n: Node, value: Value| {
         if refutation.is_none() {
-            let facts = solved.entry(g.entity()).or_insert_with(|| g.solve::<D>());
+            let claims = solved.entry(g.entity()).or_insert_with(|| Claims::<D>::about(g));
             compared += 1;
-            refutation = refute(g, facts, n, value);
+            refutation = claims.refute(g, n, value);
         }
     }));
     refutation.map_or(Ok(compared), Err)
 }
 
-fn refute<D: Domain>(g: View<'_>, facts: &Facts<D>, n: Node, value: Value) -> Option<Refutation> {
-    let claim = match (facts.of(n), facts.constant(n)) {
-        (None, _) => "that it is never computed".to_owned(),
-        (Some(fact), _) if !fact.clone().admits(value) => format!("{fact:?}"),
-        (_, Some(constant)) if constant != value => format!("that it is always {constant}"),
-        _ => return None,
-    };
-    let place = g.source(n).map(|source| format!(" at {source}")).unwrap_or_default();
-    let node = format!("{n} {}{place}", g.describe(n));
-    Some(Refutation { function: g.name().to_string(), node, value, claim })
+/// What the solver and an estimator say about one function.
+struct Claims<D> {
+    facts: Facts<D>,
+    estimator: Estimator<D>,
+    estimates: Map<Node, D>,
+}
+
+impl<D: Domain> Claims<D> {
+    fn about(g: View<'_>) -> Claims<D> {
+        Claims { facts: g.solve(), estimator: Estimator::new(g.dominators()), estimates: Map::default() }
+    }
+
+    fn refute(&mut self, g: View<'_>, n: Node, value: Value) -> Option<Refutation> {
+        let estimate = self.estimates.entry(n).or_insert_with(|| self.estimator.at(&g, n, Site::In(g.block(n))));
+        let claim = match (self.facts.of(n), self.facts.constant(n)) {
+            (None, _) => "that it is never computed".to_owned(),
+            (Some(fact), _) if !fact.clone().admits(value) => format!("{fact:?}"),
+            (_, Some(constant)) if constant != value => format!("that it is always {constant}"),
+            _ if !estimate.clone().admits(value) => format!("{estimate:?} on demand"),
+            _ => return None,
+        };
+        let place = g.source(n).map(|source| format!(" at {source}")).unwrap_or_default();
+        let node = format!("{n} {}{place}", g.describe(n));
+        Some(Refutation { function: g.name().to_string(), node, value, claim })
+    }
 }

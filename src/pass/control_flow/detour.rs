@@ -39,10 +39,8 @@ impl Detour {
             let reason = Reason::new("too-large-to-copy").measured(size, "operations", most_copied);
             return Err(reason.admitted_by("control-flow.copy", size));
         }
-        // End keeps the memory before a loop that has no Phi for it, and could not keep two.
-        let is_kept = |n: Node| g.mode(n) == Mode::M && g.users(n).any(|user| user == g.end());
-        if g.members(block).any(is_kept) {
-            return Err(Reason::new("memory-is-kept"));
+        if let Some(user) = g.members(block).find_map(|n| user_off_the_chain(&g, n)) {
+            return Err(Reason::new("memory-used-later").because_of(user));
         }
         Ok(Detour { branch, nodes: in_order(&g, nodes) })
     }
@@ -114,6 +112,22 @@ fn in_order(g: &Graph, mut waiting: Nodes) -> Nodes {
         ordered.push(waiting.remove(next));
     }
     ordered
+}
+
+/// A later user of a state of memory for which a Phi may not do.
+///
+/// End keeps the memory before a loop that has no Phi for it, and could not keep two. A node that passes no memory on,
+/// such as a division, may wait for an older state than the current one, and a Phi of that would be a second chain.
+fn user_off_the_chain(g: &Graph, memory: Node) -> Option<Node> {
+    if g.mode(memory) != Mode::M {
+        return None;
+    }
+    let block = g.block(memory);
+    let passes_on = |user: Node| g.mode(user) == Mode::X || g.memory_output(user).is_some();
+    let is_last = || !g.users(memory).any(|user| g.block(user) == block && passes_on(user));
+    let follows_at_once = |user: Node| matches!(*g.inputs(g.block(user)), [edge] if g.block(edge) == block);
+    let is_safe = |user: Node| g.block(user) == block || passes_on(user) || follows_at_once(user) && is_last();
+    g.users(memory).find(|&user| user == g.end() || !is_safe(user))
 }
 
 fn may_copy(g: View<'_>, n: Node) -> bool {

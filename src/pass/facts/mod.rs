@@ -1,5 +1,5 @@
-//! Passes that use what is known about values. They ask the [`Oracle`](crate::analysis::dataflow::Oracle) about the
-//! few nodes that could gain, and solve nothing for the whole function.
+//! Passes that use what is known about values and tests. They ask the [`Oracle`](crate::analysis::dataflow::Oracle)
+//! about the few nodes that could gain, and solve nothing for the whole function.
 
 mod builtins;
 pub(super) mod cases;

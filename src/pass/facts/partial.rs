@@ -88,6 +88,7 @@ fn move_into_edges(g: &mut Edit<'_>, dom: &Dominators, n: Node, phi: Node) -> Op
         for (index, on_edge) in on_edges.into_iter().enumerate() {
             values.push(match on_edge {
                 OnEdge::Constant(value) => g.constant(value),
+                OnEdge::Computed(node) if g.op(node) != g.op(n) => node,
                 OnEdge::Computed(node) => {
                     g.keep_common_promises(node, n);
                     node
