@@ -15,7 +15,7 @@ use self::addresses::Address;
 use self::trees::Tree;
 
 rewrites! { ALL:
-    REGROUP "regroup" Reassociation "A tree of one operation gathers its constants, and what a loop does not change.";
+    REGROUP "regroup" Reassociation "A tree of one operation gathers its constants, common factors, and what a loop does not change.";
     OFFSET_LAST "offset-last" Reassociation "The constant part of an address is added last.";
     INVARIANT_FIRST "invariant-first" Reassociation "The parts of an address that a loop does not change are added first.";
     RECIPROCAL "multiply-by-reciprocal" Reassociation "With fast math, a division by an invariant is a product.";

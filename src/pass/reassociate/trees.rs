@@ -49,7 +49,8 @@ impl Tree {
         let tree = Tree::of(g, root, op);
         let constants = tree.leaves.iter().filter(|leaf| g.is_const(leaf.node)).count();
         // Constants alone are for folding.
-        let gains = constants < tree.leaves.len() && (constants >= 2 || tree.has_scattered_invariants(g));
+        let gains = constants < tree.leaves.len()
+            && (constants >= 2 || tree.like_products(g, &tree.leaves).is_some() || tree.has_scattered_invariants(g));
         // In code that cannot run, a sum may be its own operand.
         (gains && g.cfg().is_reachable(g.block(root))).then_some(tree)
     }
@@ -89,6 +90,39 @@ impl Tree {
         invariants >= 2 && !self.inner.iter().any(|&inner| g.inputs(inner).iter().all(is_invariant))
     }
 
+    /// The places of two products among the `leaves` of a sum that have a common factor, and no other user.
+    fn like_products(&self, g: &Graph, leaves: &[Leaf]) -> Option<[usize; 2]> {
+        if self.op != Op::Add || !g.mode(self.root).is_int() {
+            return None;
+        }
+        let factor = |leaf: &Leaf| {
+            let ops::Mul { right, .. } = g.parts(leaf.node)?;
+            let is_own = g.users(leaf.node).nth(1).is_none() && g.block(leaf.node) == g.block(self.root);
+            is_own.then_some(right)
+        };
+        for (second, leaf) in leaves.iter().enumerate() {
+            if let Some(common) = factor(leaf)
+                && let Some(first) = leaves[..second].iter().position(|other| factor(other) == Some(common))
+            {
+                return Some([first, second]);
+            }
+        }
+        None
+    }
+
+    /// The leaves, with `(a + b) * c` in the place of each `a * c` and `b * c`.
+    fn factored_leaves(&self, g: &mut Edit<'_>) -> SmallVec<[Leaf; 4]> {
+        let mut leaves = self.leaves.clone();
+        while let Some([first, second]) = self.like_products(g, &leaves) {
+            let other = leaves.remove(second);
+            let ops::Mul { left: a, right: factor } = g.unpack(leaves[first].node);
+            let ops::Mul { left: b, .. } = g.unpack(other.node);
+            let sum = self.combine(g, Leaf { node: a, ..leaves[first] }, Leaf { node: b, ..other });
+            leaves[first] = Leaf { node: g.mul(sum.node, factor), ..sum };
+        }
+        leaves
+    }
+
     pub fn regroup(&self, g: &mut Edit<'_>) {
         let promises = self.lasting_promises(g);
         let operands = self.ordered_operands(g, &g.loops());
@@ -115,7 +149,7 @@ impl Tree {
     }
 
     fn ordered_operands(&self, g: &mut Edit<'_>, loops: &Loops) -> SmallVec<[Leaf; 4]> {
-        let mut operands = self.leaves.clone();
+        let mut operands = self.factored_leaves(g);
         let constant = self.integer_constant(g);
         if constant.is_some() {
             operands.retain(|leaf| !g.is_const(leaf.node));

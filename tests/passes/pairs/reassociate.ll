@@ -102,3 +102,13 @@ done:
   %r = fptosi double %z to i32
   ret i32 %r
 }
+
+; case: regroup of products, unless their factors differ
+define i32 @f(i32 %n) {
+  %m = xor i32 %n, 5
+  %a = mul i32 %n, 25
+  %b = mul i32 %m, <<25|9>>
+  %first = sub i32 %m, %a
+  %v = add i32 %first, %b
+  ret i32 %v
+}
