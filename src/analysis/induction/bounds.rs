@@ -34,7 +34,8 @@ impl Side {
 
     /// The claim that `bound` is a bound of `value` on this side.
     pub fn claim(self, value: &Sum, bound: &Sum, place: Node) -> Option<Claim> {
-        Some(Claim { natural: bound.clone().minus(value)?.times(self.sign())?, place })
+        let natural = if self == Side::Lower { value.clone().minus(bound) } else { bound.clone().minus(value) };
+        Some(Claim { natural: natural?, place })
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::bounds::{Bounds, Claim, Side};
 use super::counter::Counter;
-use super::sum::{Number, Sum, is_countable};
+use super::sum::{Number, Sum, is_countable, multiply_add};
 use crate::analysis::dominators::Dominators;
 use crate::ir::{Comparison, Graph, Node, ops};
 
@@ -65,6 +65,10 @@ impl Prover {
 
     /// Can it be proved that a form is not negative at `place`?
     pub fn is_natural(&self, g: &Graph, natural: Sum, place: Node) -> bool {
+        // Most claims that hold need no search.
+        if extreme(g, &natural, Side::Lower).is_some_and(|least| least >= 0) {
+            return true;
+        }
         let mut proof = Proof { g, dom: &self.dom, steps_left: MOST_STEPS, open: Vec::new() };
         proof.proves(Claim { natural, place })
     }
@@ -154,7 +158,7 @@ fn extreme(g: &Graph, sum: &Sum, side: Side) -> Option<i128> {
     let mut total = sum.constant();
     for term in sum.terms() {
         let side = if term.factor > 0 { side } else { side.other() };
-        total = total.checked_add(side.limit(g, term.number).checked_mul(term.factor)?)?;
+        total = multiply_add(side.limit(g, term.number), term.factor, total)?;
     }
     Some(total)
 }

@@ -51,11 +51,11 @@ pub(super) struct Definition {
 
 impl Number {
     pub(super) fn least(self, g: &Graph) -> i128 {
-        integer(Value::least(g.mode(self.node), self.signed), self.signed)
+        if self.signed { -1 << (g.mode(self.node).bits() - 1) } else { 0 }
     }
 
     pub(super) fn greatest(self, g: &Graph) -> i128 {
-        integer(Value::greatest(g.mode(self.node), self.signed), self.signed)
+        (1 << (g.mode(self.node).bits() - u32::from(self.signed))) - 1
     }
 
     /// Does the node promise that its true result fits its mode, in this reading?
@@ -145,6 +145,16 @@ impl Number {
         };
         Some(Definition { sum, is_exact })
     }
+}
+
+/// `a * b + c`, unless that overflows.
+pub(super) fn multiply_add(a: i128, b: i128, c: i128) -> Option<i128> {
+    // Two small factors cannot overflow, and need only one instruction.
+    let product = match (i64::try_from(a), i64::try_from(b)) {
+        (Ok(a), Ok(b)) => i128::from(a) * i128::from(b),
+        _ => a.checked_mul(b)?,
+    };
+    product.checked_add(c)
 }
 
 fn no_wrap(signed: bool) -> Promises {
@@ -244,43 +254,47 @@ impl Sum {
 
     /// This form plus `factor` times `other`.
     pub fn plus_multiple(mut self, other: &Sum, factor: i128) -> Option<Sum> {
-        self = self.offset(other.constant.checked_mul(factor)?)?;
-        for term in &other.terms {
-            self = self.plus_term(term.number, term.factor.checked_mul(factor)?)?;
-        }
-        Some(self)
+        if self.add_multiple(other, factor) { Some(self) } else { None }
     }
 
-    fn plus_term(mut self, number: Number, factor: i128) -> Option<Sum> {
-        match self.terms.binary_search_by_key(&number, |term| term.number) {
-            Ok(place) => {
-                self.terms[place].factor = self.terms[place].factor.checked_add(factor)?;
-                if self.terms[place].factor == 0 {
-                    self.terms.remove(place);
-                }
+    /// The same in place. Says whether all factors have stayed in range; if not, the form is spoilt.
+    fn add_multiple(&mut self, other: &Sum, factor: i128) -> bool {
+        let Some(constant) = multiply_add(other.constant, factor, self.constant) else { return false };
+        self.constant = constant;
+        for term in &other.terms {
+            let place = self.terms.iter().position(|own| own.number >= term.number).unwrap_or(self.terms.len());
+            let known = self.terms.get(place).filter(|own| own.number == term.number).map(|own| own.factor);
+            let Some(total) = multiply_add(term.factor, factor, known.unwrap_or(0)) else { return false };
+            match (known, total) {
+                (None, 0) => {}
+                (None, _) => self.terms.insert(place, Term { factor: total, ..*term }),
+                (Some(_), 0) => _ = self.terms.remove(place),
+                (Some(_), _) => self.terms[place].factor = total,
             }
-            Err(_) if factor == 0 => {}
-            Err(place) => self.terms.insert(place, Term { number, factor }),
         }
-        Some(self)
+        true
     }
 
     /// The form with `value` in the place of the number of one of its terms.
     pub(super) fn substituted(&self, term: Term, value: &Sum) -> Option<Sum> {
-        let mut rest = self.clone();
-        rest.terms.retain(|other| other.number != term.number);
-        rest.plus_multiple(value, term.factor)
+        let terms = self.terms.iter().copied().filter(|other| other.number != term.number).collect();
+        Sum { constant: self.constant, terms }.plus_multiple(value, term.factor)
     }
 
     /// Replaces each number by what `meaning` gives for it, and so on for the numbers in that.
     pub(super) fn expanded(self, mut meaning: impl FnMut(Number) -> Option<Sum>) -> Sum {
-        let mut sum = self;
+        let mut sum = Sum { constant: self.constant, terms: SmallVec::from_slice(&self.terms) };
         let mut settled = SmallVec::<[Number; 4]>::new();
         for _ in 0..MOST_STEPS {
-            let Some(&term) = sum.terms.iter().rfind(|term| !settled.contains(&term.number)) else { break };
-            match meaning(term.number).and_then(|value| sum.substituted(term, &value)) {
-                Some(expanded) => sum = expanded,
-                None => settled.push(term.number),
+            let Some(place) = sum.terms.iter().rposition(|term| !settled.contains(&term.number)) else { break };
+            let Term { number, factor } = sum.terms[place];
+            let Some(value) = meaning(number) else {
+                settled.push(number);
+                continue;
+            };
+            sum.terms.remove(place);
+            if !sum.add_multiple(&value, factor) {
+                return self;
             }
         }
         sum
@@ -293,7 +307,8 @@ impl Sum {
 
     /// The one form that equal values modulo `mode` have: its factors are as near to 0 as can be.
     pub fn modulo(&self, g: &Graph, mode: Mode) -> Sum {
-        let wrapped = |factor: i128| Value::int(mode.as_int(), factor).signed();
+        let unused_bits = 128 - mode.bits();
+        let wrapped = |factor: i128| factor << unused_bits >> unused_bits;
         let mut sum = Sum::from(wrapped(self.constant));
         for &Term { mut number, factor } in &self.terms {
             // Only an extension can tell the two readings apart. They are neighbours, so the order stays.

@@ -59,6 +59,11 @@ impl Reducer<'_> {
                 continue;
             }
             let Some(value) = self.evolution.affine(g, product) else { continue };
+            // The rounds of an unrolled loop would each take one register for the product and one for its step.
+            let takes_single_steps = counter.step.as_constant().is_some_and(|step| step.abs() == 1);
+            if value.constant_step().is_none() && !takes_single_steps {
+                continue;
+            }
             let known = self.made.iter().find_map(|made| Some((made.phi, made.value.distance_to(&value)?)));
             if known.is_none() && self.made.len() >= self.most_counters {
                 let wanted = self.made.len() + 1;
