@@ -3,7 +3,7 @@
 
 use crate::analysis::Analyses;
 use crate::ir::ops::Division;
-use crate::ir::{Attr, Edit, Make, Map, Mode, Node, Op, OpFlags, proj};
+use crate::ir::{Attr, Edit, Graph, Make, Map, Mode, Node, NodeSet, Op, OpFlags, Set, proj};
 use crate::pass::Pass;
 use crate::rewrites;
 
@@ -24,36 +24,52 @@ struct Computation {
     signed: bool,
 }
 
+impl Computation {
+    fn of(g: &Graph, n: Node) -> Option<Computation> {
+        let Division { dividend, divisor, signed, .. } = g.parts(n)?;
+        let is_half = g.op(n) != Op::DivMod && g.mode(dividend).is_int();
+        is_half.then_some(Computation { op: g.op(n), dividend, divisor, signed })
+    }
+
+    /// The remainder for a quotient, and the quotient for a remainder.
+    fn partner(self) -> Computation {
+        Computation { op: if self.op == Op::Div { Op::Mod } else { Op::Div }, ..self }
+    }
+}
+
 fn run(g: &mut Edit<'_>) {
-    let divisions = g.walk_class(OpFlags::DIVISION);
-    let has = |op: Op| divisions.iter().any(|&n| g.op(n) == op);
-    if !has(Op::Div) || !has(Op::Mod) {
+    let mut blocks = blocks_with_partners(g);
+    if blocks.is_empty() {
         return;
     }
     let dom = g.dominators();
-    let schedule = g.schedule();
+    blocks.retain(|&block| dom.cfg().is_reachable(block));
+    blocks.sort_unstable_by_key(|&block| dom.subtree(block).start);
+    blocks.dedup();
+    let mut placed = NodeSet::new(g);
+    let mut in_order = Vec::new();
+    for block in blocks {
+        g.order_block(block, &mut placed, &mut in_order);
+    }
     let mut latest = Map::<Computation, Node>::default();
-    for &block in dom.preorder() {
-        for &n in schedule.of(block) {
-            let partner_op = match g.op(n) {
-                Op::Div => Op::Mod,
-                Op::Mod => Op::Div,
-                _ => continue,
-            };
-            let Division { dividend, divisor, signed, .. } = g.unpack(n);
-            if !g.mode(dividend).is_int() {
-                continue;
-            }
-            let own = Computation { op: g.op(n), dividend, divisor, signed };
-            latest.insert(own, n);
-            if let Some(&first) = latest.get(&Computation { op: partner_op, ..own })
-                && g.is_live(first)
-                && dom.dominates(g.block(first), block)
-            {
-                g.rewrite(FUSE, first, |g| fuse(g, first, n));
-            }
+    for n in in_order {
+        let Some(own) = Computation::of(g, n) else { continue };
+        latest.insert(own, n);
+        if let Some(&first) = latest.get(&own.partner())
+            && g.is_live(first)
+            && dom.dominates(g.block(first), g.block(n))
+        {
+            g.rewrite(FUSE, first, |g| fuse(g, first, n));
         }
     }
+}
+
+/// The block of each division whose partner is computed somewhere.
+fn blocks_with_partners(g: &mut Edit<'_>) -> Vec<Node> {
+    let mut divisions = g.walk_class(OpFlags::DIVISION);
+    let computed: Set<Computation> = divisions.iter().filter_map(|&n| Computation::of(g, n)).collect();
+    divisions.retain(|&n| Computation::of(g, n).is_some_and(|own| computed.contains(&own.partner())));
+    divisions.iter().map(|&n| g.block(n)).collect()
 }
 
 fn fuse(g: &mut Edit<'_>, first: Node, second: Node) {

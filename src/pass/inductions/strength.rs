@@ -4,6 +4,8 @@
 //!
 //! `(i + step) * c` equals `i * c + step * c` also where the arithmetic wraps, so only an extension needs a proof.
 
+use std::cmp::Ordering;
+
 use smallvec::SmallVec;
 
 use super::visit::{block_before, followers, is_stepped, loops_with};
@@ -113,9 +115,12 @@ impl Reducer<'_> {
         let users = g.users(counter.phi).chain(g.users(counter.next));
         let others: SmallVec<[Node; 8]> = users.filter(|&user| user != counter.phi && user != counter.next).collect();
         for &test in &others {
+            let heir = self.made[first_made..].first().filter(|_| others.len() == 1);
+            if !g.is_live(test) || g.comparison(test).is_none_or(|how| how.is_equality() && heir.is_none()) {
+                continue;
+            }
             let Some(exit) = self.sure_exit(g, test) else { continue };
-            if let [_] = others[..]
-                && let Some(scaled) = self.made[first_made..].first()
+            if let Some(scaled) = heir
                 && let Some(end) = self.end_of_scaled(g, scaled, &exit, exit.tested == counter.next)
             {
                 let tested = if exit.tested == counter.next { scaled.next } else { scaled.phi };
@@ -128,9 +133,6 @@ impl Reducer<'_> {
 
     /// The counted exit on which only `test` decides, and which is sure to be taken in its round.
     fn sure_exit(&self, g: &Graph, test: Node) -> Option<CountedExit> {
-        if !g.is_live(test) || g.op(test) != Op::Cmp {
-            return None;
-        }
         let exit = self.evolution.exit_behind(g, test)?;
         self.evolution.counted_exit(g, exit).filter(|exit| !exit.repeats.may_miss)
     }
@@ -141,14 +143,14 @@ impl Reducer<'_> {
         if exit.goes_on_while == Comparison::NE || !mode.is_int() {
             return None;
         }
-        let rounds = match exit.repeats.constant() {
-            Some(constant) => Sum::from(i128::from(constant)),
-            None => exit.repeats.as_sum()?.clone(),
-        };
-        let end = self.evolution.affine(g, exit.tested)?.start.plus_multiple(&rounds, exit.step.into())?;
-        // It is nearly always the bound or the next number, and then needs no new computation.
-        let beyond = Sum::of(g, exit.bound).distance_to(&end.modulo(g, mode))?;
-        Sum::reading(g, exit.bound, false).offset(beyond.into())
+        if let Some(rounds) = exit.repeats.constant() {
+            let first = self.evolution.affine(g, exit.tested)?.start;
+            return first.offset(i128::from(rounds) * i128::from(exit.step));
+        }
+        // A linear count means single steps that start no further than at the end.
+        exit.repeats.as_sum()?;
+        let passes_bound = exit.goes_on_while.holds(Some(Ordering::Equal));
+        Sum::reading(g, exit.bound, false).offset(if passes_bound { exit.step.into() } else { 0 })
     }
 
     /// What a new counter is when the loop takes `exit`, if it has that value in no earlier round.
