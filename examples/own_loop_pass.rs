@@ -10,14 +10,17 @@ const LARGEST: usize = 60;
 
 /// Runs the first round of each small innermost loop on its own.
 fn peel(g: &mut Edit) {
-    for around in g.loops().innermost() {
-        if g.size_of(&around) > LARGEST {
+    let loops = g.loops();
+    for around in loops.innermost() {
+        // With its body at hand, no loop needs another analysis.
+        let body = LoopBody::of(&loops, around);
+        if g.size_of(&body) > LARGEST {
             g.decline(around.header, "too-large");
-        } else if let Some(reason) = g.obstacle_to_copy(&around) {
+        } else if let Some(reason) = g.obstacle_to_copy(&body) {
             g.decline(around.header, reason);
         } else {
             g.rewrite("peel", around.header, |g| {
-                let first = g.copy_region(&around);
+                let first = g.copy_region(&body);
                 g.enter_through(&first, &around);
             });
         }

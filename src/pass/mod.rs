@@ -40,11 +40,11 @@ const DEFAULT: &str = concat!(
     "calls,scalars,constant-operations(only-shifts=true),simplify,load-store,simplify,propagate,control-flow,",
     // Loops lose what does not change in them, and then what their counters decide.
     "rotate,loop-memory,simplify,invariants,widen,counters,simplify,idioms,exit-values,empty-loops,",
-    "unroll-fully,unswitch,peel-loops,",
+    "unroll-fully,unswitch,",
     // What the copies of loops have in common.
     "simplify,control-flow,scalars,reassociate,gvn,load-store,calls,narrow,simplify,",
     // The shape that a back end wants.
-    "invariants,unroll,common-code,simplify,control-flow,merge-tests,strength-reduce,divmod,place,tail-calls,",
+    "invariants,unroll-partly,common-code,simplify,control-flow,merge-tests,strength-reduce,divmod,place,tail-calls,",
     "switch-tables,unused-functions",
 );
 

@@ -34,12 +34,12 @@ pub use edges::{Ways, branch_instead};
 pub use kept::memory_phi;
 pub use loop_tools::LoopTools;
 pub use point::Point;
-pub use region::{Link, RegionCopy};
+pub use region::{Link, RegionCopy, must_stay_one};
 pub use rounds::{Known, Round};
 pub use slots::{align_after, fill_slot, slot_for};
 pub use ssa::Definitions;
 pub use steps::{
-    add_predecessor, cut_unreachable, keep_only, landing_pad, merged, redirect, successors, take_label, through_phi,
-    way_taken,
+    add_predecessor, cut_unreachable, keep_only, landing_pad, merged, redirect, remove_edge, successors, take_label,
+    through_phi, way_taken,
 };
 pub use toolkit::Toolkit;

@@ -107,8 +107,9 @@ pub(super) fn take_out_singletons(g: &mut Edit<'_>, area: &Area) {
     }
 }
 
-/// Some users need the address of a slot or a constant expression itself, and would not take a Phi of two copies.
-fn must_stay_one(g: &Graph, n: Node) -> bool {
+/// Must this node not be copied? Some users need the address of a slot or a constant expression itself, and would not
+/// take a Phi of two copies. Move it to the start block instead.
+pub fn must_stay_one(g: &Graph, n: Node) -> bool {
     let is_constant = matches!(g.parts(n), Some(ops::Opaque { opaque, .. }) if opaque.effect == Effect::Constant);
     is_constant || g.slot(n).is_some()
 }

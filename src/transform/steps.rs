@@ -65,14 +65,19 @@ pub fn way_taken(g: &Graph, branch: Node, selector: Value) -> Option<Node> {
     g.proj(branch, number)
 }
 
+/// Takes a control edge from the block that it enters, and drops it.
+pub fn remove_edge(g: &mut Edit<'_>, edge: Node) {
+    if let Some((block, index)) = g.target(edge) {
+        g.remove_predecessor(block, index);
+    }
+    g.drop_node(edge);
+}
+
 /// Replaces a Cond or Switch by a jump along its edge `taken`.
 pub fn keep_only(g: &mut Edit<'_>, branch: Node, taken: Node) {
     let others: SmallVec<[Node; 4]> = g.users(branch).filter(|&edge| edge != taken).collect();
     for edge in others {
-        if let Some((block, index)) = g.target(edge) {
-            g.remove_predecessor(block, index);
-        }
-        g.drop_node(edge);
+        remove_edge(g, edge);
     }
     let jump = g.new_jump(g.block(branch));
     g.replace(taken, jump);

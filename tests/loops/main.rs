@@ -15,8 +15,8 @@ const EAGER: [&str; 7] = [
     "unroll-fully(size=2000)",
     "unswitch(size=500)",
     "peel-loops(size=500)",
-    "unroll(size=500,factor=2,exits=9)",
-    "unroll(size=900,factor=4,defer=false)",
+    "unroll-partly(size=500,factor=2,exits=9)",
+    "unroll-partly(size=900,factor=4,defer=false)",
 ];
 
 fn pipeline(text: &str) -> Pipeline {

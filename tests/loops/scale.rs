@@ -37,7 +37,7 @@ fn each_pass_takes_every_loop_of_a_long_row() {
     assert_eq!(rewrites_made(&mut row("%n"), "rotate", "rotate-loop"), LOOPS);
     assert_eq!(rewrites_made(&mut row("%n"), "unswitch", "version-loop"), LOOPS);
     assert_eq!(rewrites_made(&mut row("3"), "unroll-fully", "expand-loop"), LOOPS);
-    assert_eq!(rewrites_made(&mut row("%n"), "rotate,unroll(exits=2)", "unroll-loop"), LOOPS);
+    assert_eq!(rewrites_made(&mut row("%n"), "rotate,unroll-partly(exits=2)", "unroll-loop"), LOOPS);
 }
 
 /// Asking for any analysis drops those that have expired, so the graph would let go of the loops.

@@ -47,7 +47,7 @@ fn optimise_again(g: &mut Edit) {
 /// Checks that the loop is unrolled, and computes what it did whichever way the guard for LLVM goes.
 fn check(original: &Program, factor: usize) {
     let mut unrolled = original.clone();
-    assert_eq!(rewrites_made(&mut unrolled, &format!("unroll(size=99,factor={factor})"), "unroll-loop"), 1);
+    assert_eq!(rewrites_made(&mut unrolled, &format!("unroll-partly(size=99,factor={factor})"), "unroll-loop"), 1);
     let mut deferred = unrolled.clone();
     Pipeline::from(pass!(optimise_again)).run(&mut deferred, ()).unwrap();
 
@@ -81,7 +81,7 @@ fn so_is_a_constant_count() {
 #[test]
 fn the_low_bits_of_the_counter_are_constants_in_each_copy() {
     let mut program = counting("0", 1, "ne", "100");
-    pipeline("unroll(size=99,factor=4,defer=false),simplify,control-flow").run(&mut program, ()).unwrap();
+    pipeline("unroll-partly(size=99,factor=4,defer=false),simplify,control-flow").run(&mut program, ()).unwrap();
     let g = program.function("f").unwrap();
     assert_eq!(g.loops().all().len(), 1);
     assert!(g.nodes_of(Op::And).is_empty());
@@ -89,7 +89,7 @@ fn the_low_bits_of_the_counter_are_constants_in_each_copy() {
 
 #[test]
 fn a_second_run_leaves_both_loops_alone() {
-    for passes in ["unroll,simplify,unroll", "unroll(defer=false),simplify,unroll"] {
+    for passes in ["unroll-partly,simplify,unroll-partly", "unroll-partly(defer=false),simplify,unroll-partly"] {
         assert_eq!(rewrites_made(&mut counting("0", 1, "ne", "%high"), passes, "unroll-loop"), 1);
     }
 }
@@ -108,7 +108,7 @@ fn with_hint(bound: &str, unroll: Unroll) -> Program {
 fn hints_forbid_and_demand_unrolling() {
     let products_after = |bound, unroll| {
         let mut program = with_hint(bound, unroll);
-        pipeline("unroll-fully,unroll").verifying(true).run(&mut program, ()).unwrap();
+        pipeline("unroll-fully,unroll-partly").verifying(true).run(&mut program, ()).unwrap();
         let g = program.function("f").unwrap();
         (g.nodes_of(Op::Mul).len(), g.loops().all().len())
     };

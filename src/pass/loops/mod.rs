@@ -11,12 +11,12 @@ mod periodic;
 mod rotate;
 mod select;
 mod size;
-mod unroll;
 mod unroll_fully;
+mod unroll_partly;
 mod unswitch;
 
 use crate::pass::Pass;
 
 pub(super) fn passes() -> Vec<Pass> {
-    vec![rotate::pass(), empty::pass(), unroll_fully::pass(), unswitch::pass(), peel::pass(), unroll::pass()]
+    vec![rotate::pass(), empty::pass(), unroll_fully::pass(), unswitch::pass(), peel::pass(), unroll_partly::pass()]
 }

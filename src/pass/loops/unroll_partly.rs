@@ -34,7 +34,7 @@ const SHARED: usize = 3;
 const ASKED: Limits = Limits { factor: 64, size: 8192, exits: usize::MAX };
 
 pub(super) fn pass() -> Pass {
-    Pass::with_settings("unroll", run)
+    Pass::with_settings("unroll-partly", run)
         .making(ALL, "Lets small counted loops run several rounds for each test.")
         .option("size", 32usize, "The most operations of the unrolled loop.")
         .option("factor", 8usize, "The most rounds at a time.")
@@ -100,7 +100,7 @@ fn plan(g: &Edit<'_>, loops: &Loops, around: Loop, limits: Limits) -> Result<Pla
     let exits = body.exits(g);
     if exits.len() > limits.exits && hint == Unroll::Unspecified {
         let reason = Reason::new("several-exits").measured(exits.len(), "exits", limits.exits);
-        return Err(reason.admitted_by("unroll.exits", exits.len()));
+        return Err(reason.admitted_by("unroll-partly.exits", exits.len()));
     }
     let exit = exit_at_bottom(g, &body, around, &exits)?;
     if is_remainder(g, &body) {
@@ -126,7 +126,7 @@ fn most_factor(g: &Graph, body: &LoopBody, limits: Limits) -> Result<usize, Reas
     if least > limits.size {
         return Err(Reason::new("too-large")
             .measured(least, "operations", limits.size)
-            .admitted_by("unroll.size", least));
+            .admitted_by("unroll-partly.size", least));
     }
     Ok(limits.factor.min((limits.size - SHARED) / each))
 }

@@ -1,7 +1,7 @@
 @g = global i32 0
 
 ; case: unroll-loop, unless the loop calls, does not count, or is large
-; passes: unroll(size=16)
+; passes: unroll-partly(size=16)
 define i32 @f(i32 %n) {
 entry:
   br label %loop
@@ -21,7 +21,7 @@ done:
 define i32 @same(i32 %x) { ret i32 %x }
 
 ; case: unroll-loop with a constant count and a second exit, unless it runs once
-; passes: unroll(exits=2)
+; passes: unroll-partly(exits=2)
 define i32 @f(i32 %n) {
 entry:
   br label %loop
