@@ -31,13 +31,23 @@ pub fn known_bits(g: &Graph, n: Node) -> KnownBits {
     Search::new(g, None, 0).fact(n, Site::In(g.block(n)), MOST_DEPTH)
 }
 
+/// How far an estimator looks back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// Two nodes, and not through Phis.
+    Shallow,
+    /// Through Phis, but not those of loops.
+    Joins,
+    Loops,
+}
+
 /// Answers questions about single values in a [`Domain`], each in bounded time.
 ///
 /// It stays right while nodes are added or replaced by others of the same value, and while edges are removed.
 #[derive(Debug)]
 pub struct Estimator<D> {
     dom: Arc<Dominators>,
-    is_shallow: bool,
+    reach: Reach,
     /// What is proved about Phis, or is guessed just now.
     phis: RefCell<Map<Node, D>>,
 }
@@ -45,17 +55,20 @@ pub struct Estimator<D> {
 impl<D: Domain> Estimator<D> {
     /// An estimator for the function that has these dominators.
     pub fn new(dom: Arc<Dominators>) -> Estimator<D> {
-        Estimator { dom, is_shallow: false, phis: RefCell::default() }
+        Estimator::reaching(dom, Reach::Loops)
     }
 
-    /// One that is several times as fast: it looks back only two nodes, and not through Phis.
-    pub fn shallow(dom: Arc<Dominators>) -> Estimator<D> {
-        Estimator { is_shallow: true, ..Estimator::new(dom) }
+    pub(super) fn reaching(dom: Arc<Dominators>, reach: Reach) -> Estimator<D> {
+        Estimator { dom, reach, phis: RefCell::default() }
     }
 
     /// The fact about the scalar `n` at a site that it dominates, refined by the branches that lead there.
     pub fn at(&self, g: &Graph, n: Node, site: Site) -> D {
-        Search::new(g, Some(self), 0).fact(n, site, if self.is_shallow { SHALLOW_DEPTH } else { MOST_DEPTH })
+        Search::new(g, Some(self), 0).fact(
+            n,
+            site,
+            if self.reach == Reach::Shallow { SHALLOW_DEPTH } else { MOST_DEPTH },
+        )
     }
 }
 
@@ -130,7 +143,7 @@ impl<'a, D: Domain> Search<'a, D> {
         let Some(estimator) = self.estimator else {
             return if is_in_header { None } else { self.arriving(phi, depth, |_| true) };
         };
-        if estimator.is_shallow {
+        if estimator.reach == Reach::Shallow || estimator.reach == Reach::Joins && is_in_header {
             return None;
         }
         if let Some(known) = estimator.phis.borrow().get(&phi) {

@@ -160,6 +160,7 @@ impl Guards<'_> {
             return g.proj_number(edge);
         }
         let below = self.dom.child_towards(g.block(branch), self.site.block(g))?;
+        let edge = g.inputs(below).iter().take(MOST_EDGES).find(|&&edge| g.producer(edge) == branch)?;
         if g.inputs(below).len() > MOST_EDGES {
             return None;
         }
@@ -168,7 +169,6 @@ impl Guards<'_> {
         if entries.count() != 1 {
             return None;
         }
-        let edge = g.inputs(below).iter().find(|&&edge| g.producer(edge) == branch)?;
         g.proj_number(*edge)
     }
 }

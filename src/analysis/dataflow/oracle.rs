@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::conditions::Bound;
 use super::domain::{Domain, comparison_of};
-use super::estimate::Estimator;
+use super::estimate::{Estimator, Reach};
 use super::guards::{Guards, Site};
 use super::known_bits::KnownBits;
 use super::nulls;
@@ -15,6 +15,8 @@ use crate::ir::{Comparison, Graph, Mode, Node, Op, Value, View, ops, proj};
 
 /// The most Nots, Ands and Ors that a test is taken apart at.
 const MOST_CONNECTIVES: u32 = 3;
+/// A value with more users is not taken for untested.
+const MOST_USERS: usize = 8;
 /// A Switch with more cases is decided only by a constant.
 const MOST_CASES: usize = 64;
 
@@ -26,18 +28,29 @@ const MOST_CASES: usize = 64;
 pub struct Oracle {
     dom: Arc<Dominators>,
     ranges: Estimator<ValueRange>,
+    /// The ranges that decide comparisons. Solving a loop for each of its tests would decide few, and take long.
+    compared: Estimator<ValueRange>,
     bits: Estimator<KnownBits>,
 }
 
 impl Oracle {
     /// An oracle for the function that has these dominators. Making one costs nothing.
     pub fn new(dom: Arc<Dominators>) -> Oracle {
-        Oracle { ranges: Estimator::new(Arc::clone(&dom)), bits: Estimator::new(Arc::clone(&dom)), dom }
+        Oracle::reaching(dom, Reach::Loops, Reach::Joins)
     }
 
     /// One that is several times as fast: it looks back only two nodes, and not through Phis.
     pub fn shallow(dom: Arc<Dominators>) -> Oracle {
-        Oracle { ranges: Estimator::shallow(Arc::clone(&dom)), bits: Estimator::shallow(Arc::clone(&dom)), dom }
+        Oracle::reaching(dom, Reach::Shallow, Reach::Shallow)
+    }
+
+    fn reaching(dom: Arc<Dominators>, for_ranges: Reach, for_others: Reach) -> Oracle {
+        Oracle {
+            ranges: Estimator::reaching(Arc::clone(&dom), for_ranges),
+            compared: Estimator::reaching(Arc::clone(&dom), for_others),
+            bits: Estimator::reaching(Arc::clone(&dom), for_others),
+            dom,
+        }
     }
 
     /// The values that an integer may have at a site that it dominates.
@@ -96,7 +109,7 @@ impl Oracle {
         if by_values.is_some() || !is_at_one_site || g.is_const(right) {
             return by_values;
         }
-        Orders::new(self.guards(&g, left_site), &self.ranges).decide(stepped)
+        Orders::new(self.guards(&g, left_site), &self.compared).decide(stepped)
     }
 
     /// Is this pointer sure not to be null?
@@ -118,7 +131,7 @@ impl Oracle {
         }
         let truth_of = |part: Node| self.truth_within(g, part, site, connectives - 1);
         match g.op(test) {
-            Op::Cmp if tests_fresh_value(g, test) => None,
+            Op::Cmp if is_open(g, test, site) => None,
             Op::Cmp => self.compare(g, g.unpack(test), site),
             Op::Not if connectives > 0 => Some(!truth_of(g.unpack::<ops::Not>(test).value)?),
             op @ (Op::And | Op::Or) if connectives > 0 => {
@@ -172,12 +185,12 @@ impl Oracle {
 
     fn compare_values(&self, g: &Graph, cmp: ops::Cmp, site: Site) -> Option<bool> {
         let ops::Cmp { left, right, comparison } = cmp;
-        let of_left = self.range(g, left, site);
+        let of_left = self.compared.at(g, left, site);
         let tells_nothing = of_left.is_any() && (comparison.is_equality() || g.is_const(right));
         let by_ranges = if tells_nothing {
             None
         } else {
-            comparison_of(comparison, g.mode(left), of_left, self.range(g, right, site))
+            comparison_of(comparison, g.mode(left), of_left, self.compared.at(g, right, site))
         };
         // Bits tell more than ranges only about the equality of what is made bit by bit.
         if by_ranges.is_some() || !comparison.is_equality() || !is_made_of_bits(g, left) {
@@ -187,11 +200,25 @@ impl Oracle {
     }
 }
 
-/// Is the Cmp the only user of what a Load or Call yields, with no promise, and is its bound a constant? Most are.
-fn tests_fresh_value(g: View<'_>, cmp: Node) -> bool {
-    let ops::Cmp { left, right, .. } = g.unpack(cmp);
-    let is_fresh = g.only_user(left).is_some() && matches!(g.op(g.producer(left)), Op::Load | Op::Call);
-    is_fresh && g.is_const(right) && g.value_facts(left).is_empty()
+/// Does the Cmp test a value, or some of its bits, about which nothing at all is known? Most do.
+fn is_open(g: View<'_>, cmp: Node, site: Site) -> bool {
+    let ops::Cmp { left, right, comparison } = g.unpack(cmp);
+    let (left, _) = site.step_out(&g, left);
+    let (right, _) = site.step_out(&g, right);
+    let is_untested = |n: Node| {
+        // An access tells that a pointer is not null.
+        let tells =
+            |user: Node| matches!(g.op(user), Op::Cmp | Op::Switch) || g.mode(n).is_pointer() && g.op(user) != Op::Phi;
+        g.users(n).enumerate().all(|(count, user)| count < MOST_USERS && (user == cmp || !tells(user)))
+    };
+    let is_fresh =
+        |n: Node| matches!(g.op(g.producer(n)), Op::Load | Op::Call | Op::Start) && g.value_facts(n).is_empty();
+    match g.parts(left) {
+        Some(ops::And { left: bits, right: mask }) if g.is_const(mask) && is_fresh(bits) => {
+            comparison.is_equality() && g.value(right).is_some_and(Value::is_zero) && is_untested(left)
+        }
+        _ => left != right && is_fresh(left) && is_untested(left) && (g.is_const(right) || is_fresh(right)),
+    }
 }
 
 /// Is `n` an Or or Shl, or a mask of something that is computed too?

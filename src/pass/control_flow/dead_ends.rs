@@ -10,16 +10,23 @@ const MOST_WAYS_WITHOUT_TABLE: usize = 4;
 /// A Switch with more ways keeps its cases, since each one that goes takes a new table.
 const MOST_WAYS: usize = 64;
 
-pub fn cut_all(g: &mut Edit<'_>) {
+/// Gives the blocks whose branches have lost such a way.
+pub fn cut_all(g: &mut Edit<'_>) -> Vec<Node> {
+    let mut forks = Vec::new();
     let dead_ends: Vec<Node> = g.kept_alive().iter().copied().filter(|&kept| is_bare_dead_end(g, kept)).collect();
     for unreachable in dead_ends {
         let edges = g.inputs(g.block(unreachable)).to_vec();
         for edge in edges {
-            if g.is_live(edge) {
-                cut(g, edge);
+            if !g.is_live(edge) {
+                continue;
+            }
+            let fork = g.block(edge);
+            if cut(g, edge) {
+                forks.push(fork);
             }
         }
     }
+    forks
 }
 
 /// Is `n` an Unreachable before which its block does nothing that could end the program?
@@ -34,9 +41,9 @@ fn is_bare_dead_end(g: &Graph, n: Node) -> bool {
     g.op(n) == Op::Unreachable && g.members_backwards(g.block(n)).all(is_idle)
 }
 
-fn cut(g: &mut Edit<'_>, edge: Node) {
+fn cut(g: &mut Edit<'_>, edge: Node) -> bool {
     let branch = g.producer(edge);
-    let Some(other) = g.users(branch).find(|&way| way != edge) else { return };
+    let Some(other) = g.users(branch).find(|&way| way != edge) else { return false };
     let is_default = g.proj_number(edge) == Some(proj::DEFAULT);
     let has_at_most = |ways: usize| g.users(branch).nth(ways).is_none();
     match g.op(branch) {
@@ -48,5 +55,5 @@ fn cut(g: &mut Edit<'_>, edge: Node) {
             g.rewrite(DEAD_END, branch, |g| leave_out(g, branch, &[edge]))
         }
         _ => false,
-    };
+    }
 }

@@ -14,7 +14,10 @@ pub struct Focus {
 impl Focus {
     /// The blocks near the nodes that have `changed`, or all if that is not known.
     pub fn new(g: &Graph, cfg: &Cfg, changed: Option<Vec<Node>>) -> Focus {
-        let Some(mut changed) = changed else { return Focus { blocks: None, new_blocks: Vec::new() } };
+        // After so many changes, few blocks would be left out.
+        let Some(mut changed) = changed.filter(|changed| changed.len() < g.node_count() / 3) else {
+            return Focus { blocks: None, new_blocks: Vec::new() };
+        };
         // A block that has lost its last node shows no change.
         changed
             .extend(cfg.blocks().iter().filter_map(|&block| g.members(block).next()).filter(|&n| g.op(n) == Op::Jmp));
@@ -28,7 +31,7 @@ impl Focus {
         self.new_blocks.extend(changed.iter().filter(|&&n| g.op(n) == Op::Block && !cfg.is_reachable(n)));
         self.new_blocks.sort_unstable();
         self.new_blocks.dedup();
-        let Some(blocks) = &mut self.blocks else { return };
+        let Some(blocks) = self.blocks.as_mut().filter(|_| !changed.is_empty()) else { return };
         let mut done = NodeSet::new(g);
         for &n in changed {
             let block = g.block(n);

@@ -16,66 +16,92 @@ mod threading;
 
 use self::focus::Focus;
 use self::rewrites::{ALL, UNREACHABLE_CODE};
+use self::threading::Effort;
 use crate::analysis::{Analyses, Cfg};
 use crate::ir::{Edit, Graph, Node, Op, View, Walk};
-use crate::pass::Pass;
-use crate::transform::cut_unreachable;
+use crate::pass::{Pass, Settings};
+use crate::transform::{cut_unreachable, successors};
 
 /// Removing one branch can decide another, but a sweep already follows most such chains.
 const MOST_ROUNDS: usize = 4;
 
-/// The default of the option `copy`.
-const MOST_COPIED: usize = 6;
-
 pub(super) fn pass() -> Pass {
-    Pass::with_settings("control-flow", |g, settings| run_copying(g, settings.option("copy")))
+    let run_as_set = |g: &mut Edit<'_>, settings: &Settings| {
+        run_with(g, Effort { most_copied: settings.option("copy"), asks_oracle: settings.option("implied") });
+    };
+    Pass::with_settings("control-flow", run_as_set)
         .making(ALL, "Removes constant and useless branches, unreachable code and empty blocks, and threads jumps.")
-        .option("copy", MOST_COPIED, "The most operations that are copied so that an edge can skip a branch.")
+        .option(
+            "copy",
+            Effort::QUICK.most_copied,
+            "The most operations that are copied so that an edge can skip a branch.",
+        )
+        .option("implied", true, "Whether earlier tests may decide a branch for an edge, and not only constants.")
 }
 
+/// The pass with `implied=false`.
 pub(super) fn run(g: &mut Edit<'_>) {
-    run_copying(g, MOST_COPIED);
+    run_with(g, Effort::QUICK);
 }
 
-fn run_copying(g: &mut Edit<'_>, most_copied: usize) {
-    let bookmark = ("control-flow", most_copied);
+fn run_with(g: &mut Edit<'_>, effort: Effort) {
     for _ in 0..MOST_ROUNDS {
-        let changed = g.changed_since(bookmark);
+        let changed = g.changed_since(("control-flow", effort));
         if changed.as_ref().is_some_and(Vec::is_empty) {
             return;
         }
-        // The next round or run looks at what this one changes.
-        g.bookmark(bookmark);
+        // The next round or run looks at what this one changes. A run with less effort has nothing to add to it.
+        g.bookmark(("control-flow", Effort { asks_oracle: false, ..effort }));
+        g.bookmark(("control-flow", effort));
         let at_start = g.epoch();
-        let dom = g.dominators();
-        let mut cfg = dom.cfg().clone();
-        let mut focus = Focus::new(g, &cfg, changed);
-        g.note_walk(Walk::Blocks);
-        keep_alives::release_idle(g, &cfg);
-
-        // Deciding only takes paths away, so what dominated a block still does. `threading` says why `dom` serves it.
-        branches::decide(g, &dom, &focus);
-        dead_ends::cut_all(g);
-        threading::run(g, &dom, &focus, most_copied);
-
-        if g.epoch() != at_start {
-            let changed = g.changed_since(bookmark).unwrap_or_else(|| g.nodes_of(Op::Block));
-            focus.add(g, &cfg, &changed);
-            if changed.iter().any(|&n| g.op(n) == Op::Block && may_be_cut_off(g, &cfg, n)) {
-                cfg = g.cfg();
-            }
-        }
-        if remove_unreachable(g, &cfg, &focus) {
-            // The blocks after the dead ones have lost edges.
-            focus.add(g, &cfg, &g.changed_since(bookmark).unwrap_or_default());
-        }
-        let blocks = focus.in_order(g, &cfg);
-        phis::remove_needless(g, &blocks);
-        tidy(g, &blocks);
-        if g.epoch() == at_start || !blocks.iter().any(|&block| needs_another_round(g.view(), block, most_copied)) {
-            break;
+        let blocks = round(g, effort, changed);
+        if g.epoch() == at_start || !blocks.iter().any(|&block| needs_another_round(g.view(), block, effort)) {
+            return;
         }
     }
+}
+
+/// Takes each step once near the nodes that have `changed`, and gives the blocks that it has looked at.
+fn round(g: &mut Edit<'_>, effort: Effort, changed: Option<Vec<Node>>) -> Vec<Node> {
+    let dom = g.dominators();
+    let mut cfg = dom.cfg().clone();
+    g.note_walk(Walk::Blocks);
+    // A loop that is gone has left its header with fewer edges.
+    let may_end_loop = |&n: &Node| n == g.end() || g.op(n) == Op::Block && g.is_loop_header(n);
+    if changed.as_ref().is_none_or(|changed| changed.iter().any(may_end_loop)) {
+        keep_alives::release_idle(g, &cfg);
+    }
+    let mut focus = Focus::new(g, &cfg, changed);
+
+    // Deciding only takes paths away, so what dominated a block still does. `threading` says why `dom` serves it.
+    let first_new = g.id_bound();
+    let mut forks = branches::decide(g, &dom, &focus);
+    forks.extend(dead_ends::cut_all(g));
+    forks.extend(threading::run(g, &dom, &focus, effort));
+
+    let rewired = rewired_blocks(g, &cfg, forks, first_new);
+    focus.add(g, &cfg, &rewired);
+    if rewired.iter().any(|&block| may_be_cut_off(g, &cfg, block)) {
+        cfg = g.cfg();
+    }
+    remove_unreachable(g, &cfg, &mut focus);
+    let blocks = focus.in_order(g, &cfg);
+    phis::remove_needless(g, &blocks);
+    tidy(g, &blocks);
+    blocks
+}
+
+/// The blocks whose branches have changed, those that they led to in `cfg`, and those of the new Blocks and Phis.
+fn rewired_blocks(g: &Graph, cfg: &Cfg, mut forks: Vec<Node>, first_new: usize) -> Vec<Node> {
+    forks.sort_unstable();
+    forks.dedup();
+    let mut blocks: Vec<Node> = forks.iter().flat_map(|&fork| cfg.successors(fork)).map(|edge| edge.block).collect();
+    blocks.extend(forks);
+    let new_nodes = (first_new..g.id_bound()).filter_map(|index| g.node(index));
+    blocks.extend(new_nodes.filter(|&n| matches!(g.op(n), Op::Block | Op::Phi)).map(|n| g.block(n)));
+    blocks.sort_unstable();
+    blocks.dedup();
+    blocks
 }
 
 /// Has the block lost every edge from the blocks that came before it in `cfg`? While none has, all can still run.
@@ -86,25 +112,26 @@ fn may_be_cut_off(g: &Graph, cfg: &Cfg, block: Node) -> bool {
         // A new block is the copy of one that came before its successors, unless it jumps back.
         None => cfg.unreachable().is_empty() && !cfg.is_loop_entry(block),
     };
-    !g.inputs(block).iter().any(comes_before)
+    block != g.start_block() && !g.inputs(block).iter().any(comes_before)
 }
 
-fn needs_another_round(g: View<'_>, block: Node, most_copied: usize) -> bool {
+fn needs_another_round(g: View<'_>, block: Node, effort: Effort) -> bool {
     g.is_live(block)
-        && (branches::has_constant_selector(&g, block) || threading::has_deciding_constant(g, block, most_copied))
+        && (branches::has_constant_selector(&g, block) || threading::has_deciding_constant(g, block, effort))
 }
 
-fn remove_unreachable(g: &mut Edit<'_>, cfg: &Cfg, focus: &Focus) -> bool {
+fn remove_unreachable(g: &mut Edit<'_>, cfg: &Cfg, focus: &mut Focus) {
     let has_bad_edge = |&block: &Node| focus.contains(block) && g.inputs(block).iter().any(|&it| g.op(it) == Op::Bad);
     let first_dead = cfg.unreachable().first().copied();
-    let Some(subject) = first_dead.or_else(|| cfg.body().chain([g.end_block()]).find(has_bad_edge)) else {
-        return false;
-    };
+    let Some(subject) = first_dead.or_else(|| cfg.body().chain([g.end_block()]).find(has_bad_edge)) else { return };
+    let after_dead: Vec<Node> =
+        cfg.unreachable().iter().flat_map(|&dead| successors(g, dead)).map(|edge| edge.block).collect();
+    focus.add(g, cfg, &after_dead);
     g.rewrite(UNREACHABLE_CODE, subject, |g| {
         let current = g.cfg();
         cut_unreachable(g, &current);
         g.drop_unreachable();
-    })
+    });
 }
 
 /// Removes the blocks and branches that do nothing. `blocks` is in reverse postorder.

@@ -32,6 +32,19 @@ const MOST_USERS: usize = 16;
 const WORK_PER_NODE: usize = 2;
 const SPARE_WORK: usize = 4096;
 
+/// How far threading goes.
+#[derive(Clone, Copy, Hash)]
+pub struct Effort {
+    /// In operations.
+    pub most_copied: usize,
+    /// Otherwise only the constants on an edge count.
+    pub asks_oracle: bool,
+}
+
+impl Effort {
+    pub const QUICK: Effort = Effort { most_copied: 6, asks_oracle: false };
+}
+
 /// The edges into a block that all lead on along one way of its branch.
 struct Group {
     way: Node,
@@ -40,55 +53,71 @@ struct Group {
 
 struct Threader<'a> {
     dom: &'a Dominators,
-    oracle: Oracle,
+    oracle: Option<Oracle>,
     most_copied: usize,
     work_left: usize,
 }
 
-pub fn run(g: &mut Edit<'_>, dom: &Arc<Dominators>, focus: &Focus, most_copied: usize) {
-    let work_left = WORK_PER_NODE * g.node_count() + SPARE_WORK;
-    let mut threader = Threader { dom, oracle: Oracle::shallow(Arc::clone(dom)), most_copied, work_left };
+/// Threads the edges into the blocks in `focus`, and gives those that have lost any.
+pub fn run(g: &mut Edit<'_>, dom: &Arc<Dominators>, focus: &Focus, effort: Effort) -> Vec<Node> {
+    let mut threader = Threader {
+        dom,
+        oracle: effort.asks_oracle.then(|| Oracle::shallow(Arc::clone(dom))),
+        most_copied: effort.most_copied,
+        work_left: WORK_PER_NODE * g.node_count() + SPARE_WORK,
+    };
+    let mut threaded = Vec::new();
     for &block in dom.cfg().blocks().iter().filter(|&&block| focus.contains(block)) {
-        let Some(branch) = branch_after_join(g, block) else { continue };
-        let Branch { selector } = g.unpack(branch);
-        if dom.cfg().is_loop_entry(block) || !hinges_on_edge(g, selector, block, MOST_STEPS) {
+        let Some(branch) = candidate(g, block, effort.asks_oracle) else { continue };
+        if dom.cfg().is_loop_entry(block) {
             continue;
         }
         if threader.work_left == 0 {
             g.decline(block, "too-much-threading");
-            return;
+            break;
         }
+        let before = g.epoch();
         if let Err(reason) = threader.thread(g, branch) {
             g.decline(branch, reason);
         }
+        if g.epoch() != before {
+            threaded.push(block);
+        }
     }
+    threaded
 }
 
 /// Could a constant on an edge into the block be threaded? This is a cheap sign that another run will pay.
-pub fn has_deciding_constant(g: View<'_>, block: Node, most_copied: usize) -> bool {
-    let Some(branch) = branch_after_join(&g, block) else { return false };
+pub fn has_deciding_constant(g: View<'_>, block: Node, effort: Effort) -> bool {
+    let Some(branch) = candidate(&g, block, false) else { return false };
+    (0..g.inputs(block).len()).any(|index| way_by_constants(&g, branch, index).is_some())
+        && Detour::of(g, branch, effort.most_copied).is_ok()
+}
+
+/// The branch of a block, if it may matter for its way which edge has entered the block.
+fn candidate(g: &Graph, block: Node, tests_count: bool) -> Option<Node> {
+    if g.inputs(block).len() < 2 || g.is_loop_header(block) {
+        return None;
+    }
+    if !tests_count && g.phis(block).all(|phi| g.mode(phi) == Mode::M) {
+        return None;
+    }
+    let branch = branch_of(g, block)?;
     let Branch { selector } = g.unpack(branch);
-    g.phis(block).any(|phi| g.mode(phi) != Mode::M)
-        && hinges_on_edge(&g, selector, block, MOST_STEPS)
-        && (0..g.inputs(block).len()).any(|index| way_by_constants(&g, branch, index).is_some())
-        && Detour::of(g, branch, most_copied).is_ok()
+    let differs = |n: Node| {
+        if g.block(n) == block { g.op(n) == Op::Phi } else { tests_count && is_tested_elsewhere(g, n, block) }
+    };
+    hinges_on(g, selector, block, MOST_STEPS, &differs).then_some(branch)
 }
 
-fn branch_after_join(g: &Graph, block: Node) -> Option<Node> {
-    if g.inputs(block).len() < 2 || g.is_loop_header(block) { None } else { branch_of(g, block) }
-}
-
-/// May it matter for `n` which edge has entered `block`?
-fn hinges_on_edge(g: &Graph, n: Node, block: Node, steps: u32) -> bool {
+/// Is `n` a node that `differs` between the edges, or does `block` compute it from one?
+fn hinges_on(g: &Graph, n: Node, block: Node, steps: u32, differs: &impl Fn(Node) -> bool) -> bool {
     if g.is_leaf(n) {
         return false;
     }
-    let is_here = g.block(n) == block;
-    if is_here && g.op(n) == Op::Phi || !is_here && is_tested_elsewhere(g, n, block) {
-        return true;
-    }
-    let is_looked_through = steps > 0 && g.floats(n) && (is_here || g.op(n) == Op::Cmp);
-    is_looked_through && g.inputs(n).iter().any(|&operand| hinges_on_edge(g, operand, block, steps - 1))
+    let is_looked_through = steps > 0 && g.floats(n) && (g.block(n) == block || g.op(n) == Op::Cmp);
+    differs(n)
+        || is_looked_through && g.inputs(n).iter().any(|&operand| hinges_on(g, operand, block, steps - 1, differs))
 }
 
 fn is_tested_elsewhere(g: &Graph, n: Node, block: Node) -> bool {
@@ -161,7 +190,8 @@ impl Threader<'_> {
         if !g.is_plain_edge(g.input(block, index)) {
             return None;
         }
-        way_by_constants(&g, branch, index).or_else(|| self.oracle.way(g, branch, Site::Entered { block, index }))
+        way_by_constants(&g, branch, index)
+            .or_else(|| self.oracle.as_ref()?.way(g, branch, Site::Entered { block, index }))
     }
 }
 

@@ -33,7 +33,7 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
         join_tests(g, n);
     }
     let mut branches = g.walk_class(OpFlags::BRANCH);
-    branches.retain(|&branch| subject_of(g, branch).is_some_and(|value| g.only_user(value).is_none()));
+    branches.retain(|&branch| subject_of(g, branch).is_some_and(|value| may_be_tested_twice(g, value)));
     if branches.is_empty() {
         return;
     }
@@ -50,6 +50,12 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
             make_switch(g, branch, fewest_cases);
         }
     }
+}
+
+fn may_be_tested_twice(g: &Graph, value: Node) -> bool {
+    let may_test = |&user: &Node| matches!(g.op(user), Op::Cmp | Op::Switch | Op::Add);
+    let mut users = g.users(value);
+    users.by_ref().take(MOST_LINKS).filter(may_test).nth(1).is_some() || users.next().is_some()
 }
 
 fn subject_of(g: &Graph, branch: Node) -> Option<Node> {

@@ -179,7 +179,7 @@ impl Test {
             }
         }
         let ops::Cmp { left, right, .. } = g.parts(n)?;
-        g.is_const(right).then(|| without_step(g, left).map_or(left, |(base, _)| base))
+        (g.is_const(right) && g.mode(right).is_int()).then(|| without_step(g, left).map_or(left, |(base, _)| base))
     }
 
     pub fn negated(self) -> Test {
