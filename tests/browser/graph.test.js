@@ -223,14 +223,14 @@ test("no two blocks overlap, in any pass", async () => {
 });
 
 test("a loop that a pass declined has the reason in its row and on its line", async () => {
-  const passes = ["-p", "scalars,simplify,rotate,unroll"];
+  const passes = ["-p", "scalars,simplify,rotate,unroll-fully"];
   const { declined = [] } = functionOf(makeReport("stats", SAMPLE, ...passes).report, "digit_sum");
-  const loop = declined.find(({ pass }) => pass === "unroll");
+  const loop = declined.find(({ pass }) => pass === "unroll-fully");
   assert.ok(loop);
   const page = await open(makePage(SAMPLE, ...passes), `#f=digit_sum&n=n${loop.node}`);
   assert.equal(await textOf(page, ".row.selected.head .reason"), loop.reason);
-  assert.match(await textOf(page, ".verdict"), /^Left alone by unroll/);
-  assert.equal(await textOf(page, ".line .chip.declined"), `loop unroll: ${loop.reason}`);
+  assert.match(await textOf(page, ".verdict"), /^Left alone by unroll-fully/);
+  assert.equal(await textOf(page, ".line .chip.declined"), `loop unroll-fully: ${loop.reason}`);
 });
 
 test("many constants are folded, and unfold when they are asked for", async () => {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::pack::{Column, Differences, NONE, Table};
 use super::sources::NamedFile;
 use crate::ir::{Context, Map, Name, Position, SourceFile, SourceFunction, Text};
-use crate::stats::{short_title, title};
+use crate::stats::{fold_arguments, short_title, title};
 
 /// A function of the source code.
 #[derive(Serialize)]
@@ -67,8 +67,12 @@ impl Places {
     fn routine_number(&mut self, function: &SourceFunction, cx: &Context) -> i64 {
         let file = self.file_number(function.file, cx);
         self.routines.number_of(*function, || {
-            let symbol = if function.symbol == Text::EMPTY { function.name } else { function.symbol };
-            let symbol = spelt(symbol, cx);
+            // Line tables alone name a function without its scope, and with all its template arguments.
+            if function.symbol == Text::EMPTY {
+                let name = spelt(function.name, cx);
+                return Routine { short: fold_arguments(&name), title: name, file, line: function.line };
+            }
+            let symbol = spelt(function.symbol, cx);
             Routine { title: title(&symbol), short: short_title(&symbol), file, line: function.line }
         })
     }
