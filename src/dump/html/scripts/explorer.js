@@ -138,7 +138,7 @@ export class Explorer {
       const fate = isUnborn ? `made by ${chronicle.cause(born[node])}` : `removed by ${chronicle.cause(ended[node])}`;
       return [links.toNode(node), faint(` ${fate}`)];
     };
-    const remarks = this.found.flatMap((node) => this.dossier.remarks.on(node));
+    const remarks = [...this.found, ...elsewhere].flatMap((node) => this.dossier.remarks.on(node));
     const results = [
       section("Remarks on what was found", remarks, (remark) =>
         remarkItem(remark, links.toNode(remark.node, remark.subject)),

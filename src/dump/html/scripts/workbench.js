@@ -26,7 +26,7 @@ function cautions({ row, chronicle }) {
   if (row.isDeleted) {
     const inlined = row.timesInlined > 0 ? ` after it was inlined ${counted(row.timesInlined, "time")}` : "";
     sentences.push(`This function was deleted${inlined}.`);
-    if (chronicle) sentences.push("The graph is its last.");
+    if (chronicle) sentences.push("Its result is the last graph that it had.");
   }
   const skipped = row.flags.find((flag) => flag.startsWith("skipped"));
   if (skipped) sentences.push(`This function was ${skipped}.`);
