@@ -35,17 +35,26 @@ pub struct Cfg {
 
 const UNREACHABLE: u32 = u32::MAX;
 
-/// The edges into `blocks`, each with the place in that list of the block that it leaves.
-fn edges_into(g: &Graph, blocks: &[Node], places: &NodeMap<u32>) -> Vec<(u32, Successor)> {
-    let mut edges = Vec::with_capacity(blocks.len() * 2);
+/// An edge, with the place in a list of the block that it leaves.
+#[derive(Clone, Copy)]
+struct Link {
+    from: u32,
+    successor: Successor,
+}
+
+/// The edges into each of `blocks`.
+fn edges_into(g: &Graph, blocks: &[Node], places: &NodeMap<u32>) -> Lists<Link> {
+    let mut links = Lists::with_capacity(blocks.len(), blocks.len() * 2);
     for &block in blocks {
-        for (&edge, index) in g.inputs(block).iter().zip(0..) {
-            if g.op(edge) != Op::Bad {
-                edges.push((places[g.block(edge)], Successor { block, index, edge }));
-            }
-        }
+        let edges = g.inputs(block).iter().zip(0..).filter(|&(&edge, _)| g.op(edge) != Op::Bad);
+        links.push(
+            edges.map(|(&edge, index)| Link {
+                from: places[g.block(edge)],
+                successor: Successor { block, index, edge },
+            }),
+        );
     }
-    edges
+    links
 }
 
 impl Analysis for Cfg {
@@ -58,7 +67,8 @@ impl Analysis for Cfg {
         for (&block, place) in all.iter().zip(0..) {
             numbers[block] = place;
         }
-        let successors = Lists::group(all.len(), edges_into(g, &all, &numbers).iter().copied());
+        let links = edges_into(g, &all, &numbers);
+        let successors = Lists::group(all.len(), links.items().iter().map(|link| (link.from, link.successor)));
         // Trying the newest successor first puts the oldest first in reverse postorder.
         let mut search = Search::from(0, all.len(), |place| successors[place].iter().rev().map(|it| numbers[it.block]));
 
@@ -77,10 +87,10 @@ impl Analysis for Cfg {
         }
         search.renumber(&number_at);
 
-        let mut predecessors = Lists::with_capacity(blocks.len(), successors.items().len());
-        for &block in &blocks {
-            let edges = g.inputs(block).iter().filter(|&&edge| g.op(edge) != Op::Bad);
-            predecessors.push(edges.map(|&edge| numbers[g.block(edge)]).filter(|&source| source != UNREACHABLE));
+        let mut predecessors = Lists::with_capacity(blocks.len(), links.items().len());
+        for &place in &places {
+            let sources = links[place].iter().map(|link| number_at[link.from as usize]);
+            predecessors.push(sources.filter(|&source| source != UNREACHABLE));
         }
         Cfg { blocks, end_block: g.end_block(), numbers, places, successors, predecessors, search, unreachable }
     }

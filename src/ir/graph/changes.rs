@@ -9,6 +9,10 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::{Graph, Node};
+use crate::ir::Op;
+
+/// So many periods fit into one vector register.
+const RUN: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Bookmark {
@@ -63,14 +67,24 @@ impl Graph {
         let Changes { periods, bookmarks, .. } = &self.changes;
         let since = bookmarks.iter().find(|bookmark| bookmark.key == key)?.period;
         let mut changed = Vec::new();
-        for (number, run) in periods.chunks(32).enumerate() {
+        for (number, run) in periods.chunks(RUN).enumerate() {
             // Most runs have no change, and the processor checks a whole run at once.
-            if run.iter().copied().max() >= Some(since) {
-                let places = (0..run.len()).filter(|&place| run[place] >= since);
-                changed.extend(places.filter_map(|place| self.node(number * 32 + place)));
+            let latest = <&[u8; RUN]>::try_from(run).map_or(since, |run| run.iter().fold(0, |a, &b| a.max(b)));
+            if latest < since {
+                continue;
+            }
+            for (place, &period) in run.iter().enumerate() {
+                if period >= since {
+                    changed.extend(self.node(number * RUN + place));
+                }
             }
         }
-        changed.extend((periods.len()..self.id_bound()).filter_map(|index| self.node(index)));
+        changed.reserve(self.id_bound() - periods.len());
+        for (index, data) in self.nodes.iter().enumerate().skip(periods.len()) {
+            if data.op != Op::Deleted {
+                changed.push(self.handle(index));
+            }
+        }
         Some(changed)
     }
 }

@@ -16,6 +16,7 @@ impl Graph {
             inputs: Vec::new(),
             uses: Vec::new(),
             ops_made: OpSet::default(),
+            blocks_made: Vec::new(),
             promised: Vec::new(),
             frame: std::mem::take(&mut self.frame),
             leaves: ValueNumbers::with_capacity(self.live / 8),
@@ -35,11 +36,15 @@ impl Graph {
         }
 
         let renumbered = |n: Node| new_handles[n].unwrap_or(Node::NONE);
+        to.blocks_made = self.blocks_made.iter().filter_map(|&block| new_handles[block]).collect();
+        if !self.promised.is_empty() {
+            to.promised.reserve_exact(to.nodes.capacity());
+            to.promised.extend(live.iter().map(|&n| self.promise_word(n)));
+        }
         for n in live {
             let copy = renumbered(n);
             let Siblings { previous, next } = self.siblings[n.index()];
             to.siblings.push(Siblings { previous: renumbered(previous), next: renumbered(next) });
-            to.set_promise_word(copy, self.promise_word(n));
             let first_input = to.inputs.len() as u32;
             let data = to.data_mut(copy);
             data.block = renumbered(data.block);

@@ -10,8 +10,22 @@ impl Graph {
 
     /// The node that ends a block: a Jmp, Cond, Switch, Return and so on, or a Call with control Projs.
     pub fn terminator(&self, block: Node) -> Option<Node> {
-        let edge = self.members_backwards(block).find(|&n| self.mode(n) == Mode::X && self.op(n) != Op::Bad)?;
-        Some(self.producer(edge))
+        if self.op(block) != Op::Block {
+            return None;
+        }
+        let mut n = self.siblings[block.index()].previous;
+        while n != block {
+            let data = &self.nodes[n.index()];
+            if data.mode == Mode::X && data.op != Op::Bad {
+                return Some(if data.op == Op::Proj {
+                    self.producer(self.inputs[data.first_input as usize])
+                } else {
+                    n
+                });
+            }
+            n = self.siblings[n.index()].previous;
+        }
+        None
     }
 
     /// Does this tuple end its block? Its results then exist only in the block's successors.

@@ -188,7 +188,9 @@ impl NodeSet {
     }
 
     /// By index, whether a node is in the set. Unlike the set, this never grows, so a loop keeps it in registers.
-    pub(super) fn flags_mut(&mut self) -> &mut [bool] {
+    pub(super) fn flags_mut(&mut self, g: &Graph) -> &mut [bool] {
+        // Writing the place of the last node checks the tag, and makes room for all.
+        let _ = &mut self.0[g.handle(g.id_bound() - 1)];
         &mut self.0.values
     }
 }

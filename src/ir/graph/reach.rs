@@ -43,7 +43,7 @@ impl Graph {
     /// Puts the reachable nodes into an empty set, and says how many they are.
     fn mark(&self, reached: &mut NodeSet) -> usize {
         let queue = vec![self.end(); self.node_count() + 1];
-        let mut search = Search { is_reached: reached.flags_mut(), queue, length: 0 };
+        let mut search = Search { is_reached: reached.flags_mut(self), queue, length: 0 };
         for anchor in self.anchors() {
             search.reach(anchor);
         }

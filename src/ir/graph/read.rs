@@ -60,6 +60,8 @@ pub struct Graph {
     pub(in crate::ir) live: usize,
     /// The ops of the nodes, those that were deleted since the last compaction included.
     pub(in crate::ir) ops_made: OpSet,
+    /// The Blocks by index, those that were deleted since the last compaction included.
+    pub(in crate::ir) blocks_made: Vec<Node>,
     /// For each node, the word of its promises. Nodes past the end have none.
     pub(in crate::ir) promised: Vec<u32>,
     /// Some node may be [hoisted](Self::is_hoisted).
@@ -92,6 +94,7 @@ impl Graph {
             uses: Vec::new(),
             live: 0,
             ops_made: OpSet::default(),
+            blocks_made: Vec::new(),
             promised: Vec::new(),
             has_hoisted: false,
             frame: Vec::new(),

@@ -45,6 +45,11 @@ impl OpSet {
 impl Graph {
     /// The nodes of one op, by index. They are collected, so the graph may be edited on the way.
     pub fn nodes_of(&self, op: Op) -> Vec<Node> {
+        if op == Op::Block {
+            let mut blocks = self.blocks_made.clone();
+            blocks.retain(|block| self.nodes[block.index()].op == Op::Block);
+            return blocks;
+        }
         if self.ops_made.contains(op) { self.select(|other, _| other == op) } else { Vec::new() }
     }
 
@@ -99,12 +104,14 @@ impl Graph {
     /// The members of these blocks whose op is wanted, block by block.
     pub fn members_where(&self, blocks: &[Node], wanted: impl Fn(Op) -> bool) -> Vec<Node> {
         let mut found = Vec::with_capacity(self.node_count() / 2);
-        for &block in blocks {
-            for n in self.members(block) {
+        for &block in blocks.iter().filter(|&&block| self.op(block) == Op::Block) {
+            let mut n = self.siblings[block.index()].next;
+            while n != block {
                 // Each is appended, and taken back if it is not wanted.
-                let length = found.len() + usize::from(wanted(self.op(n)));
+                let length = found.len() + usize::from(wanted(self.nodes[n.index()].op));
                 found.push(n);
                 found.truncate(length);
+                n = self.siblings[n.index()].next;
             }
         }
         found

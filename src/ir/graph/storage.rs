@@ -131,7 +131,9 @@ impl Graph {
         let arity = inputs.len() as u32;
         push(&mut self.nodes, NodeData { attr, op, mode, block: n, first_input, arity, first_use: NO_USE, position });
         push(&mut self.siblings, Siblings { previous: n, next: n });
-        if op != Op::Block {
+        if op == Op::Block {
+            self.blocks_made.push(n);
+        } else {
             self.enter(n, block, before);
         }
         for &input in inputs {

@@ -5,7 +5,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::ir::{Graph, Mode, Node, NodeSet, Op};
+use crate::ir::{Graph, Node, NodeSet, Op};
 
 /// When a depth-first walk lists a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,48 +97,57 @@ impl Graph {
     /// Appends the members of `block` to `listed` in an order in which they can run: Phis first, every other node
     /// after its operands, and last the node that ends the block, with its Projs. `placed` gains them all.
     pub fn order_block(&self, block: Node, placed: &mut NodeSet, listed: &mut Vec<Node>) {
+        if self.op(block) != Op::Block {
+            return;
+        }
+        let is_placed = placed.flags_mut(self);
         let last = self.terminator(block);
-        let ends_in_tuple = last.is_some_and(|last| self.mode(last) == Mode::T);
-        let mut tail: SmallVec<[Node; 8]> = last.into_iter().collect();
-        for n in self.members(block) {
-            if Some(n) == last || !placed.insert(n) {
+        let mut tail: SmallVec<[Node; 8]> = SmallVec::new();
+        tail.extend(last);
+        let mut next = self.siblings[block.index()].next;
+        while next != block {
+            let n = next;
+            next = self.siblings[n.index()].next;
+            if Some(n) == last || is_placed[n.index()] {
                 continue;
             }
             // Most members already follow their operands.
-            if self.follows_its_tuple(n, listed) || !self.waits_for_operand(n, block, placed) {
+            if !self.waits_for_operand(n, block, is_placed) {
+                is_placed[n.index()] = true;
                 listed.push(n);
-            } else if ends_in_tuple && Some(self.producer(n)) == last {
-                placed.remove(n);
+            } else if self.op(n) == Op::Proj && Some(self.producer(n)) == last {
                 tail.push(n);
             } else {
-                self.place_after_operands(n, placed, listed);
+                self.place_after_operands(n, is_placed, listed);
             }
         }
-        for n in tail {
-            if placed.insert(n) {
-                self.place_after_operands(n, placed, listed);
+        for &n in &tail {
+            if is_placed[n.index()] {
+                continue;
+            }
+            if self.waits_for_operand(n, block, is_placed) {
+                self.place_after_operands(n, is_placed, listed);
+            } else {
+                is_placed[n.index()] = true;
+                listed.push(n);
             }
         }
     }
 
-    /// Is `n` a Proj of the node that was listed last? A third of all nodes are.
-    fn follows_its_tuple(&self, n: Node, listed: &[Node]) -> bool {
-        self.op(n) == Op::Proj && self.inputs(n).first() == listed.last()
-    }
-
-    /// Has `n` an operand in `block` that is not placed yet?
-    fn waits_for_operand(&self, n: Node, block: Node, placed: &NodeSet) -> bool {
-        let is_due = |input: Node| !placed.contains(input) & (self.block(input) == block);
-        let ([first, second], rest) = self.leading_inputs(n);
-        is_due(first) | is_due(second) || rest.iter().any(|&input| is_due(input))
+    /// Has `n` an operand in `block` that is not placed yet? Those of a Phi come from its predecessors.
+    #[inline(always)]
+    fn waits_for_operand(&self, n: Node, block: Node, is_placed: &[bool]) -> bool {
+        let data = &self.nodes[n.index()];
+        let is_due = |input: &Node| !is_placed[input.index()] && self.nodes[input.index()].block == block;
+        data.op != Op::Phi && self.inputs[data.inputs()].iter().any(is_due)
     }
 
     /// Lists the operands of `root` that lie in its block and are not placed yet, and then `root`.
-    fn place_after_operands(&self, root: Node, placed: &mut NodeSet, listed: &mut Vec<Node>) {
+    fn place_after_operands(&self, root: Node, is_placed: &mut [bool], listed: &mut Vec<Node>) {
         let block = self.block(root);
+        is_placed[root.index()] = true;
         let mut stack: SmallVec<[Waiting; 8]> = smallvec![Waiting { node: root, done: 0 }];
         while let Some(top) = stack.last_mut() {
-            // The operands of a Phi come from its predecessors.
             let inputs = if self.op(top.node) == Op::Phi { &[] } else { self.inputs(top.node) };
             let Some(&input) = inputs.get(top.done) else {
                 listed.push(top.node);
@@ -146,7 +155,8 @@ impl Graph {
                 continue;
             };
             top.done += 1;
-            if self.block(input) == block && input != block && placed.insert(input) {
+            if self.block(input) == block && input != block && !is_placed[input.index()] {
+                is_placed[input.index()] = true;
                 stack.push(Waiting { node: input, done: 0 });
             }
         }

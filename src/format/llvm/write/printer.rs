@@ -164,6 +164,7 @@ impl Print for &String {
 }
 
 /// Prints up to eight digits. Gathered in a word they need no copy of unknown length, which would cost more than they do.
+#[inline]
 fn print_small(out: &mut Vec<u8>, mut number: u32) {
     let start = out.len();
     let mut digits = 0u64;
