@@ -89,7 +89,8 @@ fn random_programs_keep_their_results() {
     let cases = std::env::var("IRSCOPE_CASES").map_or(100, |number| number.parse().unwrap());
     for passes in [
         "effects,loop-memory,load-store,scalars,loop-memory",
-        "lower,scalars,simplify,control-flow,inline,effects,scalars,simplify,rotate,loop-memory,load-store,load-store",
+        "lower,scalars,simplify,control-flow,inline,effects,scalars,simplify,rotate,loop-memory,load-store,\
+         unroll-fully,load-store(only-changes=true)",
     ] {
         if let Err(failure) = Checker::default().cases(cases).check(passes.parse::<Pipeline>().unwrap()) {
             panic!("{passes}: {failure}");

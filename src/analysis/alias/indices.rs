@@ -2,7 +2,10 @@
 
 use super::effects::Range;
 use crate::analysis::{Number, Sum};
-use crate::ir::{Graph, ops};
+use crate::ir::{Graph, Node, Op, ops};
+
+/// The most operations between an index and the offset that it is recognised in.
+const MOST_INDEX_STEPS: usize = 6;
 
 /// How a range lies to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,17 +24,36 @@ impl Range {
     pub fn offset_of(&self, g: &Graph, inner: &Range) -> Option<u64> {
         let overlap = match self.start.distance_to(&inner.start) {
             Some(distance) => overlap_at(distance.into(), self.size, inner.size),
-            None if self.is_indexed_like(inner) => overlap_by_indices(g, self, inner),
+            None if self.is_indexed_like(g, inner) => overlap_by_indices(g, self, inner),
             None => return None,
         };
         if let Overlap::Contains(offset) = overlap { Some(offset) } else { None }
     }
 
-    /// Do both lie at variable distances from one pointer?
-    fn is_indexed_like(&self, other: &Range) -> bool {
+    /// Do both lie at distances from one pointer that seem to vary with the same index? It spares most linear forms.
+    fn is_indexed_like(&self, g: &Graph, other: &Range) -> bool {
         let origin = self.start.origin;
-        other.start.origin == origin && self.start.root != origin && other.start.root != origin
+        other.start.origin == origin && {
+            let index = last_index(g, self.start.root);
+            index.is_some() && index == last_index(g, other.start.root)
+        }
     }
+}
+
+/// The value that the last step to a pointer varies with, without its conversions and constants.
+fn last_index(g: &Graph, pointer: Node) -> Option<Node> {
+    let mut index = match g.parts(pointer) {
+        Some(ops::Sel { index, .. }) => index,
+        None => g.pointer_and_offset(pointer).map(|(_, offset)| offset)?,
+    };
+    for _ in 0..MOST_INDEX_STEPS {
+        index = match *g.inputs(index) {
+            [value] if g.op(index) == Op::Conv => value,
+            [value, constant] if g.is_const(constant) && g.floats(index) => value,
+            _ => break,
+        };
+    }
+    Some(index)
 }
 
 /// How a range of `b_size` bytes lies to one of `a_size` bytes that starts `distance` bytes before it.

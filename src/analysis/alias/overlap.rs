@@ -40,23 +40,18 @@ impl Aliasing {
     }
 
     fn overlap_of_different_roots(&self, g: View<'_>, a: &Range, b: &Range) -> Overlap {
-        let has_one_origin = a.start.origin == b.start.origin;
-        if has_one_origin {
-            let overlap = overlap_by_indices(&g, a, b);
-            if overlap != Overlap::Maybe {
-                return overlap;
-            }
-        }
         // A slot may have taken the place of another, whose bytes were copied to it with another type.
         let is_one_slot = a.start.base == b.start.base && matches!(a.start.base, Base::Frame(_));
-        if let (Some(a), Some(b)) = (a.tag, b.tag)
-            && !is_one_slot
-            && !a.may_alias(b, g.context())
-        {
-            return Overlap::None;
+        let has_other_type = !is_one_slot && a.tag.zip(b.tag).is_some_and(|(a, b)| !a.may_alias(b, g.context()));
+        if a.start.origin == b.start.origin {
+            // Where the addresses are equal, the types do not count.
+            if has_other_type && a.offset_of(&g, b).is_none() {
+                return Overlap::None;
+            }
+            return overlap_by_indices(&g, a, b);
         }
-        if has_one_origin {
-            return Overlap::Maybe;
+        if has_other_type {
+            return Overlap::None;
         }
         let in_a = Object::of(g, &a.start);
         let in_b = Object::of(g, &b.start);
@@ -169,9 +164,11 @@ impl Aliasing {
         addresses.iter().all(|&address| g.is_live(address)).then_some(addresses)
     }
 
-    /// Looks at the uses of an object again when it is next asked about it. Call it when the object has got new ones.
-    pub fn forget(&mut self, object: Object) {
-        self.exposures.get_mut().remove(&object);
+    /// Notes that an object has got new readers, none of which lets it escape.
+    pub fn note_readers(&mut self, object: Object) {
+        if let Some(exposure) = self.exposures.get_mut().get_mut(&object) {
+            exposure.is_read = true;
+        }
     }
 
     fn order(&self, g: &Graph) -> &Order {

@@ -19,14 +19,11 @@ impl Base {
     /// The object that a pointer which is not computed from another points into.
     #[inline]
     fn of(g: &Graph, origin: Node) -> Base {
-        if let Some(slot) = g.slot(origin) {
-            Base::Frame(slot)
-        } else if let Some(entity) = g.addressed(origin) {
-            Base::Global(entity)
-        } else if g.parameter(origin).is_some() {
-            Base::Parameter
-        } else {
-            Base::Other
+        match g.op(origin) {
+            Op::Member => g.slot(origin).map_or(Base::Other, Base::Frame),
+            Op::Address => g.addressed(origin).map_or(Base::Other, Base::Global),
+            Op::Proj if g.parameter(origin).is_some() => Base::Parameter,
+            _ => Base::Other,
         }
     }
 }

@@ -1,12 +1,12 @@
-//! Copies whose source was itself copied, filled, or never written.
+//! Copies of one word, and copies whose source was itself copied, filled, or never written.
 
-use super::rewrites::{COPY_OF_COPY, COPY_OF_FILL, COPY_OF_NOTHING};
+use super::rewrites::{COPY_OF_COPY, COPY_OF_FILL, COPY_OF_NOTHING, COPY_OF_WORD};
 use crate::analysis::{
     Aliasing, Base, BulkAccess, BulkSource, Effects, Overlap, Range, Step, every_path_back, lifetime_marked_by,
 };
-use crate::ir::{Builtin, Copying, Edit, Make, Mode, Node, Op, View, proj};
+use crate::ir::{Access, Builtin, Copying, Edit, Make, Mode, Node, Op, View, proj};
 use crate::pass::scalars::fill_bytes;
-use crate::transform::align_after;
+use crate::transform::{align_after, int_of_bytes};
 
 /// A back end moves so many bytes without a call, even between ranges that may overlap.
 const SMALL_MOVE: u32 = 64;
@@ -33,6 +33,19 @@ impl BulkCopy {
     pub fn range_at(&self, g: View<'_>, pointer: Node) -> Range {
         Range::at(&g, pointer, Some(self.size.into()))
     }
+}
+
+/// Turns a copy of one word into a Load and a Store, about which the other rewrites know more.
+pub fn load_and_store(g: &mut Edit<'_>, copy: BulkCopy) {
+    let size = u64::from(copy.size);
+    let is_word = size.is_power_of_two() && size <= g.context().target().pointer.bytes();
+    let Some(mode) = int_of_bytes(size).filter(|_| is_word) else { return };
+    g.rewrite(COPY_OF_WORD, copy.node, |g| {
+        let access = Access { mode, align: copy.align, volatile: false };
+        let (memory, value) = g.load_from(copy.memory, copy.source, access);
+        let after = g.store_to(memory, copy.destination, value, access);
+        take_place_of(g, copy, after);
+    });
 }
 
 /// Lets a copy take its bytes from where they were before. What wrote its source is often dead then.

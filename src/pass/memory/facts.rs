@@ -4,7 +4,7 @@ use crate::analysis::{Aliasing, Dominators, Pointer};
 use crate::ir::{Graph, Node};
 
 /// How far a search goes.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Reach {
     /// It gives up at a memory Phi.
     UpToJoins,

@@ -14,20 +14,24 @@ mod course;
 mod facts;
 mod in_loops;
 mod loads;
+mod places;
 mod rewrites;
 mod search;
 mod stores;
 mod temporaries;
 mod touched;
+mod work;
 
 use self::copies::BulkCopy;
 use self::facts::{Facts, Reach};
+use self::places::Places;
 use self::rewrites::ALL;
 use self::search::Search;
 use self::touched::Touched;
-use crate::analysis::{Analyses, BulkAccess, Effects, Object, Range, frees};
-use crate::ir::{Edit, Node, Op, OpFlags, View};
-use crate::pass::{Pass, scalars};
+use self::work::Work;
+use crate::analysis::{Analyses, Effects, Object, Range, frees};
+use crate::ir::{Builtin, Edit, Node, Op, View};
+use crate::pass::{Pass, Settings, scalars};
 
 pub(super) fn passes() -> Vec<Pass> {
     vec![local_pass(), global_pass(), in_loops::pass()]
@@ -38,16 +42,41 @@ fn local_pass() -> Pass {
 }
 
 fn global_pass() -> Pass {
-    Pass::with_settings("load-store", |g, settings| run(g, Reach::AcrossJoins, settings.option("edges")))
+    Pass::with_settings("load-store", load_store)
         .making(ALL, "Removes needless loads and stores, across joins and loops.")
         .option("edges", 2usize, "The most edges into a block from which a partly redundant load is moved.")
+        .option("only-changes", false, "Look only at the accesses that have changed since the pass last ran.")
+}
+
+/// How one run works.
+#[derive(Clone, Copy)]
+struct Choices {
+    reach: Reach,
+    most_edges: usize,
+    only_changes: bool,
 }
 
 pub(super) fn forward(g: &mut Edit<'_>) {
-    run(g, Reach::UpToJoins, 0);
+    run(g, Choices { reach: Reach::UpToJoins, most_edges: 0, only_changes: false });
 }
 
-fn run(g: &mut Edit<'_>, reach: Reach, most_edges: usize) {
+/// Like [`forward`], for just the accesses that have changed since that last ran.
+#[allow(dead_code)]
+pub(super) fn forward_changes(g: &mut Edit<'_>) {
+    run(g, Choices { reach: Reach::UpToJoins, most_edges: 0, only_changes: true });
+}
+
+fn load_store(g: &mut Edit<'_>, settings: &Settings) {
+    let most_edges = settings.option("edges");
+    run(g, Choices { reach: Reach::AcrossJoins, most_edges, only_changes: settings.option("only-changes") });
+}
+
+fn run(g: &mut Edit<'_>, Choices { reach, most_edges, only_changes }: Choices) {
+    let key = ("memory", reach);
+    let changed = if only_changes { g.changed_since(key) } else { None };
+    if changed.as_ref().is_some_and(Vec::is_empty) {
+        return;
+    }
     // The memory chain does not show the way from `longjmp` back to `setjmp`.
     if g.view().calls_returns_twice() {
         g.decline(g.start(), "returns-twice");
@@ -55,52 +84,60 @@ fn run(g: &mut Edit<'_>, reach: Reach, most_edges: usize) {
     }
     let dom = g.dominators();
     let mut facts = Facts::new(g, &dom, reach, most_edges);
-    let accesses = g.walk_class_in(dom.preorder(), OpFlags::ACCESS | OpFlags::BULK_ACCESS);
-    let calls = if reach == Reach::AcrossJoins { g.walk_op(Op::Call) } else { Vec::new() };
+    let mut places = Places::new(g);
+    let is_global = reach == Reach::AcrossJoins;
+    let work = match changed {
+        Some(changed) => Work::near(g, &dom, changed, is_global),
+        None => Work::all(g, &dom, is_global),
+    };
 
     // Readers go first: one that is gone no longer keeps a store alive.
-    let writers = use_known_contents(g, &facts, &accesses);
-    for &call in &calls {
+    let writers = use_known_contents(g, &facts, &mut places, &work);
+    for &call in &work.calls {
         calls::merge_if_repeated(g, &facts, call);
     }
     improve_copies(g, &mut facts, &writers);
-    remove_dead_stores(g, &facts, &writers, &calls);
-    if reach == Reach::AcrossJoins {
-        for &n in writers.iter().rev() {
-            if g.op(n) == Op::Store {
-                arms::join_stores(g, n);
-            }
+    remove_dead_stores(g, &facts, &mut places, &writers, &work.calls);
+    for &n in writers.iter().rev() {
+        if is_global && g.op(n) == Op::Store {
+            arms::join_stores(g, n);
         }
     }
     scalars::drop_idle_markers(g);
+    g.bookmark(key);
+}
+
+/// The bytes that `n` writes, or else those that it reads, if it is an access that may be removed.
+fn place_of(g: View<'_>, places: &mut Places, n: Node) -> Option<Range> {
+    if let Some(place) = places.of(&g, n) {
+        return Some(*place);
+    }
+    match Effects::of(g, n) {
+        Effects::Ranges { reads, writes } => writes.or(reads),
+        _ => None,
+    }
 }
 
 /// Removes the Loads and Stores whose place is known to hold their value. Gives the Stores, copies and fills.
-fn use_known_contents(g: &mut Edit<'_>, facts: &Facts<'_>, accesses: &[Node]) -> Vec<Node> {
-    let mut search = Search::new(g, facts);
-    let mut touched = Touched::new(g);
+fn use_known_contents(g: &mut Edit<'_>, facts: &Facts<'_>, places: &mut Places, work: &Work) -> Vec<Node> {
+    let mut search = Search::new(facts, places);
+    let mut touched = Touched::default();
     let mut writers = Vec::new();
-    for &n in accesses {
-        match g.op(n) {
-            Op::Load => {
-                let place = search.places.add(g, n);
-                if touched.note(&place) || may_be_known_otherwise(g.view(), facts, n, &place) {
-                    loads::forward(g, &mut search, n, place);
-                }
+    for &n in &work.accesses {
+        if g.builtin(n).is_some_and(Builtin::marks_lifetime) {
+            continue;
+        }
+        let Some(place) = place_of(g.view(), search.places, n) else { continue };
+        let may_be_repeated = !work.is_complete || touched.note(&place);
+        if g.op(n) == Op::Load {
+            if may_be_repeated || may_be_known_otherwise(g.view(), facts, n, &place) {
+                loads::forward(g, &mut search, n, place);
             }
-            Op::Store => {
-                let place = search.places.add(g, n);
-                if touched.note(&place) {
-                    loads::remove_store_if_unchanged(g, &mut search, n, place);
-                }
-                writers.push(n);
-            }
-            _ => {
-                if let Some(BulkAccess { destination, size, .. }) = BulkAccess::of(g, n) {
-                    touched.note(&Range::at(g, destination, size));
-                    writers.push(n);
-                }
-            }
+            continue;
+        }
+        writers.push(n);
+        if g.op(n) == Op::Store && may_be_repeated {
+            loads::remove_store_if_unchanged(g, &mut search, n, place);
         }
     }
     writers
@@ -115,8 +152,8 @@ fn may_be_known_otherwise(g: View<'_>, facts: &Facts<'_>, load: Node, place: &Ra
 }
 
 /// Going backwards, a store can only be dead if it lies in a slot, or if its bytes have been written or freed.
-fn remove_dead_stores(g: &mut Edit<'_>, facts: &Facts<'_>, writers: &[Node], calls: &[Node]) {
-    let mut touched = Touched::new(g);
+fn remove_dead_stores(g: &mut Edit<'_>, facts: &Facts<'_>, places: &mut Places, writers: &[Node], calls: &[Node]) {
+    let mut touched = Touched::default();
     for &call in calls {
         if let Some(freed) = frees(g.view(), call) {
             touched.note_all(freed);
@@ -124,10 +161,10 @@ fn remove_dead_stores(g: &mut Edit<'_>, facts: &Facts<'_>, writers: &[Node], cal
     }
     for &n in writers.iter().rev() {
         if g.is_live(n)
-            && let Effects::Ranges { writes: Some(place), .. } = Effects::of(g.view(), n)
+            && let Some(place) = place_of(g.view(), places, n)
             && touched.note(&place)
         {
-            stores::remove_if_dead(g, facts, n, place);
+            stores::remove_if_dead(g, facts, places, n, place);
         }
     }
 }

@@ -9,6 +9,7 @@ crate::rewrites! { pub ALL:
     pub WRITE_AFTER_WRITE "write-after-write" WriteAfterWrite "A store is overwritten, or its slot dies, before anything reads it.";
     pub WRITE_AFTER_READ "write-after-read" WriteAfterRead "A Store writes what is there already.";
     pub JOIN_STORES "join-stores" Cse "Stores to one place at the end of both arms of a branch become one after it.";
+    pub COPY_OF_WORD "copy-of-word" Lowered "A `memcpy` or `memmove` whose length has become that of one word is a Load and a Store.";
     pub COPY_OF_COPY "copy-of-copy" ReadAfterWrite "A copy reads its bytes where an earlier copy did.";
     pub COPY_OF_FILL "copy-of-fill" ReadAfterWrite "A copy of filled bytes is a fill.";
     pub COPY_OF_NOTHING "copy-of-nothing" Dead "A copy from a slot that was never written is not needed.";

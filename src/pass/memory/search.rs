@@ -11,10 +11,10 @@ use smallvec::SmallVec;
 use super::constant::{self, Content};
 use super::course::Course;
 use super::facts::{Facts, Reach};
-use super::touched::Places;
+use super::places::Places;
 use crate::analysis::{Base, BulkAccess, BulkSource, Effects, Object, Overlap, Pointer, Range, always_continues};
 use crate::ir::ops::MemoryAccess;
-use crate::ir::{AliasTag, Edit, Graph, Make, Mode, Node, Op, Slot, View, proj};
+use crate::ir::{AliasTag, Edit, Make, Mode, Node, Op, Slot, View, proj};
 use crate::pass::scalars::can_load_on_edge;
 use crate::transform::{extract, splat};
 
@@ -61,7 +61,7 @@ enum Finding {
 
 pub struct Search<'f> {
     facts: &'f Facts<'f>,
-    pub places: Places,
+    pub places: &'f mut Places,
     joins: Vec<Join>,
     steps_left: usize,
     /// The mode of the value that is sought.
@@ -82,10 +82,10 @@ pub fn fills_its_bytes(mode: Mode) -> bool {
 }
 
 impl<'f> Search<'f> {
-    pub fn new(g: &Graph, facts: &'f Facts<'f>) -> Search<'f> {
+    pub fn new(facts: &'f Facts<'f>, places: &'f mut Places) -> Search<'f> {
         Search {
             facts,
-            places: Places::new(g),
+            places,
             joins: Vec::new(),
             steps_left: 0,
             mode: Mode::M,
@@ -110,11 +110,9 @@ impl<'f> Search<'f> {
         self.has_met_store = false;
         self.certain_load = (!self.is_for_store && self.facts.reach == Reach::AcrossJoins).then_some(n);
         self.lacking_edge = None;
-        self.tag = place.tag;
-        if self.is_for_store {
-            // A Store may give the bytes back their type after one of another type.
-            place.tag = None;
-        }
+        // A Store is not asked about its type: it may give that back to the bytes after a Store of another.
+        self.tag = if self.is_for_store { None } else { g.alias_tag(n) };
+        place.tag = self.tag;
         self.find(g, memory, place)
     }
 
@@ -155,22 +153,41 @@ impl<'f> Search<'f> {
     }
 
     fn examine(&mut self, g: View<'_>, n: Node, place: &Range) -> Finding {
+        let Some(touched) = self.places.of(&g, n) else { return self.examine_effects(g, n, place) };
+        if g.op(n) == Op::Load {
+            let offset = touched.offset_of(&g, place);
+            return self.read_by(g, n, offset);
+        }
+        let written = Range { tag: g.alias_tag(n), ..*touched };
+        self.examine_write(g, n, &written, place)
+    }
+
+    /// What a node tells that reads the place at this offset into its bytes, if it does.
+    fn read_by(&self, g: View<'_>, n: Node, offset: Option<u64>) -> Finding {
+        match offset {
+            Some(offset) if self.can_extract_from(g, n) => Finding::Found(Source::Access { node: n, offset }),
+            _ => Finding::Unchanged,
+        }
+    }
+
+    fn examine_write(&mut self, g: View<'_>, n: Node, written: &Range, place: &Range) -> Finding {
+        match self.facts.aliasing.overlap(g, written, place) {
+            Overlap::None => Finding::Unchanged,
+            Overlap::Maybe if Object::of(g, &place.start).is_read_only(g) => Finding::Unchanged,
+            Overlap::Maybe => Finding::Unknown,
+            Overlap::Contains(offset) => {
+                self.has_met_store = true;
+                self.written_by(g, n, offset)
+            }
+        }
+    }
+
+    fn examine_effects(&mut self, g: View<'_>, n: Node, place: &Range) -> Finding {
         let aliasing = &self.facts.aliasing;
         let object = || Object::of(g, &place.start);
-        match self.places.effects_of(g, n) {
-            Effects::Ranges { writes: Some(written), .. } => match aliasing.overlap(g, &written, place) {
-                Overlap::None => Finding::Unchanged,
-                Overlap::Maybe if object().is_read_only(g) => Finding::Unchanged,
-                Overlap::Maybe => Finding::Unknown,
-                Overlap::Contains(offset) => {
-                    self.has_met_store = true;
-                    self.written_by(g, n, offset)
-                }
-            },
-            Effects::Ranges { reads: Some(read), .. } => match read.offset_of(&g, place) {
-                Some(offset) if self.can_extract_from(g, n) => Finding::Found(Source::Access { node: n, offset }),
-                _ => Finding::Unchanged,
-            },
+        match Effects::of(g, n) {
+            Effects::Ranges { writes: Some(written), .. } => self.examine_write(g, n, &written, place),
+            Effects::Ranges { reads: Some(read), .. } => self.read_by(g, n, read.offset_of(&g, place)),
             Effects::Forgets(slot) if self.is_stopped_by_marker(g, place, slot) => Finding::Unknown,
             Effects::Ranges { .. } | Effects::Forgets(_) => Finding::Unchanged,
             Effects::Any if aliasing.may_write_unseen(g, n, object(), place.size) => Finding::Unknown,

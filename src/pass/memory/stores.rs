@@ -3,6 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::facts::{Facts, Reach};
+use super::places::Places;
 use super::rewrites::WRITE_AFTER_WRITE;
 use crate::analysis::{Effects, Object, Overlap, Range, always_continues, frees};
 use crate::ir::{Edit, Node, Op, View};
@@ -27,10 +28,11 @@ struct Stored {
 }
 
 /// Removes a Store, copy or fill whose bytes nothing reads.
-pub fn remove_if_dead(g: &mut Edit<'_>, facts: &Facts<'_>, store: Node, place: Range) {
+pub fn remove_if_dead(g: &mut Edit<'_>, facts: &Facts<'_>, places: &mut Places, store: Node, place: Range) {
     let object = Object::of(g.view(), &place.start);
-    let stored = Stored { place, object };
-    if facts.aliasing.is_never_read(g.view(), object) || is_lost_on_every_path(g.view(), facts, store, &stored) {
+    let stored = Stored { place: Range { tag: g.alias_tag(store), ..place }, object };
+    if facts.aliasing.is_never_read(g.view(), object) || is_lost_on_every_path(g.view(), facts, places, store, &stored)
+    {
         g.rewrite(WRITE_AFTER_WRITE, store, |g| g.bypass(store));
     }
 }
@@ -38,7 +40,7 @@ pub fn remove_if_dead(g: &mut Edit<'_>, facts: &Facts<'_>, store: Node, place: R
 /// Is the place overwritten, or does its slot die, on every path from `store` before it may be read?
 ///
 /// A path that never ends is no exception, because End uses the memory of every loop.
-fn is_lost_on_every_path(g: View<'_>, facts: &Facts<'_>, store: Node, stored: &Stored) -> bool {
+fn is_lost_on_every_path(g: View<'_>, facts: &Facts<'_>, places: &mut Places, store: Node, stored: &Stored) -> bool {
     let Some(first) = g.memory_output(store) else { return false };
     let mut states: SmallVec<[Node; 16]> = smallvec![first];
     let mut searched = 0;
@@ -49,7 +51,7 @@ fn is_lost_on_every_path(g: View<'_>, facts: &Facts<'_>, store: Node, stored: &S
             if steps > MOST_STEPS || user == store {
                 return false;
             }
-            match fate_at(g, facts, user, stored) {
+            match fate_at(g, facts, places, user, stored) {
                 Fate::MayBeRead => return false,
                 Fate::Lost => {}
                 // Only a Phi can be reached in more than one way.
@@ -62,13 +64,25 @@ fn is_lost_on_every_path(g: View<'_>, facts: &Facts<'_>, store: Node, stored: &S
     true
 }
 
-fn fate_at(g: View<'_>, facts: &Facts<'_>, n: Node, stored: &Stored) -> Fate {
+fn fate_at(g: View<'_>, facts: &Facts<'_>, places: &mut Places, n: Node, stored: &Stored) -> Fate {
     let start = &stored.place.start;
     match g.op(n) {
         Op::Return | Op::Resume if dies_on_leaving(g, stored.object) => Fate::Lost,
         Op::Phi if facts.reach == Reach::AcrossJoins && facts.is_fixed_at(&g, start, g.block(n)) => Fate::Kept,
         Op::Return | Op::Resume | Op::Phi | Op::End | Op::Sync | Op::Tuple => Fate::MayBeRead,
-        _ => fate_by_effects(g, facts, n, stored),
+        op => match places.of(&g, n) {
+            Some(read) if op == Op::Load => {
+                let read = Range { tag: g.alias_tag(n), ..*read };
+                if facts.aliasing.overlap(g, &read, &stored.place) == Overlap::None {
+                    Fate::Kept
+                } else {
+                    Fate::MayBeRead
+                }
+            }
+            Some(written) if written.offset_of(&g, &stored.place).is_some() => Fate::Lost,
+            Some(_) => Fate::Kept,
+            None => fate_by_effects(g, facts, n, stored),
+        },
     }
 }
 

@@ -37,7 +37,8 @@ impl Temporary {
         let addresses = SmallVec::from_slice(aliasing.addresses_of(&g, slot)?);
         let mut it = Temporary { slot, addresses, markers: SmallVec::new(), users: SmallVec::new(), is_written: false };
         for found in it.addresses.iter().flat_map(|&address| address_uses(g.graph(), address)) {
-            if it.users.len() + it.markers.len() > MOST_USES {
+            // One more step must leave the object in sight of `Pointer::of`.
+            if it.users.len() + it.markers.len() > MOST_USES || found.steps >= Pointer::MOST_STEPS {
                 return None;
             }
             match found.kind {
@@ -137,7 +138,7 @@ pub fn build_in_place(g: &mut Edit<'_>, aliasing: &mut Aliasing, copy: BulkCopy)
         }
         temporary.replace_by(g, copy, target.start);
     });
-    aliasing.forget(object);
+    aliasing.note_readers(object);
 }
 
 /// Is the pointer so aligned, or is it once its slot is?

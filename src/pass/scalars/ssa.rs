@@ -13,7 +13,7 @@ use super::rewrites::PROMOTE;
 use super::slots::Variable;
 use crate::analysis::{Analyses, Dominators};
 use crate::ir::ops::MemoryAccess;
-use crate::ir::{Edit, Make, Mode, Node, Value, Walk};
+use crate::ir::{Edit, Graph, Make, Map, Mode, Node, Value, Walk};
 use crate::transform::{extract, insert};
 
 /// The frontiers of all variables together may have so many edges for each node of the function, and so many more.
@@ -32,7 +32,7 @@ pub fn promote(g: &mut Edit<'_>, variables: &[Variable<'_>]) {
     let mut renamer = Renamer::new(&dom);
     for (number, variable) in variables.iter().enumerate() {
         let events = &events[number as u32];
-        let Some(phi_places) = placer.places(events, || block_of_start(g, variable.address)) else {
+        let Some(phi_places) = placer.places(g, variable.address, events) else {
             g.decline(variable.address, "too-many-joins");
             continue;
         };
@@ -71,18 +71,19 @@ struct PhiPlacer<'d> {
     /// Made when the first variable needs it.
     frontiers: Option<Frontiers<'d>>,
     budget: usize,
+    /// By the address of a slot, the block where its lifetime starts.
+    starts: Map<Node, Option<Node>>,
     pending: Vec<u32>,
     places: Vec<u32>,
 }
 
 impl<'d> PhiPlacer<'d> {
     fn new(dom: &'d Dominators, budget: usize) -> PhiPlacer<'d> {
-        PhiPlacer { dom, frontiers: None, budget, pending: Vec::new(), places: Vec::new() }
+        PhiPlacer { dom, frontiers: None, budget, starts: Map::default(), pending: Vec::new(), places: Vec::new() }
     }
 
     /// The places at which a variable with these accesses may need a Phi, in order; `None` if they are too many.
-    /// `birth` gives the block where the lifetime of its slot starts.
-    fn places(&mut self, events: &[Event], birth: impl FnOnce() -> Option<Node>) -> Option<&[u32]> {
+    fn places(&mut self, g: &Graph, address: Node, events: &[Event]) -> Option<&[u32]> {
         self.places.clear();
         let [first, .., last] = events else { return Some(&[]) };
         if !is_read_from_another_block(events) {
@@ -95,7 +96,7 @@ impl<'d> PhiPlacer<'d> {
         if !first.reads && last.place < subtree_end(self.dom, first.place) {
             floor = self.dom.depth(self.dom.preorder()[first.place as usize]);
             others = &events[1..];
-        } else if let Some(block) = birth()
+        } else if let Some(block) = *self.starts.entry(address).or_insert_with(|| block_of_start(g, address))
             && [first, last].iter().all(|event| self.dom.subtree(block).contains(&(event.place as usize)))
         {
             // The start of a lifetime overwrites the variable just as well.

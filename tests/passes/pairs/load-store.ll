@@ -310,3 +310,10 @@ define i32 @f(i32 %n) {
   %v = call i32 @peek(ptr %p)
   ret i32 %v
 }
+
+; case: copy-of-word, unless it is longer, or volatile
+define i32 @f(i32 %n) {
+  call void @llvm.memmove.p0.p0.i64(ptr getelementptr (i8, ptr @table, i32 2), ptr @table, i64 <<4|12|4>>, i1 <<false|false|true>>)
+  %v = call i32 @peek(ptr getelementptr (i32, ptr @table, i32 1))
+  ret i32 %v
+}

@@ -59,6 +59,13 @@ pub fn try_place(g: &mut Edit<'_>, aliasing: &Aliasing, round: &Round, first: Li
         g.decline(first.node, "volatile");
         return;
     }
+    // Most often a call decides, and the other accesses of the place need not be found.
+    if let Some(&writer) = round.writers.first().filter(|&&writer| g.op(writer) == Op::Call)
+        && aliasing.may_write(g.view(), writer, &Range::of_access(g, first.node))
+    {
+        g.decline(first.node, Reason::new("may-be-written").because_of(writer));
+        return;
+    }
     let mut place = Place::of(g, round, first.node);
     tried.extend(place.accesses.iter().map(|link| link.node));
     match check_loading(g.view(), aliasing, round, &place) {

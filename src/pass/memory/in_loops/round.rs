@@ -1,7 +1,7 @@
 //! What one round of a loop does to memory.
 
 use crate::analysis::{Cfg, Effects, always_continues};
-use crate::ir::{Graph, Mode, Node, NodeSet, Op, Reason, View};
+use crate::ir::{Graph, Mode, Node, NodeSet, Op, OpFlags, Reason, View};
 use crate::transform::{LoopBody, landing_pad};
 
 /// A node of a loop's memory chain.
@@ -39,12 +39,8 @@ impl Round {
         for block in blocks {
             let number = cfg.number(block);
             let is_certain = !may_have_left && furthest_target <= number;
-            members.clear();
-            g.order_block(block, scratch, &mut members);
+            chain_in_block(&g, block, scratch, &mut members);
             for &n in &members {
-                scratch.remove(n);
-            }
-            for &n in members.iter().filter(|&&n| g.memory_input(n).is_some()) {
                 if matches!(g.op(n), Op::Sync | Op::Tuple) {
                     return None;
                 }
@@ -91,6 +87,24 @@ impl Round {
         let Some(phi) = memory_phis(g, self.body.header()).next() else { return Vec::new() };
         self.body.entries(g).iter().map(|entry| g.input(phi, entry.index as usize)).collect()
     }
+}
+
+/// Sets `chain` to the nodes of a block that take memory, in the order in which they run.
+fn chain_in_block(g: &Graph, block: Node, scratch: &mut NodeSet, chain: &mut Vec<Node>) {
+    let takes_memory = |n: &Node| g.op(*n) != Op::Proj && !g.op(*n).is(OpFlags::PURE) && g.memory_input(*n).is_some();
+    chain.clear();
+    chain.extend(g.members(block).filter(takes_memory));
+    // The members nearly always lie in that order already.
+    let follows = |pair: &[Node]| g.memory_input(pair[1]).is_some_and(|memory| g.producer(memory) == pair[0]);
+    if chain.windows(2).all(follows) {
+        return;
+    }
+    chain.clear();
+    g.order_block(block, scratch, chain);
+    for &n in chain.iter() {
+        scratch.remove(n);
+    }
+    chain.retain(takes_memory);
 }
 
 fn memory_phis(g: &Graph, block: Node) -> impl Iterator<Item = Node> {
