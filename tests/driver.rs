@@ -334,3 +334,32 @@ fn callers_says_why_a_signature_must_stay() {
     assert_eq!(all("misused"), Err("signature"));
     assert_eq!(all("jumped_to"), Err("musttail"));
 }
+
+#[test]
+fn an_option_reaches_the_namesake_that_has_it() {
+    let own = Pass::new("rotate", |_| {}).option("most", 8u32, "The most rounds.");
+    let pipeline = Pipeline::standard().then(own).set("rotate.most", 2).unwrap();
+    assert!(pipeline.to_string().ends_with(",rotate(most=2)"), "{pipeline}");
+    assert!(pipeline.set("rotate.least", 2).is_err());
+}
+
+#[test]
+fn a_bookmark_gives_the_nodes_that_have_changed_since() {
+    let text = "define i32 @f(i32 %x) { %a = add i32 %x, 1  %b = mul i32 %a, %x  ret i32 %b }";
+    let mut program = Format::Llvm.read("f.ll", text, ()).unwrap();
+    let changed_ops =
+        |g: &Graph| g.changed_since("mine").map(|nodes| nodes.iter().map(|&n| g.op(n)).collect::<Vec<_>>());
+    let edit = |g: &mut Edit| {
+        assert_eq!(changed_ops(g), None);
+        g.bookmark("mine");
+        assert_eq!(changed_ops(g), Some(vec![]));
+        let sum = g.nodes_of(Op::Add)[0];
+        let x = g.param(0);
+        let negated = g.at(sum).minus(x);
+        g.replace(sum, negated);
+        g.bookmark("another");
+        g.compact();
+        assert_eq!(changed_ops(g), Some(vec![Op::Mul, Op::Minus]));
+    };
+    program.edit(program.lookup("f").unwrap(), (), edit).unwrap();
+}

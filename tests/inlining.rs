@@ -334,3 +334,55 @@ fn the_body_of_a_call_that_is_off_the_chain_joins_it() {
     assert_eq!(outcomes(&run(inliner(), &mut program)), ["inlined"]);
     assert_eq!(Interpreter::new(&program).call(program.lookup("f").unwrap(), &[]).unwrap(), [7.into()]);
 }
+
+/// A function that calls `@use` so many times, for four operations each.
+fn of_calls(name: &str, count: usize) -> String {
+    format!(
+        "define void @{name}(i1 %skip) {{ br i1 %skip, label %out, label %work
+             work: {} br label %out
+             out: ret void }}\n",
+        "call void @use(i32 1) ".repeat(count)
+    )
+}
+
+fn outcomes_of_calls(text: &str) -> Vec<String> {
+    let mut program = read(&format!("declare void @use(i32)\n{text}"));
+    let mut outcomes = outcomes(&run(inliner(), &mut program));
+    outcomes.retain(|outcome| outcome != "no-body");
+    outcomes
+}
+
+#[test]
+fn what_a_constant_argument_folds_away_does_not_count() {
+    for (argument, outcome) in [("true", "inlined"), ("false", "node-budget"), ("%x", "node-budget")] {
+        let text = of_calls("g", 20) + &format!("define void @f(i1 %x) {{ call void @g(i1 {argument}) ret void }}");
+        assert_eq!(outcomes_of_calls(&text), [outcome], "{argument}");
+    }
+}
+
+#[test]
+fn a_call_on_the_way_to_a_failure_gets_no_budget() {
+    for (end, outcome) in [("ret void", "inlined"), ("call void @use(i32 0) unreachable", "node-budget")] {
+        let text = of_calls("g", 5) + &format!("define void @f(i1 %x) {{ call void @g(i1 %x) {end} }}");
+        assert_eq!(outcomes_of_calls(&text), [outcome], "{end}");
+    }
+}
+
+#[test]
+fn a_call_that_inlining_brings_into_a_loop_is_considered_again() {
+    let text = of_calls("g", 12)
+        + "define void @wrapper(i1 %x) { call void @g(i1 %x) ret void }
+           define void @f(i1 %x) { br label %loop
+           loop: call void @wrapper(i1 %x) br i1 %x, label %loop, label %out
+           out: ret void }";
+    assert_eq!(outcomes_of_calls(&text), ["inlined", "inlined"]);
+}
+
+#[test]
+fn a_call_through_a_constant_table_is_inlined_once_it_is_direct() {
+    let text = "@table = constant [1 x ptr] [ptr @method]
+                define void @method() { call void @use(i32 1) ret void }
+                define void @dispatch(ptr %table) { %to = load ptr, ptr %table  call void %to() ret void }
+                define void @f() { call void @dispatch(ptr @table) ret void }";
+    assert_eq!(outcomes_of_calls(text), ["inlined", "inlined"]);
+}

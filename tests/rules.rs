@@ -202,3 +202,18 @@ fn rules_on_floats_need_the_default_environment() {
         assert_eq!(report.rules()["float-minus-minus"], rewrites, "{flags}");
     }
 }
+
+#[test]
+fn a_rule_that_gathers_constants_keeps_the_promise_not_to_wrap() {
+    let cases = [("nsw", 1, true), ("", 1, false), ("nsw", i32::MAX, false)];
+    for (inner, constant, is_kept) in cases {
+        let text = format!(
+            "define noundef i32 @f(i32 noundef %x) {{ %a = add {inner} i32 %x, {constant}  %b = add nsw i32 %a, 2  ret i32 %b }}"
+        );
+        let mut program = Format::Llvm.read("f.ll", &text, ()).unwrap();
+        Pipeline::light().run(&mut program, ()).unwrap();
+        let g = program.function("f").unwrap();
+        let [sum] = g.nodes_of(Op::Add)[..] else { panic!("the sums are not joined") };
+        assert_eq!(g.promises(sum).contains(irscope::ir::Promises::NO_SIGNED_WRAP), is_kept, "{text}");
+    }
+}

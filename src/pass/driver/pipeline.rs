@@ -108,9 +108,13 @@ impl Pipeline {
         let Some((pass, option)) = option.rsplit_once('.') else {
             return Err(Error::Misuse(format!("an option is named as PASS.OPTION, not as `{option}`")));
         };
-        if self.all_passes().iter().all(|known| known.name() != pass) {
+        let mut namesakes = self.all_passes();
+        namesakes.retain(|known| known.name() == pass);
+        // A pass of your own may have the name of a built-in one, and other options.
+        let Some(known) = namesakes.iter().find(|known| has_option(known, option)).or(namesakes.first()) else {
             return Err(self.unknown_pass(pass));
-        }
+        };
+        Pass::clone(known).set(option, &value)?;
         set_in_each(&mut self.passes, pass, option, &value.to_string())?;
         Ok(self)
     }
@@ -225,11 +229,15 @@ fn insert_near(passes: &mut Vec<Pass>, name: &str, distance: usize, new: &Pass) 
     false
 }
 
+fn has_option(pass: &Pass, name: &str) -> bool {
+    pass.options().iter().any(|option| option.name == name)
+}
+
 fn set_in_each(passes: &mut [Pass], name: &str, option: &str, value: &str) -> Result<()> {
     for pass in passes {
         if let Work::Repeat(group) = &mut pass.work {
             set_in_each(group, name, option, value)?;
-        } else if pass.name() == name {
+        } else if pass.name() == name && has_option(pass, option) {
             *pass = pass.clone().set(option, value)?;
         }
     }
