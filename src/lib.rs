@@ -39,7 +39,7 @@ pub mod prelude {
     pub use crate::ir::ops::{Binary, Branch, Division, MemoryAccess, OwnOp, Shift};
     pub use crate::ir::{
         Attr, Cause, Comparison, Edit, Entity, Fork, Graph, Hooks, Kind, Make, Mode, Node, NodeMap, NodeSet, Op,
-        OpFlags, Order, Program, Signature, Type, Value, View, ops,
+        OpFlags, Order, Program, Reason, Signature, Type, Value, View, ops,
     };
     pub use crate::pass::{Pass, Pipeline, Run, Settings};
     pub use crate::rules::check_rules;

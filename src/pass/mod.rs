@@ -32,7 +32,7 @@ const PIPELINES: [(&str, &str); 3] =
 
 const DEFAULT: &str = concat!(
     // Each function on its own, as it is read. Lowering comes before the compaction, which closes its gaps.
-    "scalars,simplify,lower,control-flow,dead-nodes,tail-recursion,",
+    "scalars,simplify,forward,lower,control-flow,dead-nodes,tail-recursion,",
     // Across functions.
     "constant-variables,constant-arguments,specialise,inline,unused-functions,",
     "constant-arguments,parameters,constant-variables,effects,",

@@ -191,7 +191,7 @@ impl<'c> Caller<'c> {
             g.run_inner_pass("simplify", |g| simplify::run(g, &self.inliner.settings.rules));
             g.run_inner_pass("calls", across::calls::run);
             g.run_inner_pass("control-flow", control_flow::run);
-            g.run_inner_pass("forward", memory::forward);
+            g.run_inner_pass("forward", memory::forward_changes);
             g.run_inner_pass("simplify", |g| simplify::run(g, &self.inliner.settings.rules));
         }
     }
