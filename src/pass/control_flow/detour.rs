@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use crate::analysis::dataflow::fold;
 use crate::analysis::{Dominators, weight};
-use crate::ir::{CallFlags, Edit, Effect, Graph, Make, Map, Mode, Node, Op, Reason, View, ops};
-use crate::transform::{add_predecessor, merged, through_phi};
+use crate::ir::{CallFlags, Edit, Graph, Make, Map, Mode, Node, Op, Reason, View};
+use crate::transform::{add_predecessor, memory_phi, merged, must_stay_one, through_phi};
 
 /// The most members of a block that is copied, with its Phis and the nodes that cost nothing.
 const MOST_MEMBERS: usize = 96;
@@ -124,20 +124,15 @@ fn user_off_the_chain(g: &Graph, memory: Node) -> Option<Node> {
     }
     let block = g.block(memory);
     let passes_on = |user: Node| g.mode(user) == Mode::X || g.memory_output(user).is_some();
-    let is_last = || !g.users(memory).any(|user| g.block(user) == block && passes_on(user));
+    let is_last = !g.users(memory).any(|user| g.block(user) == block && passes_on(user));
     let follows_at_once = |user: Node| matches!(*g.inputs(g.block(user)), [edge] if g.block(edge) == block);
-    let is_safe = |user: Node| g.block(user) == block || passes_on(user) || follows_at_once(user) && is_last();
+    let may_follow = |user: Node| g.op(user).is_division() || follows_at_once(user);
+    let is_safe = |user: Node| g.block(user) == block || passes_on(user) || may_follow(user) && is_last;
     g.users(memory).find(|&user| user == g.end() || !is_safe(user))
 }
 
 fn may_copy(g: View<'_>, n: Node) -> bool {
     g.may_duplicate(n) && !g.call_flags(n).contains(CallFlags::RETURNS_TWICE)
-}
-
-/// Some users need the address of a slot or a constant expression itself, and would not take a Phi of two copies.
-fn must_stay_one(g: &Graph, n: Node) -> bool {
-    let is_constant = matches!(g.parts(n), Some(ops::Opaque { opaque, .. }) if opaque.effect == Effect::Constant);
-    is_constant || g.slot(n).is_some()
 }
 
 /// Closes a block, and says how many operands that has set.
@@ -171,7 +166,7 @@ impl Closing<'_> {
         let uses: SmallVec<[(Node, usize); 8]> = g.uses(self.value).collect();
         let mut work = uses.len();
         for (user, index) in uses {
-            let new = self.value_in(g, g.use_block(user, index));
+            let new = self.later_memory(g, user).unwrap_or_else(|| self.value_in(g, g.use_block(user, index)));
             g.set_equal_input(user, index, new);
         }
         while let Some(phi) = self.unfilled.pop() {
@@ -183,6 +178,14 @@ impl Closing<'_> {
             }
         }
         work
+    }
+
+    /// For a division that waits for the value, the memory Phi of the child above it. It may as well wait for that.
+    fn later_memory(&self, g: &Graph, user: Node) -> Option<Node> {
+        if g.mode(self.value) != Mode::M || !g.op(user).is_division() || g.memory_output(user).is_some() {
+            return None;
+        }
+        memory_phi(g, self.dom.child_towards(g.block(self.value), g.block(user))?)
     }
 
     /// What stands for the value in a block. In its own, and where control never comes, that is the value itself.

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::rewrites::{JOIN_CASES, NARROW_SWITCH, SWITCH_TO_COND};
 use crate::analysis::dataflow::fold;
 use crate::ir::{Attr, Case, Edit, Graph, Make, Map, Mode, Node, Op, Set, Value, ops, proj};
-use crate::pass::facts::cases::{Destination, cases_of, is_between, remove_way, set_cases};
+use crate::pass::facts::cases::{Destination, cases_of, is_between, set_cases};
+use crate::transform::remove_edge;
 
 /// Simplifies the Switch that ends `block`, if there is one.
 pub fn simplify(g: &mut Edit<'_>, block: Node) {
@@ -43,7 +44,7 @@ fn join_cases(g: &mut Edit<'_>, switch: Node) {
         cases.retain(|case| case.proj != proj::DEFAULT);
         set_cases(g, switch, cases);
         for &(_, way) in ways.iter().filter(|(number, _)| renumbered.contains_key(number)) {
-            remove_way(g, way);
+            remove_edge(g, way);
         }
     });
 }
@@ -126,7 +127,7 @@ fn replace_by_cond(g: &mut Edit<'_>, switch: Node, test: Node, numbers: Numbers)
             Some(number) if number == numbers.if_false => proj::FALSE,
             Some(number) if number == numbers.if_true => proj::TRUE,
             _ => {
-                remove_way(g, way);
+                remove_edge(g, way);
                 continue;
             }
         };

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::ir::{Attr, Case, Comparison, Edit, Graph, Make, Node, Set, SwitchTable, Value, proj};
+use crate::transform::remove_edge;
 
 /// Gives a Switch these cases, which are apart.
 pub fn set_cases(g: &mut Edit<'_>, switch: Node, cases: Vec<Case>) {
@@ -23,7 +24,7 @@ pub fn leave_out(g: &mut Edit<'_>, switch: Node, ways: &[Node]) {
     cases.retain(|case| !numbers.contains(&case.proj));
     set_cases(g, switch, cases);
     for &way in ways {
-        remove_way(g, way);
+        remove_edge(g, way);
     }
 }
 
@@ -33,17 +34,9 @@ pub fn make_default(g: &mut Edit<'_>, switch: Node, way: Node) {
     cases.retain(|case| case.proj != proj::DEFAULT && Some(case.proj) != g.proj_number(way));
     set_cases(g, switch, cases);
     if let Some(default) = g.proj(switch, proj::DEFAULT) {
-        remove_way(g, default);
+        remove_edge(g, default);
     }
     g.set_attr(way, Attr::Number(proj::DEFAULT));
-}
-
-/// Takes a control edge from the block that it enters, and drops it.
-pub fn remove_way(g: &mut Edit<'_>, way: Node) {
-    if let Some((block, index)) = g.target(way) {
-        g.remove_predecessor(block, index);
-    }
-    g.drop_node(way);
 }
 
 /// The test whether a value is one of those from `first` upward to `last`, wrapping around if need be.

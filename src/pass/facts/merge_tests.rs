@@ -1,11 +1,11 @@
 //! Several tests of one integer against constants become one: a test of a range, or a Switch.
 
-use super::cases::{Destination, cases_of, remove_way};
+use super::cases::{Destination, cases_of};
 use super::value_set::Test;
 use crate::ir::{Attr, Case, Edit, Graph, Make, Map, Mode, Node, Op, OpFlags, Set, SwitchTable, ops, proj};
 use crate::pass::{Pass, Settings};
 use crate::rewrites;
-use crate::transform::keep_only;
+use crate::transform::{keep_only, remove_edge};
 
 rewrites! { ALL:
     JOIN_TESTS "join-tests" Algebraic "An And or Or of tests of one value becomes a test of a range.";
@@ -209,7 +209,7 @@ fn replace_chain(g: &mut Edit<'_>, value: Node, links: &[Link]) {
     for link in links {
         let unused: Vec<Node> = g.users(link.branch).collect();
         for way in unused {
-            remove_way(g, way);
+            remove_edge(g, way);
         }
         g.drop_node(link.branch);
     }

@@ -2,12 +2,13 @@
 //!
 //! A table is a new variable, so this is a pass over the program.
 
-use super::cases::{Destination, is_between, remove_way};
+use super::cases::{Destination, is_between};
 use crate::ir::{
     Access, Attr, Edit, Entity, GlobalFlags, Graph, Init, Make, Map, Mode, Node, Op, Reason, Value, Variable, View,
     ops, proj,
 };
 use crate::pass::{Pass, Run};
+use crate::transform::remove_edge;
 use crate::{Result, rewrites};
 
 rewrites! { ALL:
@@ -190,10 +191,10 @@ impl Plan {
         let ways: Vec<Node> = g.users(switch).collect();
         for way in ways {
             let jump = lone_node_after(g, way, Op::Jmp);
-            remove_way(g, way);
+            remove_edge(g, way);
             if let Some(jump) = jump {
                 let block = g.block(jump);
-                remove_way(g, jump);
+                remove_edge(g, jump);
                 g.drop_node(block);
             }
         }

@@ -271,3 +271,27 @@ three:
 no:
   ret i32 2
 }
+
+; case: thread-jump with a division further on, unless a call must not be copied
+define void @once() <<|noduplicate>> { ret void }
+define i32 @f(i32 %n) {
+entry:
+  %c = icmp slt i32 %n, 2
+  br i1 %c, label %arm, label %test
+arm:
+  %old = load i32, ptr @g
+  br label %test
+test:
+  %k = phi i32 [0, %entry], [%old, %arm]
+  call void @once()
+  %zero = icmp eq i32 %k, 0
+  br i1 %zero, label %no, label %next
+next:
+  %one = icmp eq i32 %n, 1
+  br i1 %one, label %no, label %divide
+divide:
+  %v = sdiv i32 %n, %k
+  ret i32 %v
+no:
+  ret i32 2
+}

@@ -4,11 +4,12 @@ use smallvec::SmallVec;
 
 use super::rewrites::{IDLE_PAD, MERGE_PADS};
 use crate::ir::{Attr, Builtin, Edit, Graph, Map, Mode, Node, Op, OpaqueFlags, ops, proj};
-use crate::pass::facts::cases::remove_way;
-use crate::transform::through_phi;
+use crate::transform::{remove_edge, through_phi};
 
 /// The most blocks between a pad and its Resume.
 const MOST_BLOCKS: usize = 4;
+/// The most members of each.
+const MOST_MEMBERS: usize = 64;
 
 pub fn simplify(g: &mut Edit<'_>) {
     let mut known = Map::default();
@@ -39,7 +40,9 @@ fn only_resumes(g: &Graph, pad: Node) -> bool {
     };
     let mut block = g.block(pad);
     let mut entered = SmallVec::<[(Node, usize); MOST_BLOCKS]>::new();
-    while entered.len() < MOST_BLOCKS && g.members(block).all(is_idle) {
+    while entered.len() < MOST_BLOCKS
+        && g.members(block).enumerate().all(|(count, n)| count < MOST_MEMBERS && is_idle(n))
+    {
         let Some(last) = g.terminator(block) else { break };
         if let Some(ops::Resume { exception: mut resumed, .. }) = g.parts(last) {
             for &(block, index) in entered.iter().rev() {
@@ -60,7 +63,7 @@ fn remove(g: &mut Edit<'_>, pad: Node) {
         let call = g.producer(edge);
         let Some(normal) = g.proj(call, proj::NORMAL).filter(|_| g.op(call) == Op::Call) else { continue };
         g.rewrite(IDLE_PAD, call, |g| {
-            remove_way(g, edge);
+            remove_edge(g, edge);
             let jump = g.new_jump(g.block(call));
             g.replace(normal, jump);
         });
@@ -122,7 +125,7 @@ fn merge(g: &mut Edit<'_>, pad: Node, kept: Node) {
         g.remove_predecessor(from, index);
     }
     if let Some(jump) = g.terminator(from) {
-        remove_way(g, jump);
+        remove_edge(g, jump);
     }
     g.drop_unused(|_, _| {});
     g.drop_node(from);
