@@ -9,7 +9,7 @@ use crate::analysis::has_required_tail_call;
 use crate::ir::{Attr, CallFlags, Edit, Fact, Graph, Make, Mode, Node, Op, OpFlags, View, ops, proj};
 use crate::pass::Pass;
 use crate::rewrites;
-use crate::transform::{redirect, split_start_block, through_phi};
+use crate::transform::{redirect, remove_edge, split_start_block, through_phi};
 
 rewrites! { ALL:
     TO_LOOP "tail-recursion-to-loop" Other "A function's tail calls of itself become a loop.";
@@ -193,10 +193,7 @@ fn make_loop(g: &mut Edit<'_>, sites: &[TailCall], accumulation: Option<Op>) {
             accumulator.go_round(g.at(call), pending.as_ref());
         }
         g.announce(Fact::TailRecursionRemoved(call));
-        if let Some((block, index)) = g.target(edge) {
-            g.remove_predecessor(block, index);
-        }
-        g.drop_node(edge);
+        remove_edge(g, edge);
         let jump = g.new_jump(g.block(call));
         g.push_input(header, jump);
         for phi in &phis {

@@ -2,7 +2,7 @@
 
 use super::library::{ByteSet, Outcome};
 use crate::ir::{Access, Attr, Comparison, Copying, Edit, Make, Mode, Node, Op, Value, ops, proj};
-use crate::transform::{Point, Toolkit};
+use crate::transform::{Point, Toolkit, remove_edge};
 
 /// Replaces a call that does not end its block.
 pub fn replace_call(g: &mut Edit<'_>, call: Node, outcome: Outcome) {
@@ -69,8 +69,7 @@ impl Builder {
         let join = g.split_block(Point::Before(self.call));
         let jump = g.input(join, 0);
         let mut block = g.block(jump);
-        g.remove_predecessor(join, 0);
-        g.drop_node(jump);
+        remove_edge(g, jump);
 
         let result = g.new_phi(join, self.mode, &[]);
         let memory = g.new_phi(join, Mode::M, &[]);

@@ -1,7 +1,7 @@
 //! Taking away a way in which a call cannot end. The blocks that lose their last predecessor stay for the caller to cut.
 
 use crate::ir::{Attr, Edit, Graph, Make, Mode, Node, Op, proj};
-use crate::transform::{Point, Toolkit};
+use crate::transform::{Point, Toolkit, remove_edge};
 
 /// Turns a call that ends its block into one that does not, as if it never unwound.
 pub fn make_plain(g: &mut Edit<'_>, call: Node) {
@@ -46,13 +46,6 @@ pub fn cut_after(g: &mut Edit<'_>, call: Node) {
     let rest = g.split_block(Point::After(call));
     remove_edge(g, g.input(rest, 0));
     end_block_after(g, g.block(call), call);
-}
-
-fn remove_edge(g: &mut Edit<'_>, edge: Node) {
-    if let Some((block, index)) = g.target(edge) {
-        g.remove_predecessor(block, index);
-    }
-    g.drop_node(edge);
 }
 
 /// Ends `block` with an Unreachable that takes the memory after `call`.
