@@ -94,32 +94,38 @@ impl Edit<'_> {
     #[inline(always)]
     fn create_packed(&mut self, op: Op, mode: Mode, inputs: &[Node], attr: u64) -> Node {
         match (op, inputs) {
-            (Op::Proj, &[tuple]) => self.create_proj(mode, tuple, attr),
-            (Op::Load, &[memory, pointer]) => self.create_load(mode, [memory, pointer], attr),
-            (Op::Store, &[memory, pointer, value]) => self.create_store(mode, [memory, pointer, value], attr),
+            (Op::Proj, &[tuple]) => self.create_common::<{ Op::Proj.0 }, 1>(mode, [tuple], attr),
+            (Op::Load, &[memory, pointer]) => self.create_common::<{ Op::Load.0 }, 2>(mode, [memory, pointer], attr),
             _ => self.create_other(op, mode, inputs, attr),
         }
     }
 
-    /// Two nodes in five are Projs, so they get a copy of `add_node` in which the op is a constant.
-    #[inline(never)]
-    fn create_proj(&mut self, mode: Mode, tuple: Node, number: u64) -> Node {
-        self.add_node(Op::Proj, mode, &[tuple], number)
-    }
-
-    /// So do Loads and Stores, which are half of the rest in a function that has just been read.
-    #[inline(never)]
-    fn create_load(&mut self, mode: Mode, inputs: [Node; 2], access: u64) -> Node {
-        self.add_node(Op::Load, mode, &inputs, access)
-    }
-
-    #[inline(never)]
-    fn create_store(&mut self, mode: Mode, inputs: [Node; 3], access: u64) -> Node {
-        self.add_node(Op::Store, mode, &inputs, access)
-    }
-
     #[inline(never)]
     fn create_other(&mut self, op: Op, mode: Mode, inputs: &[Node], attr: u64) -> Node {
+        match (op, inputs) {
+            (Op::Store, &[a, b, c]) => self.create_common::<{ Op::Store.0 }, 3>(mode, [a, b, c], attr),
+            (Op::Add, &[a, b]) => self.create_common::<{ Op::Add.0 }, 2>(mode, [a, b], attr),
+            (Op::Cmp, &[a, b]) => self.create_common::<{ Op::Cmp.0 }, 2>(mode, [a, b], attr),
+            (Op::Block, &[edge]) => self.create_common::<{ Op::Block.0 }, 1>(mode, [edge], attr),
+            (Op::Cond, &[selector]) => self.create_common::<{ Op::Cond.0 }, 1>(mode, [selector], attr),
+            (Op::Jmp, []) => self.create_common::<{ Op::Jmp.0 }, 0>(mode, [], attr),
+            _ => self.create_rare(op, mode, inputs, attr),
+        }
+    }
+
+    /// A few ops make up most nodes. Each gets a copy of `add_node` in which it and its number of operands are constants.
+    #[inline(never)]
+    fn create_common<const OP: u16, const COUNT: usize>(
+        &mut self,
+        mode: Mode,
+        inputs: [Node; COUNT],
+        attr: u64,
+    ) -> Node {
+        self.add_node(Op(OP), mode, &inputs, attr)
+    }
+
+    #[inline(never)]
+    fn create_rare(&mut self, op: Op, mode: Mode, inputs: &[Node], attr: u64) -> Node {
         self.add_node(op, mode, inputs, attr)
     }
 
@@ -149,13 +155,7 @@ impl Edit<'_> {
         if is_leaf {
             self.graph.remember_leaf(n);
         }
-        let checked = match (op, inputs.len()) {
-            (Op::Proj, 1) => self.check_proj(n),
-            (Op::Load, 2) => self.check_load(n),
-            (Op::Store, 3) => self.check_store(n),
-            _ => self.check_node(n),
-        };
-        if let Err(rule) = checked {
+        if let Err(rule) = self.check_as(op, mode, inputs, n) {
             // Observers may rely on the rules, so they never see this node.
             self.fail(n, rule);
             self.graph.delete(n, None, &mut Vec::new());

@@ -67,9 +67,17 @@ pub(in crate::ir) struct Siblings {
 /// Appends an item. A full array grows by a quarter: graphs are most of the memory, and doubling would waste a third.
 #[inline(always)]
 fn push<T>(array: &mut Vec<T>, item: T) {
-    if array.len() == array.capacity() {
-        array.reserve_exact(array.len() / 4 + 16);
+    if array.len() < array.capacity() {
+        array.push(item);
+    } else {
+        grow_and_push(array, item);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn grow_and_push<T>(array: &mut Vec<T>, item: T) {
+    array.reserve_exact(array.len() / 4 + 16);
     array.push(item);
 }
 

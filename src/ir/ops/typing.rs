@@ -21,15 +21,20 @@ fn require(holds: bool, rule: &'static str) -> Checked {
 impl Graph {
     /// The first rule on operands, modes and attributes that `n` breaks.
     pub fn check_node(&self, n: Node) -> Result<(), &'static str> {
-        let info = self.info(n);
-        let count = self.inputs(n).len();
+        self.check_as(self.op(n), self.mode(n), self.inputs(n), n)
+    }
+
+    /// The same for a node whose op, mode and operands the caller knows. Where they are constants, little is left to do.
+    #[inline(always)]
+    pub(in crate::ir) fn check_as(&self, op: Op, mode: Mode, inputs: &[Node], n: Node) -> Checked {
+        let info = self.context().op_info(op);
+        let count = inputs.len();
         let has_enough = count == info.arity || info.flags.contains(OpFlags::VARIADIC) && count > info.arity;
         require(has_enough, "a node has as many operands as its op takes")?;
         if info.flags.contains(OpFlags::MEMORY) {
-            require(self.mode(self.input(n, 0)) == Mode::M, MEMORY_FIRST)?;
+            require(self.mode(inputs[0]) == Mode::M, MEMORY_FIRST)?;
         }
-        let mode = self.mode(n);
-        match self.op(n) {
+        match op {
             Op::Proj => self.check_proj(n),
             Op::Load => self.check_load(n),
             Op::Store => self.check_store(n),
@@ -38,9 +43,7 @@ impl Graph {
             Op::Mulh | Op::And | Op::Or | Op::Eor | Op::Not => self.check_uniform(n, mode.is_int()),
             Op::Phi | Op::Pin => self.check_uniform(n, mode.is_data() || mode == Mode::M),
             Op::Sync => self.check_uniform(n, mode == Mode::M && count > 0),
-            Op::Block => {
-                require(mode == Mode::BB && self.all_have(self.inputs(n), Mode::X), "predecessors are control edges")
-            }
+            Op::Block => require(mode == Mode::BB && self.all_have(inputs, Mode::X), "predecessors are control edges"),
             Op::Shl | Op::Shr | Op::Shrs => {
                 let Shift { value, count, .. } = self.unpack(n);
                 require(self.mode(value) == mode && mode.is_int() && self.mode(count).is_int(), SAME)
@@ -166,21 +169,20 @@ impl Graph {
     }
 
     #[inline]
-    pub(in crate::ir) fn check_load(&self, n: Node) -> Checked {
-        let ops::Load { memory, pointer, access } = self.unpack(n);
-        self.check_access(n, memory, pointer, access)
+    fn check_load(&self, n: Node) -> Checked {
+        let ops::Load { pointer, access, .. } = self.unpack(n);
+        self.check_access(n, pointer, access)
     }
 
     #[inline]
-    pub(in crate::ir) fn check_store(&self, n: Node) -> Checked {
-        let ops::Store { memory, pointer, value, access } = self.unpack(n);
-        self.check_access(n, memory, pointer, access)?;
+    fn check_store(&self, n: Node) -> Checked {
+        let ops::Store { pointer, value, access, .. } = self.unpack(n);
+        self.check_access(n, pointer, access)?;
         require(self.mode(value) == access.mode, "a stored value has the mode of the access")
     }
 
     #[inline(always)]
-    fn check_access(&self, n: Node, memory: Node, pointer: Node, access: Access) -> Checked {
-        require(self.mode(memory) == Mode::M, MEMORY_FIRST)?;
+    fn check_access(&self, n: Node, pointer: Node, access: Access) -> Checked {
         require(self.mode(pointer).is_pointer(), ADDRESS)?;
         require(self.mode(n) == Mode::T && access.mode.is_data(), FITS)
     }
@@ -247,7 +249,7 @@ impl Graph {
     }
 
     #[inline]
-    pub(in crate::ir) fn check_proj(&self, n: Node) -> Checked {
+    fn check_proj(&self, n: Node) -> Checked {
         let ops::Proj { tuple, number } = self.unpack(n);
         require(self.mode(tuple) == Mode::T, "a Proj reads a tuple")?;
         let fits = self.has_element(tuple, number, self.mode(n));

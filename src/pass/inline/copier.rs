@@ -156,11 +156,19 @@ impl Copier<'_> {
 
     /// Copies a Block or a Phi.
     fn copy_join(&mut self, g: &mut Edit<'_>, n: Node) -> Node {
-        let inputs: Option<Operands> = self.live_inputs(n).collect();
-        if inputs.is_none() {
+        let mut inputs = Operands::new();
+        let mut is_complete = true;
+        for copy in self.live_inputs(n) {
+            match copy {
+                Some(copy) => inputs.push(copy),
+                None => is_complete = false,
+            }
+        }
+        if !is_complete {
+            inputs.clear();
             self.unfinished.push(n);
         }
-        self.copy_with(g, n, &inputs.unwrap_or_default())
+        self.copy_with(g, n, &inputs)
     }
 
     /// Copies a node with other operands, and adds the call to its source position.
@@ -175,6 +183,11 @@ impl Copier<'_> {
         let op = callee.op(n);
         match op {
             Op::Start => return None,
+            Op::Proj => {
+                // Only Start's Projs have an operand without a copy.
+                let tuple = self.copies[callee.unpack::<ops::Proj>(n).tuple]?;
+                return Some(self.copy_with(g, n, &[tuple]));
+            }
             Op::Phi => return Some(self.copy_join(g, n)),
             Op::Member if let Some(slot) = callee.slot(n) => return Some(g.slot_address(self.body.frame.slot(slot)?)),
             _ if callee.is_leaf(n) => return Some(g.leaf(op, callee.mode(n), callee.attr(n))),
@@ -182,7 +195,6 @@ impl Copier<'_> {
         }
         let mut inputs = Operands::new();
         for &input in callee.inputs(n) {
-            // Only Start's Projs have an operand without a copy.
             inputs.push(self.copies[input]?);
         }
         match (op, &self.body.pad) {
