@@ -1,6 +1,7 @@
 //! The passes that change the shape of loops, on random programs and on hard shapes. Their fixtures are in
 //! `tests/passes/`.
 
+mod reasons;
 mod scale;
 mod unrolling;
 
