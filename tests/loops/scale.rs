@@ -50,8 +50,10 @@ fn the_tools_ask_for_no_analysis() {
             let body = LoopBody::of(&loops, around);
             let entry = body.entries(g)[0].edge;
             match number % 4 {
-                0 => drop(g.rotate_loop(&body, &Known::default()).unwrap()),
-                1 => drop(g.peel_rounds(&body, &[entry], &[Known::default()])),
+                0 => assert!(g.rotate_loop(&body, &Known::default()).is_some()),
+                1 => {
+                    g.peel_rounds(&body, &[entry], &[Known::default()]);
+                }
                 2 => {
                     let copy = g.copy_region(&body);
                     g.enter_through(&copy, &around);

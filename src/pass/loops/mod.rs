@@ -6,6 +6,7 @@
 mod empty;
 mod forecast;
 mod heat;
+mod main_loop;
 mod peel;
 mod periodic;
 mod rotate;

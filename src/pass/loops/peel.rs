@@ -40,7 +40,9 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
     }
     for (around, tests) in plans {
         match body_to_peel(g, &loops, around, most_size) {
-            Ok(body) => drop(g.rewrite(PEEL, around.header, |g| peel(g, &body, &tests))),
+            Ok(body) => {
+                g.rewrite(PEEL, around.header, |g| peel(g, &body, &tests));
+            }
             Err(reason) => g.decline(around.header, reason),
         }
     }

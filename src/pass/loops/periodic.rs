@@ -10,7 +10,8 @@ pub fn known_in_copies(g: &Graph, body: &LoopBody, around: Loop, factor: usize) 
     for n in body.members(g) {
         let Some(LowBits { value, mask }) = LowBits::of(g, n) else { continue };
         let Some(affine) = Evolution::of(g, around).affine(g, value) else { continue };
-        let (Some(start), Some(step)) = (affine.start.as_constant(), affine.constant_step()) else { continue };
+        let Some(start) = affine.start.as_constant() else { continue };
+        let Some(step) = affine.constant_step() else { continue };
         // All copies together add a number that leaves the bits of the mask, and those below them, alone.
         let stride = i128::from(step) * factor as i128;
         if stride.trailing_zeros() < u128::BITS - mask.leading_zeros() {

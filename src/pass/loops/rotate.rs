@@ -66,7 +66,7 @@ fn last_with_code(g: &Graph, block: Node) -> Node {
 
 fn plan(g: &Edit<'_>, loops: &Loops, around: Loop, options: Options) -> Result<LoopBody, Reason> {
     let is_to_be_unrolled = !matches!(g.loop_hints(around.header).unroll, Unroll::Unspecified | Unroll::Disable);
-    // Hardly a load can leave such a loop, and the back end puts its test last without a guard.
+    // Few loads can leave such a loop, and the back end puts its test last without a guard.
     if !options.calls
         && !is_to_be_unrolled
         && let Some(call) = calls_in(g, loops, around).find(|&call| g.view().summary(call).writes())

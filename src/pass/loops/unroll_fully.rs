@@ -79,7 +79,10 @@ fn unroll_all(g: &mut Edit<'_>, loops: &Loops, candidates: &[Loop], limits: Limi
         match plan(g, loops, around, last_exit, limits) {
             Ok(Plan { body, rounds }) => {
                 let entries: Vec<Node> = body.entries(g).iter().map(|entry| entry.edge).collect();
-                if g.rewrite(EXPAND, around.header, |g| drop(g.peel_rounds(&body, &entries, &rounds))) {
+                let is_gone = g.rewrite(EXPAND, around.header, |g| {
+                    g.peel_rounds(&body, &entries, &rounds);
+                });
+                if is_gone {
                     parents.extend(around.parent);
                 }
             }
