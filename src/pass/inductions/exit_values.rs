@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use super::visit::{block_before, followers, is_stepped, loops_with, memory_phi};
+use super::visit::{MOST_PHIS, block_before, followers, is_stepped, loops_with, memory_phi};
 use crate::analysis::{Affine, Evolution, Number, Repeats, Sum};
 use crate::ir::{Edit, Graph, Make, Node};
 use crate::pass::Pass;
@@ -12,6 +12,9 @@ use crate::rewrites;
 rewrites! { ALL:
     EXIT_VALUE "exit-value" Algebraic "A counter's value after its loop is computed from the number of rounds.";
 }
+
+/// The most blocks of a loop that is searched for its exits.
+const MOST_BLOCKS: usize = 256;
 
 pub(super) fn pass() -> Pass {
     Pass::new("exit-values", run).making(ALL, "Computes what counters are after their loops.")
@@ -37,7 +40,7 @@ struct ExitValue {
 /// The exit values of the counters, and of their followers, that are worth computing.
 fn exit_values(g: &Graph, evolution: &Evolution) -> Vec<ExitValue> {
     let mut needed = Vec::new();
-    for phi in g.phis(evolution.around().header).filter(|&phi| is_stepped(g, phi)) {
+    for phi in g.phis(evolution.around().header).take(MOST_PHIS).filter(|&phi| is_stepped(g, phi)) {
         for n in followers(g, phi) {
             if !is_after(g, evolution, n) && g.users(n).any(|user| is_after(g, evolution, user)) && !needed.contains(&n)
             {
@@ -47,6 +50,7 @@ fn exit_values(g: &Graph, evolution: &Evolution) -> Vec<ExitValue> {
     }
     let mut values = Vec::new();
     if !needed.is_empty()
+        && evolution.loops().blocks(evolution.around()).len() <= MOST_BLOCKS
         && let Some(exit) = evolution.only_counted_exit(g)
         && let Some(before) = block_before(g, evolution)
     {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::visit::{block_before, followers, is_stepped, loops_with};
 use crate::analysis::{Affine, CountedExit, Counter, Evolution, Sum};
-use crate::ir::{Comparison, Edit, Fact, Graph, Make, Node, Op, Reason, ops, proj};
+use crate::ir::{Comparison, Edit, Fact, Graph, Make, Node, Reason, ops, proj};
 use crate::pass::{Pass, Settings};
 use crate::rewrites;
 

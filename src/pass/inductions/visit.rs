@@ -5,6 +5,8 @@ use smallvec::{SmallVec, smallvec};
 use crate::analysis::{Analyses, Evolution};
 use crate::ir::{Edit, Graph, Mode, Node, Op, OpFlags, Walk};
 
+/// The most Phis of one header that are looked at.
+pub const MOST_PHIS: usize = 64;
 /// The most nodes that count as followers of one counter.
 const MOST_FOLLOWERS: usize = 64;
 
@@ -13,7 +15,7 @@ const MOST_FOLLOWERS: usize = 64;
 /// Most functions have none, and then no analysis is computed.
 pub fn loops_with(g: &mut Edit<'_>, wanted: impl Fn(&Graph, Node) -> bool) -> Vec<Evolution> {
     let may_count = |phi: Node| (g.mode(phi).is_int() || g.mode(phi).is_pointer()) && wanted(g, phi);
-    let has_wanted = |header: Node| g.phis(header).any(may_count);
+    let has_wanted = |header: Node| g.phis(header).take(MOST_PHIS).any(may_count);
     // After the second return of `setjmp`, a counter is not what the graph says.
     if !g.loop_headers().any(has_wanted) || g.view().calls_returns_twice() {
         return Vec::new();
