@@ -1,7 +1,7 @@
 //! Addresses of three parts: a pointer and two offsets, which can be added in either order.
 
 use crate::analysis::{Analyses, Evolution};
-use crate::ir::{Edit, Graph, Make, Node, Op, Promises, ops};
+use crate::ir::{Edit, Graph, Make, Node, Op, OpFlags, Promises, ops};
 
 /// An offset in bytes: a signed integer times a constant.
 #[derive(Clone, Copy)]
@@ -68,7 +68,13 @@ impl Address {
         let ops::Add { mut left, mut right } = g.parts(part.index)?;
         // If the sum stays, nothing is saved.
         g.only_user(part.index)?;
-        if !g.is_const(right) {
+        if g.is_const(right) {
+            // Only an access adds a constant for nothing.
+            let takes_constant = |user: Node| g.is(user, OpFlags::ACCESS) || g.pointer_and_offset(user).is_some();
+            if !g.users(n).all(takes_constant) {
+                return None;
+            }
+        } else {
             g.only_user(offset)?;
             if is_invariant_at(g, n, &[right]) {
                 std::mem::swap(&mut left, &mut right);
