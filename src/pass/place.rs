@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::cheap::is_nearly_free;
 use crate::analysis::{Analyses, Dominators, Loops, Pointer};
 use crate::ir::{Edit, Graph, Mode, Node, NodeMap, NodeSet, Op, OpFlags};
-use crate::pass::Pass;
+use crate::pass::{Pass, Settings};
 use crate::rewrites;
 
 rewrites! { ALL:
@@ -22,10 +22,16 @@ rewrites! { ALL:
 const MOST_LOOPS: usize = 31;
 
 pub(super) fn pass() -> Pass {
-    Pass::new("place", run).making(ALL, "Moves computations out of loops, and down to the paths that need them.")
+    Pass::with_settings("place", run)
+        .making(ALL, "Moves computations out of loops, and down to the paths that need them.")
+        .option("only-loops", false, "Move only what lies in a loop. A back end sinks the rest.")
 }
 
-fn run(g: &mut Edit<'_>) {
+fn run(g: &mut Edit<'_>, settings: &Settings) {
+    let only_loops: bool = settings.option("only-loops");
+    if only_loops && g.loop_headers().next().is_none() {
+        return;
+    }
     // A node that sinks past `setjmp` would read its operands after the second return, when they may have changed.
     if g.view().calls_returns_twice() {
         g.decline(g.start(), "returns-twice");
@@ -37,7 +43,7 @@ fn run(g: &mut Edit<'_>) {
     let placer = Placer { dom: &dom, loops: &loops, earliest: earliest_blocks(g, &dom, &in_loops) };
 
     // Taken from the back, users nearly always come first, so that each node sees them where they will stay.
-    let mut pending = g.walk_class(OpFlags::MAY_FLOAT);
+    let mut pending = if only_loops { Vec::new() } else { g.walk_class(OpFlags::MAY_FLOAT) };
     pending.retain(|&n| !g.is_leaf(n) && loops.depth(g.block(n)) == 0);
     pending.extend(in_loops);
     while let Some(n) = pending.pop() {

@@ -60,26 +60,40 @@ pub(super) struct Bounds<'g> {
     number: Number,
     side: Side,
     place: Node,
-    found: SmallVec<[Bound; 6]>,
+    searches_made: usize,
+    found: SmallVec<[Bound; 2]>,
     /// A branch has found out something about the number's node, in either reading.
     is_guarded: bool,
 }
 
-impl<'g> Bounds<'g> {
-    /// The bounds, those that are most likely to help first.
-    pub fn of(g: &'g Graph, dom: &'g Dominators, number: Number, side: Side, place: Node) -> SmallVec<[Bound; 6]> {
-        let mut bounds = Bounds { g, dom, number, side, place, found: SmallVec::new(), is_guarded: false };
-        bounds.add_guards(number.node, 0);
-        if let Some(counter) = Counter::of(g, dom, number.node) {
-            bounds.add_counter(&counter);
+impl Iterator for Bounds<'_> {
+    type Item = Bound;
+
+    fn next(&mut self) -> Option<Bound> {
+        while self.found.is_empty() {
+            let search = Self::SEARCHES.get(self.searches_made)?;
+            self.searches_made += 1;
+            search(self);
         }
-        bounds.add_definition();
-        bounds.add_extremum();
-        bounds.add_reduction();
-        bounds.add(Some(side.limit(g, number).into()));
-        bounds.add_guards_of_neighbours();
-        bounds.add_other_reading();
-        bounds.found
+        Some(self.found.remove(0))
+    }
+}
+
+impl<'g> Bounds<'g> {
+    /// The places to look, those that are most likely to help first. Most proofs end before the last.
+    const SEARCHES: [fn(&mut Self); 8] = [
+        |bounds| bounds.add_guards(bounds.number.node, 0),
+        Self::add_counter,
+        Self::add_definition,
+        Self::add_extremum,
+        Self::add_reduction,
+        |bounds| bounds.add(Some(bounds.side.limit(bounds.g, bounds.number).into())),
+        Self::add_guards_of_neighbours,
+        Self::add_other_reading,
+    ];
+
+    pub fn of(g: &'g Graph, dom: &'g Dominators, number: Number, side: Side, place: Node) -> Bounds<'g> {
+        Bounds { g, dom, number, side, place, searches_made: 0, found: SmallVec::new(), is_guarded: false }
     }
 
     fn read(&self, n: Node) -> Sum {
@@ -157,9 +171,9 @@ impl<'g> Bounds<'g> {
     }
 
     /// By induction over the rounds: a bound holds if it does at the start, and no round crosses it.
-    fn add_counter(&mut self, counter: &Counter) {
-        let constant_step = counter.step.as_constant();
-        match constant_step {
+    fn add_counter(&mut self) {
+        let Some(counter) = &Counter::of(self.g, self.dom, self.number.node) else { return };
+        match counter.step.as_constant() {
             Some(step) if step.signum() == self.side.sign() => {
                 self.add_end_of_counter(counter, counter.next, step, 0);
                 self.add_end_of_counter(counter, counter.phi, step, step);

@@ -65,10 +65,6 @@ impl Prover {
 
     /// Can it be proved that a form is not negative at `place`?
     pub fn is_natural(&self, g: &Graph, natural: Sum, place: Node) -> bool {
-        // Most claims that hold need no search.
-        if extreme(g, &natural, Side::Lower).is_some_and(|least| least >= 0) {
-            return true;
-        }
         let mut proof = Proof { g, dom: &self.dom, steps_left: MOST_STEPS, open: Vec::new() };
         proof.proves(Claim { natural, place })
     }
@@ -113,7 +109,10 @@ struct Proof<'g> {
 
 impl Proof<'_> {
     fn proves(&mut self, claim: Claim) -> bool {
-        if self.open.contains(&claim) {
+        if is_plainly_natural(self.g, &claim.natural) {
+            return true;
+        }
+        if self.steps_left == 0 || self.open.contains(&claim) {
             return false;
         }
         self.open.push(claim.clone());
@@ -126,7 +125,7 @@ impl Proof<'_> {
     /// lead in a circle.
     fn eliminate(&mut self, goal: &Sum, place: Node, replaced: &mut Vec<(Number, Side)>) -> bool {
         let g = self.g;
-        if extreme(g, goal, Side::Lower).is_some_and(|least| least >= 0) {
+        if is_plainly_natural(g, goal) {
             return true;
         }
         if self.steps_left == 0 || extreme(g, goal, Side::Upper).is_some_and(|greatest| greatest < 0) {
@@ -151,6 +150,10 @@ impl Proof<'_> {
         replaced.pop();
         is_proved
     }
+}
+
+fn is_plainly_natural(g: &Graph, sum: &Sum) -> bool {
+    extreme(g, sum, Side::Lower).is_some_and(|least| least >= 0)
 }
 
 /// The least or the greatest value of a form, going by the modes of its nodes alone.

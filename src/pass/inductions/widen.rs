@@ -92,7 +92,11 @@ impl Widener<'_> {
         };
         let own = Number { node: counter.phi, signed };
         let mut phi_fits = no_wrap(signed);
-        if prover.fits(g, &own.into(), Number { signed: !signed, ..own }, g.block(counter.phi)) {
+        let only_grows = step.as_constant().is_some_and(|step| step > 0);
+        let starts_natural = g.value(counter.start).is_some_and(|start| !start.is_negative());
+        if signed && only_grows && starts_natural
+            || prover.fits(g, &own.into(), Number { signed: !signed, ..own }, g.block(counter.phi))
+        {
             phi_fits = Promises::NO_WRAP;
         } else if signed != extends_sign {
             return None;
@@ -101,7 +105,6 @@ impl Widener<'_> {
         let mut next_fits = Promises::empty();
         if counter.promised_step(g, prover.dominators(), signed).is_some() {
             // Above a number that is not negative, the signed reading is the unsigned one.
-            let only_grows = step.as_constant().is_some_and(|step| step > 0);
             next_fits = if signed && only_grows { phi_fits } else { no_wrap(signed) };
         }
         for reading in [true, false] {

@@ -56,3 +56,22 @@ yes:
 no:
   ret i32 0
 }
+
+; case: sink with only-loops, unless the value lies before the loop
+; passes: place(only-loops=true)
+define i32 @f(i32 %n) {
+entry:
+  %early = mul i32 %n, %n
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %body]
+  %late = mul i32 %i, %n
+  %again = icmp slt i32 %i, 3
+  br i1 %again, label %body, label %done
+body:
+  store i32 <<%late|%early>>, ptr @g
+  %next = add i32 %i, 1
+  br label %loop
+done:
+  ret i32 0
+}
