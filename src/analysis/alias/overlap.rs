@@ -83,7 +83,11 @@ impl Aliasing {
     fn may_lead_to(&self, g: View<'_>, pointer: Node, own: Object) -> bool {
         let source = g.producer(pointer);
         match g.op(source) {
-            Op::Load | Op::Call => self.has_escaped_at(g, own, source),
+            Op::Load => self.has_escaped_at(g, own, source),
+            // A call that may return its argument is an escape itself, and may have been hoisted since that was noted.
+            Op::Call if objects_passed(g, source, g.summary(source).captured).next().is_none() => {
+                self.has_escaped_at(g, own, source)
+            }
             Op::Address => false,
             _ => self.ask(g, own, |exposure| exposure.is_merged || exposure.escape.is_some()),
         }

@@ -61,7 +61,6 @@ pub(super) fn forward(g: &mut Edit<'_>) {
 }
 
 /// Like [`forward`], for just the accesses that have changed since that last ran.
-#[allow(dead_code)]
 pub(super) fn forward_changes(g: &mut Edit<'_>) {
     run(g, Choices { reach: Reach::UpToJoins, most_edges: 0, only_changes: true });
 }

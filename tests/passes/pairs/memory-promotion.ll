@@ -158,3 +158,32 @@ done:
   %v = trunc i64 %i to i32
   ret i32 %v
 }
+
+; case: hoist-load, unless the loop writes its variable, or the slot that a hoisted call has returned
+; passes: effects,loop-memory
+define ptr @second(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  ret ptr %q
+}
+define i32 @f(i32 %n) {
+entry:
+  %s = alloca [4 x i32]
+  store [4 x i32] zeroinitializer, ptr %s
+  %unknown = load ptr, ptr @to_g
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %sum = phi i32 [0, %entry], [%more, %loop]
+  %at = getelementptr i32, ptr %s, i32 %i
+  store i32 %n, ptr %at
+  %asked = load i32, ptr %unknown
+  <<|%byte = getelementptr i8, ptr @g, i32 %i  store i8 0, ptr %byte>>
+  %q = call ptr @second(ptr %s)
+  %v = load i32, ptr %q
+  %more = add i32 %sum, %v
+  %next = add i32 %i, 1
+  %again = icmp slt i32 %next, 3
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %more
+}
