@@ -3,17 +3,19 @@
 //! One sweep in reverse postorder knows which edges before the current block are dead, so it also decides a branch on
 //! a Phi that has only one value on the others.
 
+use std::sync::Arc;
+
 use super::focus::Focus;
 use super::rewrites::CONSTANT_BRANCH;
 use crate::analysis::Dominators;
-use crate::analysis::dataflow::fold;
-use crate::ir::ops::Branch;
+use crate::analysis::dataflow::{Oracle, Site, fold};
+use crate::ir::ops::{self, Branch};
 use crate::ir::{Edit, Graph, Node, NodeMap, NodeSet, Op, OpFlags, Value, proj};
 use crate::transform::keep_only;
 
 /// The most nodes between a branch and the constants that decide it.
 const MOST_STEPS: u32 = 4;
-/// The most users of a selector that are searched for another branch on it.
+/// The most users of a value that are searched for another test of it.
 const MOST_USERS: usize = 8;
 
 /// The Cond or Switch that ends a block.
@@ -54,7 +56,8 @@ pub fn way_taken(g: &Graph, branch: Node, selector: Value) -> u32 {
 }
 
 /// Turns each branch whose way is known into a jump, and gives their blocks.
-pub fn decide(g: &mut Edit<'_>, dom: &Dominators, focus: &Focus) -> Vec<Node> {
+pub fn decide(g: &mut Edit<'_>, dom: &Arc<Dominators>, focus: &Focus) -> Vec<Node> {
+    let oracle = Oracle::shallow(Arc::clone(dom));
     let mut decided = Vec::new();
     let mut known = Known::default();
     for &block in dom.cfg().blocks() {
@@ -67,7 +70,7 @@ pub fn decide(g: &mut Edit<'_>, dom: &Dominators, focus: &Focus) -> Vec<Node> {
         }
         let Some(branch) = branch_of(g, block) else { continue };
         let Branch { selector } = g.unpack(branch);
-        let Some(value) = known.value(g, selector).or_else(|| decided_above(g, dom, branch)) else { continue };
+        let Some(value) = known.value(g, selector).or_else(|| decided_above(g, &oracle, branch)) else { continue };
         if let Some(taken) = g.proj(branch, way_taken(g, branch, value)) {
             known.touch_successors(dom, block);
             g.rewrite(CONSTANT_BRANCH, branch, |g| keep_only(g, branch, taken));
@@ -140,19 +143,17 @@ impl Known {
     }
 }
 
-/// The selector of a branch that only one way of another Cond on the same selector leads to.
-fn decided_above(g: &Graph, dom: &Dominators, branch: Node) -> Option<Value> {
-    let Branch { selector } = g.unpack(branch);
-    for other in g.users(selector).take(MOST_USERS) {
-        if other == branch || g.op(other) != Op::Cond {
-            continue;
-        }
-        for edge in g.users(other) {
-            let Some((target, _)) = g.target(edge) else { continue };
-            if g.inputs(target).len() == 1 && dom.dominates(target, g.block(branch)) {
-                return Some(Value::from(g.proj_number(edge) == Some(proj::TRUE)));
-            }
-        }
+/// The selector of a Cond that only one way of an earlier test leads to, of the same selector or the same operands.
+fn decided_above(g: &Graph, oracle: &Oracle, branch: Node) -> Option<Value> {
+    let ops::Cond { selector } = g.parts(branch)?;
+    let is_shared = |n: Node| g.only_user(n).is_none();
+    let is_compared_again = |cmp: ops::Cmp| {
+        g.users(cmp.left)
+            .take(MOST_USERS)
+            .any(|user| user != selector && g.parts(user).is_some_and(|other: ops::Cmp| other.right == cmp.right))
+    };
+    if !is_shared(selector) && !g.parts(selector).is_some_and(is_compared_again) {
+        return None;
     }
-    None
+    oracle.tested_outcome(g, selector, Site::EndOf(g.block(branch))).map(Value::from)
 }

@@ -295,3 +295,17 @@ divide:
 no:
   ret i32 2
 }
+
+; case: constant-branch under the opposite test, unless that has another bound
+define i32 @f(i32 %n) {
+  %c = icmp eq i32 %n, <<6|1>>
+  br i1 %c, label %again, label %no
+again:
+  store i32 %n, ptr @g
+  %d = icmp ne i32 %n, 6
+  br i1 %d, label %yes, label %no
+yes:
+  ret i32 1
+no:
+  ret i32 2
+}
