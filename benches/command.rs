@@ -12,19 +12,24 @@ use std::{env, fs};
 
 const IRSCOPE: &str = env!("CARGO_BIN_EXE_irscope");
 
-/// LLVM's counterparts of our passes before and after inlining.
-const LIGHT: &str = "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
-const LATER: &str =
-    "sroa,reassociate,gvn,instcombine<no-verify-fixpoint>,dse,loop-mssa(licm),loop(loop-reduce),adce,simplifycfg";
+/// Each of our pipelines, and the arguments that make `opt` do the like.
+const PEERS: [(&str, &str); 3] = [
+    ("none", "-passes=no-op-module"),
+    ("light", "-passes=function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)"),
+    ("default", "-O2 -vectorize-loops=false -vectorize-slp=false"),
+];
 
 /// The first is the yardstick of the others.
-const COMMANDS: [&str; 14] = [
+const COMMANDS: [&str; 17] = [
     "stats in.ll",
     "stats in.ll -o a.json",
     "stats in.ll --per-pass -o a.csv",
     "stats in.ll --dump-after scalars",
     "stats in.ll --dump-after all",
     "explain in.ll -f main",
+    "opt in.ll -o out.ll --stats b.json --remarks",
+    "dump in.ll -f main",
+    "dump in.ll --calls",
     "diff a.json a.json",
     "stats in.ll --trace t.jsonl --trace-kind rewrite_begun",
     "stats in.ll --trace t.jsonl",
@@ -91,17 +96,12 @@ fn corpus() -> Vec<PathBuf> {
 
 fn against_opt(folder: &Path) {
     let opt = format!("opt-{}", env::var("LLVM_VERSION").unwrap_or("22".into()));
-    let peers = [
-        ("none", "no-op-module".to_owned()),
-        ("light", format!("function({LIGHT})")),
-        ("default", format!("function({LIGHT},tailcallelim),cgscc(inline),function({LATER}),globaldce")),
-    ];
     println!("With statistics        opt s   ours s   1 thread  2 threads   memory");
     for file in corpus() {
         fs::copy(&file, folder.join("in.ll")).unwrap();
         let name = file.file_stem().unwrap().to_string_lossy();
-        for (pipeline, passes) in &peers {
-            let arguments = format!("-S -disable-verify -passes={passes} in.ll -o out.ll");
+        for (pipeline, passes) in PEERS {
+            let arguments = format!("-S -disable-verify {passes} in.ll -o out.ll");
             let peer = Job { program: opt.clone(), arguments };
             let ours = |threads| Job::ours(&format!("opt in.ll -p {pipeline} -j {threads} -o out.ll --stats out.json"));
             let [theirs, serial, parallel] = measure(folder, 3, [peer, ours(1), ours(2)]);

@@ -68,6 +68,17 @@ fn a_decline_keeps_its_quantity_option_and_obstacle() {
 }
 
 #[test]
+fn the_text_of_a_row_is_that_of_serde_json() {
+    let names = report_of(include_str!("data/names.ll"), vec![built_in("inline")]);
+    for report in [names, report_of(LOOP, vec![pass!(picky)])] {
+        let text = Json.text(&report).unwrap();
+        for row in &report.functions {
+            assert!(text.contains(&serde_json::to_string(row).unwrap()), "{}", row.name);
+        }
+    }
+}
+
+#[test]
 fn only_the_last_word_of_a_pass_on_what_is_still_there_counts() {
     let says = |reason: &'static str| Pass::new("mine", move |g| g.decline(load_of(g), reason));
     let reasons = |passes| -> Vec<String> { declined_after(passes).iter().map(|it| it.reason.to_string()).collect() };

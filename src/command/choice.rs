@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wildmatch::WildMatch;
 
 use crate::ir::{Definition, Entity, Name, Program};
-use crate::stats::{FunctionFilter, FunctionReport, bare_name, demangle, generic_name, short_title};
+use crate::stats::{FunctionFilter, FunctionReport, bare_name, demangle, generic_name, short_title, title};
 use crate::{Error, Result};
 
 /// The most names that a message lists.
@@ -16,28 +16,31 @@ fn squeezed(name: &str) -> String {
     name.replace(' ', "").replace("::<", "<")
 }
 
-/// The names by which people know a symbol, from the most exact to the least.
-fn other_names(symbol: &str) -> Vec<String> {
-    let Some(bare) = bare_name(symbol) else { return Vec::new() };
-    let mut names: Vec<String> = demangle(symbol).into_iter().collect();
-    names.extend([short_title(symbol), bare, generic_name(symbol)]);
-    names
-}
-
 #[derive(Clone)]
 struct Glob {
     text: String,
     /// The pattern of the [`squeezed`] text.
     pattern: WildMatch,
+    is_one_word: bool,
 }
 
 impl Glob {
     fn new(text: &str) -> Glob {
-        Glob { text: text.to_owned(), pattern: WildMatch::new(&squeezed(text)) }
+        let is_one_word = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        Glob { text: text.to_owned(), pattern: WildMatch::new(&squeezed(text)), is_one_word }
     }
 
     fn matches(&self, symbol: &str) -> bool {
-        self.matches_as_spelt(symbol) || other_names(symbol).iter().any(|name| self.matches_as_spelt(name))
+        // Demangling takes time, and a symbol holds each plain word of its name as it is.
+        if self.is_one_word && !symbol.contains(&self.text) {
+            return false;
+        }
+        if self.matches_as_spelt(symbol) {
+            return true;
+        }
+        let Some(bare) = bare_name(symbol) else { return false };
+        let other_names = [title, short_title, generic_name];
+        self.matches_as_spelt(&bare) || other_names.iter().any(|name_of| self.matches_as_spelt(&name_of(symbol)))
     }
 
     fn matches_as_spelt(&self, name: &str) -> bool {

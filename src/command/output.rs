@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
+#[cfg(target_os = "linux")]
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+
 use crate::Result;
 use crate::toolchain::{Scratch, about};
 
@@ -113,10 +116,20 @@ impl Output {
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
         if let Some(Replacement { temporary, target }) = &self.replacement {
-            fs::rename(temporary.path(), target).map_err(about(&self.name))?;
+            replace(target, temporary.path()).map_err(about(&self.name))?;
         }
         Ok(())
     }
+}
+
+/// Gives `target` the content of `temporary` in one step. What is left at `temporary` is for the caller to remove.
+fn replace(target: &Path, temporary: &Path) -> io::Result<()> {
+    // Renaming over a file makes ext4 begin to write the new one out, which takes as long as a tenth of a small run.
+    #[cfg(target_os = "linux")]
+    if target.is_file() && renameat_with(CWD, temporary, CWD, target, RenameFlags::EXCHANGE).is_ok() {
+        return Ok(());
+    }
+    fs::rename(temporary, target)
 }
 
 impl Write for Output {

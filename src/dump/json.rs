@@ -2,11 +2,14 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use super::dumper::{Dumper, Subject};
+use super::json_text::JsonText;
 use crate::Result;
 use crate::ir::Program;
 use crate::parallel::map_in_order;
-use crate::stats::{BlockReport, FunctionReport, Report, Stats};
+use crate::stats::{FunctionReport, Report, Stats};
 
 /// The functions whose text is made together, on one thread.
 const PART: usize = 32;
@@ -26,7 +29,7 @@ impl Json {
             for function in &mut functions {
                 file.clone_into(&mut function.file);
             }
-            lines(functions)
+            lines(&functions)
         };
         let rest = stats.report_in_parts(program, prepare, |text| writer.functions(&text?))?;
         writer.end(&rest.of_file(file))
@@ -37,55 +40,21 @@ impl Dumper for Json {
     fn dump(&self, subject: Subject<'_>, out: &mut dyn Write) -> Result<()> {
         let mut writer = Writer::begin(out)?;
         let parts = subject.report.functions.chunks(PART).collect();
-        map_in_order(parts, |part: &[FunctionReport]| lines(part.to_vec()), |text| writer.functions(&text?))?;
+        map_in_order(parts, lines, |text| writer.functions(&text?))?;
         writer.end(&subject.report.without_functions())
     }
 }
 
 /// The rows, with a comma and a line break between them.
-fn lines(functions: Vec<FunctionReport>) -> io::Result<Vec<u8>> {
+fn lines(functions: &[FunctionReport]) -> io::Result<Vec<u8>> {
     let mut text = Vec::with_capacity(functions.len() * ROW_LENGTH);
-    for mut function in functions {
+    for function in functions {
         if !text.is_empty() {
             text.extend(b",\n");
         }
-        let blocks = std::mem::take(&mut function.blocks);
-        serde_json::to_writer(&mut text, &function)?;
-        // The blocks go before the closing brace.
-        text.pop();
-        write_blocks(&blocks, &mut text);
-        text.push(b'}');
+        function.serialize(&mut JsonText(&mut text))?;
     }
     Ok(text)
-}
-
-/// Writes what serde would. Blocks are half of a report, and serde looks for escapes in each of their keys.
-fn write_blocks(blocks: &[BlockReport], text: &mut Vec<u8>) {
-    text.extend(b",\"blocks\":[");
-    for (index, block) in blocks.iter().enumerate() {
-        if index > 0 {
-            text.push(b',');
-        }
-        write_number(b"{\"id\":", block.id, text);
-        write_number(b",\"nodes\":", block.nodes, text);
-        write_number(b",\"internal\":", block.internal, text);
-        write_number(b",\"incoming\":", block.incoming, text);
-        write_number(b",\"outgoing\":", block.outgoing, text);
-        if block.executed > 0 {
-            write_number(b",\"executed\":", block.executed, text);
-        }
-        text.push(b'}');
-    }
-    text.push(b']');
-}
-
-#[inline(always)]
-fn write_number(key: &[u8], number: impl itoa::Integer, text: &mut Vec<u8>) {
-    text.extend_from_slice(key);
-    match itoa::Buffer::new().format(number).as_bytes() {
-        &[digit] => text.push(digit),
-        digits => text.extend_from_slice(digits),
-    }
 }
 
 /// The text of a report without functions, split where those belong.

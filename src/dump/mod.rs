@@ -6,6 +6,7 @@ mod dumper;
 mod graph;
 mod html;
 mod json;
+mod json_text;
 mod text;
 mod words;
 

@@ -38,7 +38,10 @@ pub fn stats(arguments: StatsArguments, extensions: &Extensions) -> Result<ExitC
         findings.report = findings.report.by_generic();
     }
     output.write(&findings.report, findings.program.as_ref(), &simple)?;
-    Ok(findings.status)
+    let status = findings.status;
+    // The process is about to end, which frees this faster.
+    std::mem::forget(findings);
+    Ok(status)
 }
 
 /// What is to be counted.

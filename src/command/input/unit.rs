@@ -4,8 +4,11 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
 
 use crate::command::messages;
 use crate::format::{Format, link};
@@ -106,10 +109,26 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 /// The bytes of a file, or of standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     if path != Path::new("-") {
-        return Ok(std::fs::read(path).map_err(about(path))?);
+        return Ok(read_file(path).map_err(about(path))?);
     }
     let mut text = Vec::new();
     io::stdin().read_to_end(&mut text).map_err(about(Path::new("standard input")))?;
+    Ok(text)
+}
+
+/// Most of the time for a large file goes into getting fresh memory, which all threads can do at once.
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    const PIECE: usize = 1 << 20;
+    let mut file = File::open(path)?;
+    let metadata = file.metadata()?;
+    let mut text = Vec::new();
+    if metadata.is_file() && (2 * PIECE as u64..u32::MAX.into()).contains(&metadata.len()) {
+        text = vec![0; metadata.len() as usize];
+        let pieces = text.par_chunks_mut(PIECE).enumerate();
+        pieces.try_for_each(|(index, piece)| file.read_exact_at(piece, (index * PIECE) as u64))?;
+    } else {
+        file.read_to_end(&mut text)?;
+    }
     Ok(text)
 }
 

@@ -93,7 +93,6 @@ pub struct FunctionReport {
     #[serde(flatten)]
     pub numbers: Numbers,
     /// Its blocks.
-    #[serde(skip_serializing_if = "is_default")]
     pub blocks: Vec<BlockReport>,
     /// Its calls that the inliner considered.
     #[serde(skip_serializing_if = "is_default")]
