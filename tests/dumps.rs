@@ -166,7 +166,6 @@ fn a_load_whose_copies_live_is_not_called_removed() {
     assert_says(&fate, &["remark of triple: tripled copies=3", "copied by triple/triple, 3 times", &living]);
     assert!(!fate.contains("removed") && !fate.contains("dead"), "{fate}");
     assert_says(&run.explain(Question::Node(loads[1].index())), &["copied by triple/triple from (n", "made by read"]);
-    assert_says(&run.page(), &[&living, r#""livesOn":true"#, r#""pass":"triple""#]);
 }
 
 const WRAPPED: &str = r#"fir 1

@@ -50,7 +50,7 @@ fn which_rewrites_made_this_node() {
 
 #[test]
 fn where_did_my_instruction_go() {
-    let text = Folder::new().run("explain sample.ll -f weighted_sum --line 28");
+    let text = Folder::new().run("explain sample.ll -p light,strength-reduce -f weighted_sum --line 28");
     has(&text, &["replaced by scalars/promote with", "replaced by strength-reduce/reduce-product with"]);
 }
 
