@@ -160,7 +160,7 @@ fn a_symbol_has_a_title_a_short_one_and_a_generic_name() {
         [
             "_ZN36_$LT$T$u20$as$u20$core..any..Any$GT$7type_id17h0123456789abcdefE.17",
             "<T as core::any::Any>::type_id [clone .17]",
-            "<T as core::any::Any>::type_id.17",
+            "<T as Any>::type_id.17",
             "<T as core::any::Any>::type_id",
         ],
         ["_RINvC4demo5twicehEB2_", "demo::twice::<u8>", "demo::twice<u8>", "demo::twice"],

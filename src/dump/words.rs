@@ -64,7 +64,7 @@ pub(super) fn readable_label(label: &str) -> String {
 
 /// A position that begins with a path. Of a long one, such as that of a system header, only the end is kept.
 pub(super) fn short_position(position: &str) -> String {
-    const LONGEST: usize = 48;
+    const LONGEST: usize = 32;
     match position.rmatch_indices('/').nth(1) {
         Some((slash, _)) if position.len() > LONGEST => format!("…{}", &position[slash..]),
         _ => position.to_owned(),

@@ -129,11 +129,34 @@ pub fn bare_name(symbol: &str) -> Option<String> {
 }
 
 /// A name that fits into a table: the [`bare_name`] with its suffix, and with `<…>` for long template arguments.
+/// Rust types lose their modules.
 pub fn short_title(symbol: &str) -> String {
     let parts = Parts::of(symbol);
     let Some(name) = parts.bare_name() else { return [parts.stem, parts.suffix].concat() };
-    let name = name.replace("(anonymous namespace)::", "").replace("std::__cxx11::", "std::");
+    let name = match parts.scheme {
+        Scheme::Rust => without_inner_paths(&name),
+        _ => name.replace("(anonymous namespace)::", "").replace("std::__cxx11::", "std::"),
+    };
     fold_arguments(&name) + parts.suffix
+}
+
+/// Leaves out the modules of the types in brackets: `<a::T as b::Trait>::f` becomes `<T as Trait>::f`.
+fn without_inner_paths(name: &str) -> String {
+    let mut short = String::new();
+    let mut depth = 0;
+    let mut pieces = name.split("::").peekable();
+    while let Some(piece) = pieces.next() {
+        depth += piece.matches('<').count() + piece.matches("->").count();
+        depth = depth.saturating_sub(piece.matches('>').count());
+        let before_word = piece.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let is_module = piece[before_word.len()..].starts_with(char::is_lowercase);
+        match pieces.peek() {
+            None => short += piece,
+            Some(next) if depth > 0 && is_module && next.starts_with(char::is_alphabetic) => short += before_word,
+            Some(_) => short += &format!("{piece}::"),
+        }
+    }
+    short
 }
 
 /// An author's name, such as debug information has it, with `<…>` for long template arguments.

@@ -14,7 +14,7 @@ pub(super) enum Role {
     Call(Option<Entity>),
     /// The address of a local of this name, which may be empty.
     Local(Text),
-    /// The name of any other op.
+    /// The name of a builtin, or of any other op.
     Other(Key),
 }
 
@@ -37,6 +37,7 @@ impl Spot {
             Op::Cond => Role::Branch,
             Op::Call => Role::Call(g.callee(n)),
             _ if let Some(slot) = g.slot(n) => Role::Local(g.local(slot).name),
+            _ if let Some(builtin) = g.builtin(n) => Role::Other(builtin.name().into()),
             _ => Role::Other(g.info(n).name.clone()),
         };
         let position = match role {

@@ -36,7 +36,7 @@ pub fn cc(driver: Language, words: &[OsString], extensions: &Extensions) -> Resu
     let has_source = line.words.iter().any(|word| SourceFile::of(word).is_some());
     if !has_source && line.words.iter().any(is_header) {
         // A precompiled header must be made at the level at which our front end will use it.
-        return status_of(driver.tool().command()?.arg("-O1").args(words.iter().filter(|word| *word != "-O0")));
+        return status_of(driver.tool().command()?.arg("-O2").args(words.iter().filter(|word| *word != "-O0")));
     }
     // Clang has the right words for one output of several inputs.
     let is_wrong = !links && input_count > 1 && line.has(&["-o"]);

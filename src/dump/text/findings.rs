@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::table::Table;
 use crate::dump::words::short_position;
-use crate::stats::{Finding, FindingKind, Link};
+use crate::stats::{Finding, FindingKind, Grounds, Link};
 
 const NO_BODY: &str = "no-body";
 
@@ -31,7 +31,8 @@ pub(super) fn write(
         (Reverse(finding.executed), finding.outcome == NO_BODY, place)
     });
     let mut left = Table::new(&["Not inlined", "reason", "admitted by", "at", "by way of"], limit).with_names(5);
-    let mut declined = Table::new(&["Declined", "by", "reason", "admitted by", "at", "by way of"], limit).with_names(6);
+    let mut declined =
+        Table::new(&["Declined", "by", "reason", "admitted by", "at", "because of", "by way of"], limit).with_names(7);
     let mut remarks = Table::new(&["Remark on", "by", "says", "at", "by way of"], limit).with_names(5);
     let mut inlined = Table::new(&["Inlined", "with", "at", "by way of"], limit).with_names(4);
     for finding in &findings {
@@ -41,11 +42,11 @@ pub(super) fn write(
         let way = way(inner, chains);
         // Only what is still there has the number that `dump` and `--node` know.
         let numbered = format!("n{node} {subject}");
-        let reason = with_evidence(outcome, &grounds.evidence());
+        let reason = with_quantity(outcome, grounds);
         let option = if grounds.option.is_empty() { String::new() } else { format!("--set {}", grounds.option) };
         match finding.kind {
             FindingKind::CallLeft => left.row(&[&numbered, &reason, &option, &at, &way]),
-            FindingKind::Declined => declined.row(&[&numbered, pass, &reason, &option, &at, &way]),
+            FindingKind::Declined => declined.row(&[&numbered, pass, &reason, &option, &at, &obstacle(grounds), &way]),
             FindingKind::Remark => remarks.row(&[subject, pass, &format!("{outcome} {details}"), &at, &way]),
             FindingKind::Inlined => inlined.row(&[subject, details, &at, &way]),
         }
@@ -56,8 +57,15 @@ pub(super) fn write(
     Ok(())
 }
 
-pub(super) fn with_evidence(reason: &str, evidence: &str) -> String {
-    if evidence.is_empty() { reason.to_owned() } else { format!("{reason} ({evidence})") }
+pub(super) fn with_quantity(reason: &str, grounds: &Grounds) -> String {
+    if grounds.unit.is_empty() { reason.to_owned() } else { format!("{reason} ({})", grounds.quantity()) }
+}
+
+fn obstacle(grounds: &Grounds) -> String {
+    match grounds.obstacle.rsplit_once(" at ") {
+        Some((subject, position)) => format!("{subject} at {}", short_position(position)),
+        None => grounds.obstacle.clone(),
+    }
 }
 
 /// The inlined functions from the outermost to the one in which the code was written.

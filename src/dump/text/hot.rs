@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::findings::with_evidence;
+use super::findings::with_quantity;
 use super::table::Table;
 use crate::dump::words::{callee, fitting_title, number, percent, short_position};
 use crate::stats::{CallReport, Hotness, Within, short_title};
@@ -33,7 +33,7 @@ fn calls(calls: &[Within<'_, CallReport>], limit: usize) -> Table {
             caller += &format!(", from {}", short_title(&call.written_in));
         }
         let place = place(call.node, &call.position);
-        let reason = with_evidence(&call.reason, &call.all_grounds().evidence());
+        let reason = with_quantity(&call.reason, &call.all_grounds());
         table.row(&[&callee(&call.callee), &reason, &caller, &place, &number(call.executed)]);
     }
     table

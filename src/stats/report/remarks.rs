@@ -46,28 +46,25 @@ impl Grounds {
         grounds
     }
 
-    /// The quantity and the obstacle in words, such as `2000 bytes, limit 1024`.
-    pub fn evidence(&self) -> String {
-        let mut parts = Vec::new();
-        if !self.unit.is_empty() {
-            parts.push(format!("{} {}, limit {}", self.found, self.unit, self.limit));
-        }
-        if !self.obstacle.is_empty() {
-            parts.push(format!("because of the {}", self.obstacle));
-        }
-        parts.join("; ")
+    /// The quantity in words, such as `2000 bytes, limit 1024`; empty if none decided.
+    pub fn quantity(&self) -> String {
+        if self.unit.is_empty() { String::new() } else { format!("{} {}, limit {}", self.found, self.unit, self.limit) }
     }
 }
 
 impl Display for Grounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let evidence = self.evidence();
-        f.write_str(&evidence)?;
-        if !self.option.is_empty() {
-            let separator = if evidence.is_empty() { "" } else { "; " };
-            write!(f, "{separator}--set {} would admit it", self.option)?;
+        let mut parts = Vec::new();
+        if !self.unit.is_empty() {
+            parts.push(self.quantity());
         }
-        Ok(())
+        if !self.obstacle.is_empty() {
+            parts.push(format!("because of the {}", self.obstacle));
+        }
+        if !self.option.is_empty() {
+            parts.push(format!("--set {} would admit it", self.option));
+        }
+        f.write_str(&parts.join("; "))
     }
 }
 
