@@ -102,6 +102,15 @@ fn only_the_last_word_of_a_pass_on_what_is_still_there_counts() {
 }
 
 #[test]
+fn a_deleted_function_keeps_what_was_declined_in_it() {
+    let unused = LOOP.replace("define i32", "define internal i32");
+    let report = report_of(&unused, vec![pass!(picky), built_in("unused-functions")]);
+    let function = report.function("f").unwrap();
+    assert!(function.deleted);
+    assert_eq!(function.declined.len(), 2);
+}
+
+#[test]
 fn an_observer_of_plain_declines_hears_those_with_details() {
     #[derive(Default)]
     struct Names(Vec<&'static str>);
@@ -170,4 +179,6 @@ fn a_symbol_has_a_title_a_short_one_and_a_generic_name() {
         assert_eq!([title(symbol), short_title(symbol), generic_name(symbol)], [whole, short, generic]);
     }
     assert_eq!(bare_name("main"), None);
+    let unclosed = "a<".repeat(100_000);
+    assert_eq!(generic_name(&format!("{unclosed}.1")), unclosed);
 }

@@ -103,7 +103,7 @@ impl Rows<'_> {
         self.counts(place, "inlining", &outcomes.collect())?;
         let reasons = function.calls_left.iter().map(|call| (call.reason.clone(), 1));
         self.counts(place, "calls_left", &reasons.collect())?;
-        for declined in &function.declined {
+        for declined in function.declined.iter().filter(|_| !function.deleted) {
             self.row(Place { pass: &declined.pass, ..place }, "left_alone", &declined.reason, 1)?;
         }
         self.counts(place, "counter", &function.counters)?;

@@ -76,10 +76,10 @@ pub(super) fn callee(name: &str) -> String {
     if name.is_empty() { "(indirect)".to_owned() } else { fitting_title(name) }
 }
 
-/// The copies of a node that are still in the program, if it was ever copied.
+/// The copies of a node that are still in the program, if there are any.
 pub(super) fn survivors(chronicle: &Chronicle, life: &Life) -> Option<String> {
     const MOST_NAMED: usize = 8;
-    if life.copies.is_empty() {
+    if life.survivors.is_empty() {
         return None;
     }
     let mut named = Vec::new();
@@ -94,7 +94,6 @@ pub(super) fn survivors(chronicle: &Chronicle, life: &Life) -> Option<String> {
         named.push("and more".to_owned());
     }
     Some(match life.survivors.len() {
-        0 => "no copy is left".to_owned(),
         1 => format!("lives on in 1 copy: {}", named.join(", ")),
         count => format!("lives on in {count} copies: {}", named.join(", ")),
     })

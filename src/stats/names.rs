@@ -180,31 +180,31 @@ fn map_arguments(name: &str, replacement: fn(&str) -> &str) -> String {
         let (before, list) = rest.split_at(start);
         let is_type_of_method = start == 0 || before.ends_with([' ', '&', '[', '(']) || list.starts_with("<impl ");
         let follows_operator = before.ends_with("< ");
-        if (follows_operator || !is_type_of_method)
-            && let Some(end) = closing_bracket(&list[1..])
-        {
-            let (list, after) = list.split_at(end + 2);
-            let list = replacement(list);
-            mapped += if list.is_empty() { before.trim_end() } else { before }.trim_end_matches("::");
-            mapped += list;
-            rest = after;
-        } else {
+        if is_type_of_method && !follows_operator {
             mapped += before;
             mapped.push('<');
             rest = &list[1..];
+            continue;
         }
+        let Some(end) = closing_bracket(&list[1..]) else { break };
+        let (list, after) = list.split_at(end + 2);
+        let list = replacement(list);
+        mapped += if list.is_empty() { before.trim_end() } else { before }.trim_end_matches("::");
+        mapped += list;
+        rest = after;
     }
     mapped + rest
 }
 
 /// Is the `<` or `>` at this place a part of an operator or an arrow, and no bracket?
 fn is_operator(text: &str, place: usize) -> bool {
-    const OPERATORS: [&str; 10] = ["<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "<", ">"];
-    let before = &text[..place];
-    let start = before.trim_end_matches(['<', '>', '=', '-']).len();
-    let operator = OPERATORS.iter().find(|&operator| text[start..].starts_with(operator));
-    let is_in_operator = text[..start].ends_with("operator") && operator.is_some_and(|it| place < start + it.len());
-    is_in_operator || before.ends_with('-')
+    const OPERATORS: [&str; 5] = ["<=>", "<<", ">>", "<", ">"];
+    let begins_at = |start: usize| {
+        let Some((before, rest)) = text.split_at_checked(start) else { return false };
+        let covers_place = |operator: &&str| rest.starts_with(operator) && place < start + operator.len();
+        before.ends_with("operator") && OPERATORS.iter().any(covers_place)
+    };
+    text[..place].ends_with('-') || (place.saturating_sub(2)..=place).any(begins_at)
 }
 
 fn opening_bracket(text: &str) -> Option<usize> {

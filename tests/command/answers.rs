@@ -46,6 +46,7 @@ fn a_call_that_arrived_by_inlining_has_its_reason_and_its_chain() {
     let call = call_left(&f, "a.ll", "hot");
     assert_eq!(call.reason, "no-body");
     assert_eq!(call.chain, [Link::at("inner", "./h.h:3:3"), Link::at("outer", "a.c:2:28"), Link::at("hot", "a.c:4:3")]);
+    has(&f.run("explain a.ll -f outer"), &["inlined into hot"]);
     has(&f.run("explain a.ll -f hot"), &["call of ext  no-body  a.c:4:3  outer → inner at ./h.h:3:3"]);
     has(
         &f.run("stats a.ll --remarks"),

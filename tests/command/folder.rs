@@ -9,6 +9,9 @@ use irscope::prelude::*;
 
 pub const SAMPLE: &str = include_str!("../../examples/sample.ll");
 
+/// The sample, with a pipeline that turns its division into a product.
+pub const DIVIDING: &str = "sample.ll -p light,divmod,constant-operations";
+
 pub struct Folder {
     root: tempfile::TempDir,
 }

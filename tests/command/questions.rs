@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::folder::{Folder, has, lacks};
+use crate::folder::{DIVIDING, Folder, has, lacks};
 
 const NAMES: &str = include_str!("../data/names.ll");
 
@@ -40,12 +40,12 @@ fn what_did_each_pass_do() {
 #[test]
 fn which_rewrites_made_this_node() {
     let f = Folder::new();
-    let graph = f.run("dump sample.ll -f digit_sum --format fir");
+    let graph = f.run(&format!("dump {DIVIDING} -f digit_sum --format fir"));
     let line = graph.lines().find(|line| line.contains("= Mulh")).unwrap();
     let node = line.split_whitespace().next().unwrap();
     let chain =
         ["made by constant-operations/divide-by-multiplying from", "made by divmod/fuse-divmod from", "made by read"];
-    has(&f.run(&format!("explain sample.ll -f digit_sum --node {node}")), &chain);
+    has(&f.run(&format!("explain {DIVIDING} -f digit_sum --node {node}")), &chain);
 }
 
 #[test]
@@ -77,8 +77,8 @@ fn what_does_an_analysis_know() {
 #[test]
 fn what_is_this_rule_worth() {
     let f = Folder::new();
-    f.run("run sample.ll --stats a.json");
-    f.run("run sample.ll --disable divide-by-multiplying --stats b.json");
+    f.run(&format!("run {DIVIDING} --stats a.json"));
+    f.run(&format!("run {DIVIDING} --disable divide-by-multiplying --stats b.json"));
     has(&f.run("diff a.json b.json"), &["divide-by-multiplying", "Opcode, executed", "Mulh", "Phase, self ms"]);
     has(&f.run("diff a.json a.json"), &["The counts are the same."]);
     f.run("diff a.json b.json -o change.json");

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::process::Stdio;
 
-use crate::folder::{Folder, has, lacks, succeed};
+use crate::folder::{DIVIDING, Folder, has, lacks, succeed};
 
 /// Prints its arguments and then its standard input, and returns the number of arguments.
 const ECHO: &str = "
@@ -84,7 +84,7 @@ fn ablating_agrees_with_single_runs() {
 
     let text = f.run("ablate sample.ll --rules");
     assert_eq!(text.lines().count(), 3 + f.report("with.json").rules().iter().count());
-    has(&text, &["Without rule", "divide-by-multiplying"]);
+    has(&text, &["Without rule", "promote"]);
 }
 
 #[test]
@@ -112,7 +112,9 @@ fn a_test_finds_the_file_however_it_is_quoted() {
         "test -n \"$(grep udiv '{}')\"",
     ];
     for test in tests {
-        let text = succeed(f.command("bisect sample.ll --test").arg(test).env("TMPDIR", f.path("odd 'name\" $HOME")));
+        let text = succeed(
+            f.command(&format!("bisect {DIVIDING} --test")).arg(test).env("TMPDIR", f.path("odd 'name\" $HOME")),
+        );
         has(&text, &["rule `divide-by-multiplying` of pass `constant-operations`", "Before:", "After:"]);
     }
     assert_eq!(f.files("odd 'name\" $HOME"), [".keep"]);

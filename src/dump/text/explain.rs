@@ -13,11 +13,16 @@ use crate::dump::dumper::{Dumper, Subject};
 use crate::dump::graph::NodeFacts;
 use crate::dump::words::{number, percent, plain, readable_label, short_position};
 use crate::ir::{Map, Node, Program, View};
-use crate::stats::{Chronicle, Counts, Finding, FindingKind, FunctionReport, Hotness, LifeId, Report};
+use crate::stats::{
+    Chronicle, Counts, Finding, FindingKind, FunctionReport, Hotness, LifeId, Remark, Report, short_title,
+};
 use crate::{Error, Result};
 
 /// The most rows of each table of what ran.
 const HOT_ROWS: usize = 20;
+
+/// The most functions that are named as those into which one was inlined.
+const MOST_CALLERS: usize = 8;
 
 /// What [`Explain`] is asked about each function.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,6 +75,7 @@ impl<'a> Explain<'a> {
         for row in report.functions.iter().rev() {
             rows.entry(&row.name).or_default().push(row);
         }
+        let mut inlined_into = inlined_into(report);
         let mut answers = Vec::new();
         for chronicle in self.chronicles {
             let name = chronicle.name.to_string();
@@ -87,12 +93,27 @@ impl<'a> Explain<'a> {
                 graph: self.program.graph(chronicle.function),
                 topic,
                 facts: self.facts,
+                inlined_into: inlined_into.remove(name.as_str()).unwrap_or_default(),
                 executed_in_all: report.total.executed.total(),
             });
         }
         answers.sort_by_key(|answer| Reverse(answer.row.executed.total()));
         Ok(answers)
     }
+}
+
+/// By the name of each callee, the functions into which it was inlined and that are still there.
+fn inlined_into(report: &Report) -> Map<&str, Vec<&str>> {
+    let mut callers = Map::<&str, Vec<&str>>::default();
+    for caller in report.live_functions() {
+        for remark in caller.remarks.iter().filter(|remark| remark.outcome == Remark::INLINED) {
+            let callers = callers.entry(&remark.callee).or_default();
+            if callers.last() != Some(&caller.name.as_str()) {
+                callers.push(&caller.name);
+            }
+        }
+    }
+    callers
 }
 
 impl Dumper for Explain<'_> {
@@ -136,6 +157,7 @@ struct Answer<'a> {
     graph: Option<View<'a>>,
     topic: Topic,
     facts: &'a [FactSource],
+    inlined_into: Vec<&'a str>,
     executed_in_all: i64,
 }
 
@@ -231,6 +253,15 @@ impl Answer<'_> {
         )?;
         if !row.source.is_empty() {
             writeln!(out, "  defined at {}", plain(&short_position(&row.source)))?;
+        }
+        if !self.inlined_into.is_empty() {
+            let named: Vec<String> = self.inlined_into.iter().take(MOST_CALLERS).map(|it| short_title(it)).collect();
+            let more = if self.inlined_into.len() > MOST_CALLERS { ", and more" } else { "" };
+            writeln!(
+                out,
+                "  inlined into {}{more}; what passes made of it there is told there",
+                plain(&named.join(", "))
+            )?;
         }
         for change in &self.lives.chronicle.entity_changes {
             writeln!(out, "  {} by {}", plain(&change.what()), change.cause())?;

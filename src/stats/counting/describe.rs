@@ -141,12 +141,13 @@ impl<'d> Describer<'d> {
         if let Some(census) = &row.census {
             census.fill(&mut report, |callee| self.is_defined(callee));
         }
-        if let Some(g) = graph
-            && let Some(ledger) = self.ledger
-        {
-            ledger.read(row.function, |page| {
-                report.calls_left = self.teller.calls_left(g, page);
-                report.declined = self.teller.declined(g, page);
+        if let Some(ledger) = self.ledger {
+            ledger.read(row.function, |page| match graph {
+                Some(g) => {
+                    report.calls_left = self.teller.calls_left(g, page);
+                    report.declined = self.teller.declined(g, page);
+                }
+                None => report.declined = self.teller.declined_in_deleted(row.function, page),
             });
         }
         sum.numbers.combine(&report.share_of_total(), 1);

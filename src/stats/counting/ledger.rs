@@ -195,6 +195,11 @@ impl Ledger {
         }
     }
 
+    /// Keeps the words on the nodes that a graph has as it is freed.
+    pub fn freed(&mut self, g: View<'_>) {
+        self.page(g.entity()).words.retain(|subject, _| subject.is_none_or(|n| g.is_live(n)));
+    }
+
     /// The handles of a new graph have nothing to do with those of an earlier one of the same function.
     pub fn forget(&mut self, function: Entity) {
         *self.page(function) = Page::default();

@@ -346,6 +346,9 @@ impl Hooks for Stats {
     fn graph_freed(&mut self, g: View<'_>, cause: Cause) {
         self.book();
         g.prefetch();
+        if let Some(ledger) = &mut self.options.ledger {
+            ledger.freed(g);
+        }
         let Options { without_pseudo, per_pass, .. } = self.options;
         let pass = if cause.pass.is_empty() { NO_PASS } else { cause.pass };
         let row = self.row_of(g.entity());

@@ -158,6 +158,17 @@ impl<'t> Teller<'t> {
         declined
     }
 
+    /// The last words on a function that was deleted. Its nodes have the numbers that they had last.
+    pub fn declined_in_deleted(&self, function: Entity, page: &Page) -> Vec<Declined> {
+        let mut declined = Vec::new();
+        for (subject, words) in &page.words {
+            let index = subject.map_or(0, Node::index);
+            declined.extend(words.iter().map(|word| self.declined_at(function, index, word, word.spot.position)));
+        }
+        declined.sort_by_key(|declined| declined.node);
+        declined
+    }
+
     /// It is `None` if the word was about a loop that is no more.
     fn word(&self, g: View<'_>, n: Node, word: &Word) -> Option<Declined> {
         let position = match word.spot.role {
@@ -168,15 +179,19 @@ impl<'t> Teller<'t> {
             Role::Function => self.position_of_function(g.entity()),
             _ => word.spot.position,
         };
-        Some(Declined {
-            node: n.index() as u32,
+        Some(self.declined_at(g.entity(), n.index(), word, position))
+    }
+
+    fn declined_at(&self, function: Entity, index: usize, word: &Word, position: Option<Position>) -> Declined {
+        Declined {
+            node: index as u32,
             pass: word.pass.into(),
             subject: word.spot.subject(self.context(), |it| self.name_of(it)),
             reason: word.why.reason.name.into(),
             grounds: self.grounds(&word.why),
             position: self.place(position),
-            chain: self.chain(g.entity(), position),
-        })
+            chain: self.chain(function, position),
+        }
     }
 
     fn position_of_function(&self, function: Entity) -> Option<Position> {

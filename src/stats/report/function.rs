@@ -106,7 +106,7 @@ pub struct FunctionReport {
     /// Its Calls, [on request](crate::stats::Stats::follow_calls).
     #[serde(skip_serializing_if = "is_default")]
     pub calls_left: Vec<CallReport>,
-    /// What is still in it that passes have left alone, on the same request.
+    /// What passes have left alone, of what it has or had last; on the same request.
     #[serde(skip_serializing_if = "is_default")]
     pub declined: Vec<Declined>,
     /// Its loops that a run of the program entered.
