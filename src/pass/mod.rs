@@ -32,20 +32,20 @@ const PIPELINES: [(&str, &str); 3] =
 
 const DEFAULT: &str = concat!(
     // Each function on its own, as it is read. Lowering comes before the compaction, which closes its gaps.
-    "scalars,simplify,forward,lower,control-flow,dead-nodes,tail-recursion,",
+    "scalars,simplify,forward,lower,control-flow(implied=false),dead-nodes,tail-recursion,",
     // Across functions.
     "constant-variables,constant-arguments,specialise,inline,unused-functions,",
     "constant-arguments,parameters,constant-variables,effects,",
     // What inlining has brought together.
-    "calls,scalars,constant-operations(only-shifts=true),simplify,forward,simplify,propagate,control-flow,",
+    "calls,scalars,constant-operations(only-shifts=true),simplify,load-store,simplify,propagate,control-flow,",
     // Loops lose what does not change in them, and then what their counters decide.
     "rotate,loop-memory,simplify,invariants,widen,counters,simplify,idioms,exit-values,empty-loops,",
     "unroll-fully,unswitch,",
     // What the copies of loops have in common.
-    "simplify,control-flow,scalars,reassociate,gvn,load-store,calls,narrow,simplify,",
+    "simplify,control-flow(implied=false),scalars,reassociate,gvn,load-store(only-changes=true),calls,narrow,",
     // The shape that a back end wants.
-    "invariants,unroll-partly,common-code,simplify,control-flow,merge-tests,strength-reduce,divmod,place,tail-calls,",
-    "switch-tables,unused-functions",
+    "simplify,invariants,unroll-partly,common-code,simplify,control-flow(implied=false),merge-tests,",
+    "strength-reduce,divmod,place(only-loops=true),tail-calls,switch-tables,unused-functions",
 );
 
 impl Pass {
