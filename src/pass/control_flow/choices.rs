@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::branches::branch_of;
 use super::rewrites::{BRANCH_TO_MUX, USELESS_BRANCH};
 use crate::ir::ops::Branch;
 use crate::ir::{Edit, Graph, Make, Mode, Node, Op, proj};
@@ -75,9 +74,9 @@ fn meeting_ways(g: &Graph, branch: Node) -> Option<SmallVec<[Way; 2]>> {
     Some(ways)
 }
 
-/// Removes the branch that ends `block` if all its ways meet at once. What little they compute then runs on all.
-pub fn remove_branch(g: &mut Edit<'_>, block: Node) {
-    let Some(branch) = branch_of(g, block) else { return };
+/// Removes a branch if all its ways meet at once. What little they compute then runs on all.
+pub fn remove_branch(g: &mut Edit<'_>, branch: Node) {
+    let block = g.block(branch);
     let Some(ways) = meeting_ways(g, branch) else { return };
     let Some((kept, others)) = ways.split_first() else { return };
 

@@ -4,6 +4,7 @@
 
 mod branches;
 mod choices;
+mod dead_blocks;
 mod dead_ends;
 mod detour;
 mod focus;
@@ -15,12 +16,11 @@ mod switches;
 mod threading;
 
 use self::focus::Focus;
-use self::rewrites::{ALL, UNREACHABLE_CODE};
+use self::rewrites::ALL;
 use self::threading::Effort;
 use crate::analysis::{Analyses, Cfg};
 use crate::ir::{Edit, Graph, Node, Op, View, Walk};
 use crate::pass::{Pass, Settings};
-use crate::transform::{cut_unreachable, successors};
 
 /// Removing one branch can decide another, but a sweep already follows most such chains.
 const MOST_ROUNDS: usize = 4;
@@ -84,7 +84,7 @@ fn round(g: &mut Edit<'_>, effort: Effort, changed: Option<Vec<Node>>) -> Vec<No
     if rewired.iter().any(|&block| may_be_cut_off(g, &cfg, block)) {
         cfg = g.cfg();
     }
-    remove_unreachable(g, &cfg, &mut focus);
+    dead_blocks::remove(g, &cfg, &mut focus);
     let blocks = focus.in_order(g, &cfg);
     phis::remove_needless(g, &blocks);
     tidy(g, &blocks);
@@ -120,20 +120,6 @@ fn needs_another_round(g: View<'_>, block: Node, effort: Effort) -> bool {
         && (branches::has_constant_selector(&g, block) || threading::has_deciding_constant(g, block, effort))
 }
 
-fn remove_unreachable(g: &mut Edit<'_>, cfg: &Cfg, focus: &mut Focus) {
-    let has_bad_edge = |&block: &Node| focus.contains(block) && g.inputs(block).iter().any(|&it| g.op(it) == Op::Bad);
-    let first_dead = cfg.unreachable().first().copied();
-    let Some(subject) = first_dead.or_else(|| cfg.body().chain([g.end_block()]).find(has_bad_edge)) else { return };
-    let after_dead: Vec<Node> =
-        cfg.unreachable().iter().flat_map(|&dead| successors(g, dead)).map(|edge| edge.block).collect();
-    focus.add(g, cfg, &after_dead);
-    g.rewrite(UNREACHABLE_CODE, subject, |g| {
-        let current = g.cfg();
-        cut_unreachable(g, &current);
-        g.drop_unreachable();
-    });
-}
-
 /// Removes the blocks and branches that do nothing. `blocks` is in reverse postorder.
 ///
 /// Joining goes forwards and skipping backwards, so that no node or edge moves twice.
@@ -141,11 +127,14 @@ fn tidy(g: &mut Edit<'_>, blocks: &[Node]) {
     straighten::join_all(g, blocks);
     let after_joining = g.epoch();
     for &block in blocks.iter().rev() {
-        if g.is_live(block) {
-            switches::simplify(g, block);
-            choices::remove_branch(g, block);
-            straighten::skip(g, block);
+        if !g.is_live(block) {
+            continue;
         }
+        if let Some(branch) = branches::branch_of(g, block) {
+            let simplest = if g.op(branch) == Op::Switch { switches::simplify(g, branch) } else { branch };
+            choices::remove_branch(g, simplest);
+        }
+        straighten::skip(g, block);
     }
     if g.epoch() != after_joining {
         straighten::join_all(g, blocks);

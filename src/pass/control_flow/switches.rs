@@ -8,12 +8,13 @@ use crate::ir::{Attr, Case, Edit, Graph, Make, Map, Mode, Node, Op, Set, Value, 
 use crate::pass::facts::cases::{Destination, cases_of, is_between, set_cases};
 use crate::transform::remove_edge;
 
-/// Simplifies the Switch that ends `block`, if there is one.
-pub fn simplify(g: &mut Edit<'_>, block: Node) {
-    let Some(switch) = g.terminator(block).filter(|&last| g.op(last) == Op::Switch) else { return };
+/// Simplifies a Switch, and gives the branch that ends its block then.
+pub fn simplify(g: &mut Edit<'_>, switch: Node) -> Node {
+    let block = g.block(switch);
     join_cases(g, switch);
     narrow(g, switch);
     to_cond(g, switch);
+    g.terminator(block).unwrap_or(switch)
 }
 
 /// Keeps one of the ways that lead to one block with the same values.
