@@ -42,9 +42,9 @@ const DEFAULT: &str = concat!(
     "rotate,loop-memory,simplify,invariants,widen,counters,simplify,idioms,exit-values,empty-loops,",
     "unroll-fully,unswitch,",
     // What the copies of loops have in common.
-    "simplify,control-flow(implied=false),scalars,reassociate,gvn,load-store(only-changes=true),calls,narrow,",
+    "simplify,control-flow(implied=false),scalars,gvn,load-store(only-changes=true),calls,narrow,",
     // The shape that a back end wants.
-    "simplify,invariants,unroll-partly,common-code,simplify,control-flow(implied=false),merge-tests,",
+    "simplify,reassociate,invariants,unroll-partly,common-code,simplify,control-flow(implied=false),merge-tests,",
     "strength-reduce,divmod,place(only-loops=true),tail-calls,switch-tables,unused-functions",
 );
 

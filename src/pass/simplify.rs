@@ -6,7 +6,7 @@
 //! When the pass runs again, it looks only at what has changed since, unless that is a large part of the function.
 
 use crate::analysis::{Analyses, Dominators};
-use crate::ir::{Edit, Graph, Node, NodeMap, Op, OpFlags, proj};
+use crate::ir::{Builtin, Edit, Graph, Node, NodeMap, Op, OpFlags, proj};
 use crate::pass::Pass;
 use crate::rewrites;
 use crate::rules::{Cse, RuleSet, merge_nearby};
@@ -164,7 +164,7 @@ impl<'s> Simplifier<'s> {
                 g.decline(g.end(), "rules-do-not-settle");
             }
             self.follow_up(g, n, first_new);
-        } else if op.is_division() || op == Op::Builtin || op == Op::Tuple {
+        } else if op.is_division() || g.builtin(n).is_some_and(Builtin::is_pure) || op == Op::Tuple {
             // These are simplified by way of their Projs.
             self.worklist.next.extend(g.users(n));
         }
