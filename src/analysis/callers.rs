@@ -2,8 +2,7 @@
 
 use slotmap::SecondaryMap;
 
-pub use super::summaries::Caller;
-use super::summaries::{Mentions, REQUIRED_TAIL, Usage, has_required_tail_call};
+use super::summaries::{Caller, Mentions, REQUIRED_TAIL, Usage, has_required_tail_call};
 use crate::ir::{Entity, Program, View};
 
 /// The direct calls of each function. It is a snapshot, whose handles hold until those Calls are replaced or their

@@ -20,7 +20,7 @@ mod summaries;
 mod verify;
 
 pub use alias::*;
-pub use callers::{Caller, Callers};
+pub use callers::Callers;
 pub use calls::{CallGraph, CallProfile};
 pub use cfg::{Cfg, Successor};
 pub use dominators::{DominatorTree, Dominators, PostDominators};

@@ -115,7 +115,7 @@ fn ignore_overflow(g: &mut Edit<'_>, n: Node, tuple: Node) -> bool {
         Builtin::SMulOverflow | Builtin::UMulOverflow => Op::Mul,
         _ => return false,
     };
-    if g.proj(tuple, proj::SECOND).is_some() {
+    if g.proj(tuple, proj::SECOND).is_some() || g.mode(n) != g.mode(left) {
         return false;
     }
     g.rewrite(OVERFLOW_IGNORED, n, |g| {
