@@ -191,7 +191,7 @@ fn what_the_loader_may_replace_is_not_inlined() {
 
 #[test]
 fn only_a_function_that_goes_away_counts_as_used_once() {
-    let body = "call void @use() ".repeat(50);
+    let body = "call void @use() ".repeat(30);
     let text = format!(
         "declare void @use()
          define internal void @g() {{ {body} ret void }}

@@ -44,7 +44,7 @@ const DEFAULT: &str = concat!(
     // What the copies of loops have in common.
     "simplify,control-flow(implied=false),scalars,gvn,load-store(only-changes=true),calls,narrow,",
     // The shape that a back end wants.
-    "simplify,reassociate,invariants,unroll-partly,common-code,simplify,control-flow(implied=false),merge-tests,",
+    "simplify,reassociate,invariants,unroll-partly,simplify,control-flow(implied=false),merge-tests,",
     "strength-reduce,divmod,place(only-loops=true),tail-calls,switch-tables,unused-functions",
 );
 

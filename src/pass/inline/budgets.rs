@@ -37,11 +37,11 @@ const LARGEST_TO_FOLD: usize = 400;
 const OPERATIONS: &str = "operations";
 
 /// All copies of a callee together may be so many times [`Budgets::callee`]. Each sign of a hot call quadruples that.
-const ALL_COPIES: usize = 16;
+const ALL_COPIES: usize = 8;
 
 /// The only use of a function is worth so many times [`Budgets::callee`] outside of loops. A larger body gains little
-/// from losing one call. It is worth three times that if a local of the caller may then stay out of memory.
-const ONLY_USE: usize = 8;
+/// from losing one call. It is worth six times that if a local of the caller may then stay out of memory.
+const ONLY_USE: usize = 4;
 
 /// How much of [`Budgets::callee`] an ordinary call is worth, in percent.
 fn ordinary_percent(it: &Candidate<'_>) -> usize {
@@ -75,7 +75,7 @@ impl Budgets {
         if !self.absorbs(it) {
             ordinary_percent(it)
         } else if it.passes_local {
-            300 * ONLY_USE
+            600 * ONLY_USE
         } else {
             100 * ONLY_USE
         }
