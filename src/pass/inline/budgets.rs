@@ -59,7 +59,11 @@ fn ordinary_percent(it: &Candidate<'_>) -> usize {
     if it.loop_depth > 0 && it.callee_uses <= 2 && it.is_discardable {
         shares += 3;
     }
-    let for_all_copies = ALL_COPIES * 4usize.pow(count as u32);
+    let mut for_all_copies = ALL_COPIES * 4usize.pow(count as u32);
+    if it.is_leaf {
+        // Its callers may then need no frame, and keep their values in any register.
+        for_all_copies *= 2;
+    }
     (100 * shares).min(100 * for_all_copies / it.callee_uses.max(1))
 }
 
