@@ -474,3 +474,30 @@ fn a_promise_need_not_hold_after_a_call_that_does_not_return() {
     let trap = Interpreter::new(&program).checking(true).call(program.lookup("f").unwrap(), &[i32::MAX.into()]);
     assert_eq!(trap.unwrap_err().stop, Stop::Exit(3));
 }
+
+#[test]
+fn a_user_that_moves_before_its_operands_is_hoisted_too() {
+    let text = "define noundef i32 @f(i32 noundef %x, i1 noundef %small) {
+                  br i1 %small, label %yes, label %no
+                yes:
+                  %sum = add nsw i32 %x, 1
+                  %mixed = xor i32 %sum, 5
+                  %masked = and i32 %mixed, 12
+                  ret i32 %masked
+                no:
+                  ret i32 0
+                }";
+    let mut program = Format::Llvm.read("f.ll", text, ()).unwrap();
+    let f = program.lookup("f").unwrap();
+    let hoist = |g: &mut Edit| {
+        for op in [Op::And, Op::Eor, Op::Add] {
+            g.move_to(g.nodes_of(op)[0], g.start_block());
+        }
+        g.trust_promises();
+    };
+    program.edit(f, (), hoist).unwrap();
+    let g = program.function("f").unwrap();
+    assert!(g.is_hoisted(g.nodes_of(Op::And)[0]));
+    let result = Interpreter::new(&program).checking(true).call(f, &[i32::MAX.into(), false.into()]);
+    assert_eq!(result.unwrap(), [0.into()]);
+}

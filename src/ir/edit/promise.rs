@@ -182,12 +182,23 @@ impl Edit<'_> {
         }
     }
 
+    /// A pass may move a user before its operands. The users in the new block of `first` have come there in that way.
+    fn mark_hoisted_with_users(&mut self, first: Node) {
+        let block = self.block(first);
+        let mut open: SmallVec<[Node; 8]> = smallvec![first];
+        while let Some(n) = open.pop() {
+            self.mark_hoisted(n);
+            let has_moved = |&user: &Node| self.block(user) == block && self.passes_value_on(user);
+            open.extend(self.users(n).filter(has_moved).filter(|&user| !self.is_hoisted(user)));
+        }
+    }
+
     /// `n` has moved to a block that may run when its old one does not.
     pub(super) fn promises_after_move(&mut self, n: Node) {
         if self.passes_value_on(n) {
             let uses_hoisted = self.inputs(n).iter().any(|&input| self.promise_word(input) != 0);
             if self.promise_word(n) != 0 || uses_hoisted {
-                self.mark_hoisted(n);
+                self.mark_hoisted_with_users(n);
             }
             return;
         }
