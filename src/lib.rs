@@ -5,6 +5,7 @@ pub mod build;
 #[cfg(feature = "cli")]
 pub mod command;
 pub mod dump;
+mod digits;
 mod error;
 pub mod format;
 pub mod interp;

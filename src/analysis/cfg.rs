@@ -35,26 +35,32 @@ pub struct Cfg {
 
 const UNREACHABLE: u32 = u32::MAX;
 
-/// An edge, with the place in a list of the block that it leaves.
-#[derive(Clone, Copy)]
-struct Link {
-    from: u32,
-    successor: Successor,
+/// The edges between all blocks, which go by their places in a list.
+struct Edges {
+    sources: Lists<u32>,
+    successors: Lists<Successor>,
+    /// The blocks that those enter.
+    targets: Lists<u32>,
 }
 
-/// The edges into each of `blocks`.
-fn edges_into(g: &Graph, blocks: &[Node], places: &NodeMap<u32>) -> Lists<Link> {
-    let mut links = Lists::with_capacity(blocks.len(), blocks.len() * 2);
-    for &block in blocks {
-        let edges = g.inputs(block).iter().zip(0..).filter(|&(&edge, _)| g.op(edge) != Op::Bad);
-        links.push(
-            edges.map(|(&edge, index)| Link {
-                from: places[g.block(edge)],
-                successor: Successor { block, index, edge },
-            }),
-        );
+impl Edges {
+    fn between(g: &Graph, blocks: &[Node], places: &NodeMap<u32>) -> Edges {
+        let mut sources = Lists::with_capacity(blocks.len(), blocks.len() * 2);
+        let mut unsorted = Vec::with_capacity(blocks.len() * 2);
+        for (&block, target) in blocks.iter().zip(0..) {
+            for (&edge, index) in g.inputs(block).iter().zip(0..) {
+                if g.op(edge) != Op::Bad {
+                    sources.push_item(places[g.block(edge)]);
+                    unsorted.push((target, Successor { block, index, edge }));
+                }
+            }
+            sources.end_list();
+        }
+        let numbered = sources.items().iter().copied().zip(unsorted.iter().map(|&(_, successor)| successor));
+        let successors = Lists::group(blocks.len(), numbered);
+        let targets = successors.map(|successor| places[successor.block]);
+        Edges { sources, successors, targets }
     }
-    links
 }
 
 impl Analysis for Cfg {
@@ -67,13 +73,11 @@ impl Analysis for Cfg {
         for (&block, place) in all.iter().zip(0..) {
             numbers[block] = place;
         }
-        let links = edges_into(g, &all, &numbers);
-        let successors = Lists::group(all.len(), links.items().iter().map(|link| (link.from, link.successor)));
+        let Edges { sources, successors, targets } = Edges::between(g, &all, &numbers);
         // Trying the newest successor first puts the oldest first in reverse postorder.
-        let mut search = Search::from(0, all.len(), |place| successors[place].iter().rev().map(|it| numbers[it.block]));
+        let mut search = Search::from(0, all.len(), |place| targets[place].iter().rev().copied());
 
         let places: Vec<u32> = search.left.iter().rev().copied().collect();
-        let blocks: Vec<Node> = places.iter().map(|&place| all[place as usize]).collect();
         let mut number_at = vec![UNREACHABLE; all.len()];
         for (&place, number) in places.iter().zip(0..) {
             number_at[place as usize] = number;
@@ -87,11 +91,16 @@ impl Analysis for Cfg {
         }
         search.renumber(&number_at);
 
-        let mut predecessors = Lists::with_capacity(blocks.len(), links.items().len());
+        let mut predecessors = Lists::with_capacity(places.len(), targets.items().len());
         for &place in &places {
-            let sources = links[place].iter().map(|link| number_at[link.from as usize]);
-            predecessors.push(sources.filter(|&source| source != UNREACHABLE));
+            for &source in &sources[place] {
+                if number_at[source as usize] != UNREACHABLE {
+                    predecessors.push_item(number_at[source as usize]);
+                }
+            }
+            predecessors.end_list();
         }
+        let blocks = places.iter().map(|&place| all[place as usize]).collect();
         Cfg { blocks, end_block: g.end_block(), numbers, places, successors, predecessors, search, unreachable }
     }
 }
@@ -113,17 +122,26 @@ impl Cfg {
     }
 
     /// The place of a block in [`blocks`](Self::blocks); `None` if it cannot run.
+    #[inline]
     pub fn number(&self, block: Node) -> Option<u32> {
         let number = self.numbers[block];
         (number != UNREACHABLE).then_some(number)
     }
 
+    /// The same, with a number beyond all others in place of `None`.
+    #[inline(always)]
+    pub(super) fn number_or_more(&self, block: Node) -> usize {
+        self.numbers[block] as usize
+    }
+
     /// Does the start block reach this block?
+    #[inline]
     pub fn is_reachable(&self, block: Node) -> bool {
         self.number(block).is_some()
     }
 
     /// The edges out of a block.
+    #[inline]
     pub fn successors(&self, block: Node) -> &[Successor] {
         match self.number(block) {
             Some(number) => &self.successors[self.places[number as usize]],
@@ -132,6 +150,7 @@ impl Cfg {
     }
 
     /// The source of each edge into a block that can be taken.
+    #[inline]
     pub fn predecessors(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
         let numbers = match self.number(block) {
             Some(number) => &self.predecessors[number],

@@ -108,13 +108,15 @@ fn semidominators(search: &Search, predecessors: &Lists<u32>) -> Vec<u32> {
         shortcuts.push(Shortcut { ancestor: entered.parent, least: place });
     }
     let mut semi = vec![0; count];
-    let mut path = Vec::new();
+    let mut path = Vec::with_capacity(count);
     for current in (1..count).rev() {
         let entered = search.entered[current];
         let mut least = entered.parent;
         for &predecessor in &predecessors[entered.vertex] {
             let place = places[predecessor as usize];
-            if place != NONE {
+            if place as usize <= current {
+                least = least.min(place);
+            } else if place != NONE {
                 compress(&mut shortcuts, place as usize, current, &mut path);
                 least = least.min(shortcuts[place as usize].least);
             }
@@ -203,9 +205,14 @@ impl DominatorTree {
         self.cfg.blocks()[number as usize]
     }
 
+    #[inline(always)]
+    fn vertex_or_absent(&self, block: Node) -> &Vertex {
+        self.vertices.get(self.cfg.number_or_more(block)).unwrap_or(&Vertex::ABSENT)
+    }
+
+    #[inline]
     fn vertex(&self, block: Node) -> Option<&Vertex> {
-        let vertex = &self.vertices[self.cfg.number(block)? as usize];
-        (vertex.size > 0).then_some(vertex)
+        Some(self.vertex_or_absent(block)).filter(|vertex| vertex.size > 0)
     }
 
     /// The control-flow graph that the tree was computed from.
@@ -214,27 +221,28 @@ impl DominatorTree {
     }
 
     /// Is `a` the block `b`, or above it in the tree?
+    #[inline]
     pub fn dominates(&self, a: Node, b: Node) -> bool {
-        match (self.vertex(a), self.vertex(b)) {
-            (Some(a), Some(b)) => a.covers(b),
-            _ => false,
-        }
+        self.vertex_or_absent(a).covers(self.vertex_or_absent(b))
     }
 
     /// Is `a` above `b` in the tree?
+    #[inline]
     pub fn strictly_dominates(&self, a: Node, b: Node) -> bool {
         a != b && self.dominates(a, b)
     }
 
     /// The immediate dominator; `None` for the root.
+    #[inline]
     pub fn parent(&self, block: Node) -> Option<Node> {
         let vertex = self.vertex(block)?;
         (vertex.depth > 0).then(|| self.block(vertex.parent))
     }
 
     /// The number of blocks above this one.
+    #[inline]
     pub fn depth(&self, block: Node) -> u32 {
-        self.vertex(block).map_or(0, |vertex| vertex.depth)
+        self.vertex_or_absent(block).depth
     }
 
     /// The lowest block that dominates both.
@@ -261,6 +269,7 @@ impl DominatorTree {
     }
 
     /// The places in [`preorder`](Self::preorder) of a block, which comes first, and of those that it dominates.
+    #[inline]
     pub fn subtree(&self, block: Node) -> Range<usize> {
         match self.vertex(block) {
             Some(vertex) => vertex.first as usize..(vertex.first + vertex.size) as usize,

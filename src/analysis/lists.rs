@@ -42,7 +42,9 @@ impl<T: Copy> Lists<T> {
 impl<T> Lists<T> {
     /// No lists yet, and room for so many lists and items.
     pub fn with_capacity(lists: usize, items: usize) -> Lists<T> {
-        Lists { starts: Vec::with_capacity(lists + 1), items: Vec::with_capacity(items) }
+        let mut starts = Vec::with_capacity(lists + 1);
+        starts.push(0);
+        Lists { starts, items: Vec::with_capacity(items) }
     }
 
     /// Adds a list with the next number.
@@ -51,10 +53,24 @@ impl<T> Lists<T> {
         if self.starts.is_empty() {
             self.starts.push(0);
         }
-        for item in list {
-            self.items.push(item);
-        }
+        self.items.extend(list);
+        self.end_list();
+    }
+
+    /// Adds an item to the list that the next call of `end_list` ends.
+    #[inline(always)]
+    pub(super) fn push_item(&mut self, item: T) {
+        self.items.push(item);
+    }
+
+    #[inline(always)]
+    pub(super) fn end_list(&mut self) {
         self.starts.push(self.items.len() as u32);
+    }
+
+    /// The same lists, of other items.
+    pub(super) fn map<U>(&self, convert: impl Fn(&T) -> U) -> Lists<U> {
+        Lists { starts: self.starts.clone(), items: self.items.iter().map(convert).collect() }
     }
 
     /// The items of all lists, one list after the other.
@@ -63,6 +79,7 @@ impl<T> Lists<T> {
     }
 
     /// The items of some neighbouring lists, one list after the other.
+    #[inline]
     pub fn joined(&self, lists: Range<u32>) -> &[T] {
         let start = self.starts[lists.start as usize] as usize;
         let end = self.starts[lists.end as usize] as usize;
@@ -83,6 +100,7 @@ impl<T> Lists<T> {
 impl<T> Index<u32> for Lists<T> {
     type Output = [T];
 
+    #[inline]
     fn index(&self, list: u32) -> &[T] {
         self.joined(list..list + 1)
     }

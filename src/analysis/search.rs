@@ -31,21 +31,19 @@ impl Search {
         let mut stack = Vec::with_capacity(bound);
         is_seen[root as usize] = true;
         search.entered.push(Entered { vertex: root, parent: 0 });
-        stack.push(Open { vertex: root, place: 0, untried: neighbours(root) });
-        while let Some(top) = stack.last_mut() {
-            let Some(next) = top.untried.next() else {
-                search.left.push(top.vertex);
-                stack.pop();
-                continue;
-            };
-            if !is_seen[next as usize] {
+        let mut top = Open { vertex: root, place: 0, untried: neighbours(root) };
+        loop {
+            if let Some(next) = top.untried.find(|&next| !is_seen[next as usize]) {
                 is_seen[next as usize] = true;
                 let place = search.entered.len() as u32;
                 search.entered.push(Entered { vertex: next, parent: top.place });
-                stack.push(Open { vertex: next, place, untried: neighbours(next) });
+                stack.push(std::mem::replace(&mut top, Open { vertex: next, place, untried: neighbours(next) }));
+            } else {
+                search.left.push(top.vertex);
+                let Some(below) = stack.pop() else { return search };
+                top = below;
             }
         }
-        search
     }
 
     /// Gives each vertex the number that `new_numbers` has for it.

@@ -3,25 +3,28 @@
 //! The unit is the *operation*: a node that becomes an instruction. Blocks, Projs, Phis, constants and the like are more
 //! than half of a graph and cost nothing, and their share differs much between languages.
 
-use crate::ir::{Builtin, Graph, Node, Op, ops};
+use crate::ir::{Builtin, Graph, Node, Op, OpFlags, ops};
 
 /// What a call counts beside its arguments: it also costs registers, and hides what happens to memory.
 const CALL: usize = 3;
 
 /// The operations of a function.
 pub fn operations_in(g: &Graph) -> usize {
-    let mut size = 0;
-    for n in g.nodes_where(|op, _| (op != Op::Proj) & (op != Op::Block)) {
-        size += weight(g, n);
-    }
-    size
+    let nodes = g.nodes_where(|op, _| !is_always_free(op) & !op.is(OpFlags::LEAF));
+    nodes.into_iter().map(|n| weight(g, n)).sum()
+}
+
+#[inline]
+fn is_always_free(op: Op) -> bool {
+    let only_structures = matches!(op, Op::Proj | Op::Block | Op::Phi | Op::Jmp | Op::Start | Op::End);
+    only_structures | matches!(op, Op::Return | Op::Unreachable | Op::Member | Op::Bitcast | Op::Extract | Op::Insert)
 }
 
 /// How many operations a node counts for.
+#[inline]
 pub fn weight(g: &Graph, n: Node) -> usize {
     match g.op(n) {
-        Op::Proj | Op::Block | Op::Phi | Op::Jmp | Op::Start | Op::End | Op::Return | Op::Unreachable => 0,
-        Op::Member | Op::Bitcast | Op::Extract | Op::Insert => 0,
+        op if is_always_free(op) => 0,
         Op::Call => CALL + g.args(n).len(),
         Op::Builtin if g.builtin(n).is_some_and(Builtin::marks_lifetime) => 0,
         Op::Switch => g.users(n).count(),

@@ -1,23 +1,36 @@
 //! A serializer for the rows of a report, which writes the same text as serde_json's.
 //!
-//! That one looks for escapes byte by byte, in every key and name, which would be a quarter of the cost of statistics. Here
-//! the names of fields are known to need none, and other text is checked many bytes at a time. Whatever is rare in a
-//! report is left to serde_json.
+//! That one looks for escapes in every key, which would be a quarter of the cost of statistics. Here the names of fields
+//! are known to need none. Whatever is rare in a report is left to serde_json.
 
 use serde::Serialize;
 use serde::ser::{Error as _, Impossible, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 use serde_json::{Error, Result};
 
+use crate::digits;
+
+static NEEDS_ESCAPE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        table[byte as usize] = matches!(byte, ..b' ' | b'"' | b'\\');
+        byte += 1;
+    }
+    table
+};
+
 /// Appends to a text.
 pub(super) struct JsonText<'t>(pub &'t mut Vec<u8>);
 
 impl JsonText<'_> {
+    #[inline(always)]
     fn push(&mut self, bytes: &[u8]) -> Result<()> {
         self.0.extend_from_slice(bytes);
         Ok(())
     }
 
     /// Writes an item and a comma.
+    #[inline(always)]
     fn item(&mut self, value: &(impl Serialize + ?Sized)) -> Result<()> {
         value.serialize(&mut *self)?;
         self.push(b",")
@@ -32,11 +45,10 @@ impl JsonText<'_> {
 
 macro_rules! integers {
     ($($method:ident $type:ty),*) => {$(
+        #[inline]
         fn $method(self, number: $type) -> Result<()> {
-            match itoa::Buffer::new().format(number).as_bytes() {
-                &[digit] => self.push(&[digit]),
-                digits => self.push(digits),
-            }
+            digits::write(self.0, number);
+            Ok(())
         }
     )*};
 }
@@ -92,10 +104,7 @@ impl Serializer for &mut JsonText<'_> {
 
     #[inline]
     fn serialize_str(self, text: &str) -> Result<()> {
-        // Unlike `any`, this has no early exit, so the compiler uses vector instructions.
-        let needs_escapes =
-            text.bytes().fold(false, |so_far, byte| so_far | (byte < b' ') | (byte == b'"') | (byte == b'\\'));
-        if needs_escapes {
+        if text.bytes().any(|byte| NEEDS_ESCAPE[usize::from(byte)]) {
             return serde_json::to_writer(&mut *self.0, text);
         }
         self.push(b"\"")?;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::ir::{Edit, Graph, Node};
-use crate::{Error, InputError, Violation};
+use crate::{Error, InputError, Violation, digits};
 
 /// How deep types, constants and metadata may be nested in an input.
 pub const NESTING_LIMIT: usize = 200;
@@ -120,6 +120,8 @@ impl<'t> Scanner<'t> {
         let mut at = self.at;
         while let Some(&byte) = self.text.get(at) {
             match byte {
+                // LLVM puts the comment on a block into column 50.
+                b' ' if self.text[at..].starts_with(&[b' '; 8]) => at += 8,
                 b' ' | b'\n' | b'\t' | b'\r' => at += 1,
                 b';' => at += memchr::memchr2(b'\n', b'\r', &self.text[at..]).unwrap_or(self.text.len() - at),
                 b'/' if self.text[at..].starts_with(b"/*") => match memchr::memmem::find(&self.text[at + 2..], b"*/") {
@@ -227,19 +229,24 @@ impl<'t> Scanner<'t> {
     /// Takes the next word if it is a decimal number below 2^32.
     #[inline(always)]
     pub fn small_number(&mut self) -> Option<u32> {
-        let mut number = 0u64;
-        let mut length = 0;
-        while let digit @ b'0'..=b'9' = self.peek_at(length)
-            && length < 11
+        if let Some(&eight) = self.rest().first_chunk()
+            && let Some((number, length)) = digits::read(eight)
         {
-            number = number * 10 + u64::from(digit - b'0');
-            length += 1;
+            if is_word(eight[length]) {
+                return None;
+            }
+            self.advance(length);
+            return Some(number);
         }
-        if length == 0 || is_word(self.peek_at(length)) {
-            return None;
-        }
-        let number = u32::try_from(number).ok()?;
-        self.advance(length);
+        if self.peek().is_ascii_digit() { self.long_number() } else { None }
+    }
+
+    /// The same with eight digits or more, or at the end of the text.
+    #[cold]
+    fn long_number(&mut self) -> Option<u32> {
+        let word = self.peek_word();
+        let number = u32::try_from(decimal(word)?).ok()?;
+        self.advance(word.len());
         Some(number)
     }
 

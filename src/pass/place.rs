@@ -58,6 +58,7 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
     }
 }
 
+#[inline]
 fn is_movable(g: &Graph, n: Node) -> bool {
     !g.inputs(n).is_empty() && g.floats(n)
 }
@@ -65,7 +66,7 @@ fn is_movable(g: &Graph, n: Node) -> bool {
 /// Each comes after its operands.
 fn movable_nodes_in_loops(g: &Graph, dom: &Dominators, loops: &Loops) -> Vec<Node> {
     let mut placed = NodeSet::new(g);
-    let mut nodes = Vec::new();
+    let mut nodes = Vec::with_capacity(g.node_count());
     for &block in dom.cfg().blocks() {
         if loops.depth(block) > 0 {
             g.order_block(block, &mut placed, &mut nodes);

@@ -52,7 +52,7 @@ fn simplify_all(g: &mut Edit<'_>, rules: &RuleSet) {
 /// Visits the changed nodes, and their users, since a rule also looks at the operands of operands.
 fn simplify_changed(g: &mut Edit<'_>, rules: &RuleSet, changed: &[Node]) {
     let mut states = NodeMap::filled(g, State::Visited);
-    let mut sweep = Vec::new();
+    let mut sweep = Vec::with_capacity(changed.len() * 2);
     let mut add = |n: Node| {
         if g.op(n) != Op::Proj && !g.is(n, OpFlags::INERT) && states[n] == State::Visited {
             states[n] = State::Unvisited;
@@ -131,7 +131,7 @@ impl<'s> Simplifier<'s> {
         cse: Option<Cse>,
         states: NodeMap<State>,
     ) -> Simplifier<'s> {
-        let worklist = Worklist { states, next: Vec::new(), wide: Vec::new() };
+        let worklist = Worklist { states, next: Vec::with_capacity(32), wide: Vec::new() };
         Simplifier { rules, dom, cse, worklist, rewrites_left: REWRITES_PER_NODE * g.node_count() + SPARE_REWRITES }
     }
 

@@ -11,6 +11,7 @@ pub struct Operand {
 
 impl Operand {
     /// The node.
+    #[inline]
     pub fn node(self) -> Node {
         self.node
     }
@@ -41,6 +42,7 @@ impl Names {
         self.0.push(Name { text, register });
     }
 
+    #[inline]
     pub fn register(&self, text: &str) -> Option<usize> {
         self.0.iter().find(|name| name.text == text).map(|name| name.register)
     }
@@ -59,17 +61,20 @@ impl Bindings<'_> {
     }
 
     /// The node of a name.
+    #[inline]
     pub fn operand(&self, name: &str) -> Operand {
         let node = self.node(name);
         Operand { node, mode: self.g.mode(node) }
     }
 
     /// The value of a name in `Const(..)`.
+    #[inline]
     pub fn value(&self, name: &str) -> Value {
         self.g.value(self.node(name)).expect("the name matches a Const")
     }
 
     /// The comparison of a name in `Cmp[..]`.
+    #[inline]
     pub fn comparison(&self, name: &str) -> Comparison {
         self.g.comparison(self.node(name)).expect("the name matches a Cmp")
     }

@@ -73,25 +73,28 @@ pub fn merge_nearby(g: &mut Edit<'_>, dom: &Dominators, n: Node) -> bool {
     if !is_mergeable(g, n) {
         return false;
     }
-    let equals: SmallVec<[Node; 4]> = g.equal_nodes(n).filter(|&equal| is_mergeable(g, equal)).collect();
-    for equal in equals {
-        if comes_first_in_block(g, equal, n) || dom.strictly_dominates(g.block(equal), g.block(n)) {
-            return g.rewrite(CSE, n, |g| merge_equal(g, n, equal));
+    let later_and_earlier = |equal: Node| {
+        if !is_mergeable(g, equal) {
+            None
+        } else if comes_first_in_block(g, equal, n) || dom.strictly_dominates(g.block(equal), g.block(n)) {
+            Some((n, equal))
+        } else {
+            dom.strictly_dominates(g.block(n), g.block(equal)).then_some((equal, n))
         }
-        if dom.strictly_dominates(g.block(n), g.block(equal)) {
-            return g.rewrite(CSE, equal, |g| merge_equal(g, equal, n));
-        }
-    }
-    false
+    };
+    let Some((later, earlier)) = g.equal_nodes(n).find_map(later_and_earlier) else { return false };
+    g.rewrite(CSE, later, |g| merge_equal(g, later, earlier))
 }
 
 /// Does `equal` lie in the block of `n`, and may it stand for `n` there?
+#[inline]
 fn comes_first_in_block(g: &Graph, equal: Node, n: Node) -> bool {
     // Two divisions of one block may wait for different effects, and we do not know which comes first.
     g.block(equal) == g.block(n) && (!g.op(n).is_division() || g.memory_input(n) == g.memory_input(equal))
 }
 
 /// May `n` be replaced by an equal node that is computed before it?
+#[inline]
 fn is_mergeable(g: &Graph, n: Node) -> bool {
     match g.op(n) {
         Op::Phi => g.mode(n) != Mode::M,

@@ -4,10 +4,10 @@
 //! steps once for each order of its operands, which is all the backtracking there is.
 
 use super::bindings::{Bindings, Names};
-use super::form::Form;
+use super::form::{Family, Form};
 use super::rule::{Pattern, Rule};
 use super::term::Term;
-use crate::ir::{Graph, Node, Op, Value};
+use crate::ir::{Comparison, Graph, Node, Op, Value};
 
 /// The most nodes in a pattern.
 const REGISTERS: usize = 24;
@@ -36,21 +36,27 @@ enum Test {
     SameComparisonAs(usize),
 }
 
-/// What the operands of a node are like. Most rules need some feature that the node lacks, and one test of bits then
+/// What a node and its operands are like. Most rules need some feature that the node lacks, and one test of bits then
 /// saves running them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Features {
     /// A bit for the op of each operand. All ops of your own share one, since their numbers differ between programs.
     ops: u64,
-    others: u8,
+    others: u16,
 }
 
 impl Features {
     const OWN_OP: usize = 63;
     /// The two operands are one node.
-    const TWINS: u8 = 1;
+    const TWINS: u16 = 1;
+    /// The last operand is a float.
+    const FLOAT: u16 = 1 << 4;
+    const EQUAL: u16 = 1 << 5;
+    const UNEQUAL: u16 = 1 << 6;
+    const TRUNCATES: u16 = 1 << 7;
+    const EXTENDS: u16 = 1 << 8;
     /// The constants that rules name most, each with its bit.
-    const LITERALS: [(i128, u8); 3] = [(0, 2), (1, 4), (-1, 8)];
+    const LITERALS: [(i128, u16); 3] = [(0, 2), (1, 4), (-1, 8)];
 
     pub fn of_node(g: &Graph, n: Node) -> Features {
         let mut features = Features::default();
@@ -66,6 +72,32 @@ impl Features {
         if matches!(g.inputs(n), [left, right] if left == right) {
             features.others |= Features::TWINS;
         }
+        let last = g.inputs(n).last().map_or(g.mode(n), |&last| g.mode(last));
+        if last.is_float() {
+            features.others |= Features::FLOAT;
+        }
+        features.others |= match (g.op(n), g.comparison(n)) {
+            (Op::Conv, _) if g.mode(n) < last => Features::TRUNCATES,
+            (Op::Conv, _) => Features::EXTENDS,
+            (_, Some(Comparison::EQ)) => Features::EQUAL,
+            (_, Some(Comparison::NE)) => Features::UNEQUAL,
+            _ => 0,
+        };
+        features
+    }
+
+    fn of_root(form: Form, operands: &[Pattern], family: Family) -> Features {
+        let mut features = Features::of_patterns(operands);
+        if family == Family::Float {
+            features.others |= Features::FLOAT;
+        }
+        features.others |= match form {
+            Form::Trunc => Features::TRUNCATES,
+            Form::Zext | Form::Sext => Features::EXTENDS,
+            Form::Eq => Features::EQUAL,
+            Form::Ne => Features::UNEQUAL,
+            _ => 0,
+        };
         features
     }
 
@@ -119,7 +151,7 @@ pub(super) struct Matcher {
 impl Matcher {
     pub fn new(rule: Rule) -> Matcher {
         let needs = match rule.pattern {
-            Pattern::Form { operands, .. } => Features::of_patterns(operands),
+            Pattern::Form { form, operands, .. } => Features::of_root(form, operands, rule.family),
             _ => Features::default(),
         };
         let mut matcher = Matcher { rule, needs, steps: Vec::new(), names: Names::default() };

@@ -35,7 +35,7 @@ pub(super) fn simplify(g: &mut Edit<'_>, n: Node) -> bool {
         Op::Const => false,
         Op::Proj => simplify_proj(g, n),
         Op::Phi => sole_operand(g, n).is_some_and(|value| g.merge(PHI_OF_ONE_VALUE, n, value)),
-        _ => fold_constants(g, n) || simplify_operation(g, n),
+        _ => g.inputs(n).iter().all(|&input| g.is_const(input)) && fold_constants(g, n) || simplify_operation(g, n),
     }
 }
 

@@ -76,7 +76,14 @@ impl Pointer {
     /// that is a constant.
     #[inline]
     pub fn step(g: &Graph, n: Node) -> Option<(Node, Option<i64>)> {
-        if g.op(n).is(OpFlags::MOVES_POINTER) { step_back(g, n) } else { None }
+        match g.op(n) {
+            Op::Add => {
+                let (pointer, offset) = g.pointer_and_offset(n)?;
+                Some((pointer, g.offset_value(offset)))
+            }
+            op if op.is(OpFlags::MOVES_POINTER) => step_back(g, n),
+            _ => None,
+        }
     }
 
     /// The pointer so many bytes further on.
@@ -92,12 +99,9 @@ impl Pointer {
     }
 }
 
+#[inline(never)]
 fn step_back(g: &Graph, n: Node) -> Option<(Node, Option<i64>)> {
     match g.op(n) {
-        Op::Add => {
-            let (pointer, offset) = g.pointer_and_offset(n)?;
-            Some((pointer, g.offset_value(offset)))
-        }
         Op::Sub if g.mode(n).is_pointer() => {
             let ops::Sub { left, right } = g.unpack(n);
             Some((left, g.offset_value(right).map(i64::wrapping_neg)))

@@ -7,6 +7,8 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::conditions::Bound;
 use super::domain::Domain;
 use super::guards::{Guards, Site};
@@ -86,7 +88,7 @@ struct Search<'a, D> {
     estimator: Option<&'a Estimator<D>>,
     /// How many guesses this search takes for true.
     open_guesses: u32,
-    found: RefCell<Vec<Found<D>>>,
+    found: RefCell<SmallVec<[Found<D>; 8]>>,
 }
 
 impl<'a, D: Domain> Search<'a, D> {

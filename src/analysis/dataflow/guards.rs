@@ -50,6 +50,7 @@ impl Site {
     }
 
     /// The same question about `n`, asked before an [`Entered`](Site::Entered) block unless that computes `n`.
+    #[inline]
     pub(super) fn step_out(self, g: &Graph, n: Node) -> (Node, Site) {
         let Site::Entered { block, index } = self else { return (n, self) };
         let before = Site::Along(g.input(block, index));
@@ -93,6 +94,7 @@ impl Guards<'_> {
     }
 
     /// The outcome of a truth value, if a branch has tested it.
+    #[inline]
     pub fn outcome(self, test: Node) -> Option<bool> {
         self.outcome_within(test, MOST_CONNECTIVES)
     }

@@ -75,7 +75,7 @@ impl Analysis for Mentions {
     fn compute(g: &Graph) -> Mentions {
         let nodes = g.nodes_of(Op::Address);
         let mut addresses = Vec::with_capacity(nodes.len());
-        let mut calls = Vec::new();
+        let mut calls = Vec::with_capacity(nodes.len() * 2);
         for address in nodes {
             let ops::Address { entity } = g.unpack(address);
             let mut usage = Usage::empty();

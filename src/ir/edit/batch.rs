@@ -2,7 +2,7 @@
 
 use super::Edit;
 use crate::Result;
-use crate::ir::{Cause, Entity, Fork, Graph, Hooks, Program};
+use crate::ir::{Cause, Entity, Fork, Graph, Hooks, Program, Topics};
 use crate::parallel::map_in_order;
 
 /// Functions differ widely in size, so each thread needs many shares of them to even out.
@@ -57,7 +57,7 @@ impl Job {
 impl Edit<'_> {
     /// Reports a new graph with all that it holds.
     pub(super) fn tell_created(&mut self) {
-        self.tell(|hooks, g, cause| {
+        self.tell_about(Topics::all(), |hooks, g, cause| {
             hooks.graph_created(g);
             for slot in g.slots() {
                 hooks.slot_changed(g, slot, cause);

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Edit;
-use crate::ir::{Attr, Local, Mode, Node, Op, OpFlags, Slot};
+use crate::ir::{Attr, Local, Mode, Node, Op, OpFlags, Slot, Topics};
 
 impl Edit<'_> {
     /// Makes `new` operand `index` of `n`, which withdraws what `n` promises about that operand.
@@ -73,6 +73,7 @@ impl Edit<'_> {
         self.input_changed(n, last, Some(old), None);
     }
 
+    #[inline(always)]
     fn input_changed(&mut self, n: Node, index: usize, old: Option<Node>, new: Option<Node>) {
         let steers = |input: Node| match self.mode(input) {
             Mode::T => self.mode(n) == Mode::X,
@@ -80,11 +81,11 @@ impl Edit<'_> {
         };
         let of_control_flow = old.is_some_and(steers) || new.is_some_and(steers);
         self.graph.cache.note_edit(of_control_flow);
-        self.graph.changes.note(n);
+        self.graph.runs.note_change(n);
         if let Some(old) = old {
             self.note_if_unused(old);
         }
-        self.tell(|hooks, g, cause| hooks.input_changed(g, n, index, old, cause));
+        self.tell_about(Topics::EDGES, |hooks, g, cause| hooks.input_changed(g, n, index, old, cause));
     }
 
     /// Changes the attribute of `n`.
@@ -98,7 +99,7 @@ impl Edit<'_> {
         self.note_change(n);
         let old = self.attr(n);
         self.graph.data_mut(n).attr = word;
-        self.graph.changes.note(n);
+        self.graph.runs.note_change(n);
         let only_aligns = matches!((old, attr), (Attr::Access(old), Attr::Access(new)) if old.mode == new.mode);
         if !only_aligns && !matches!(self.op(n), Op::Block | Op::Proj) {
             self.withdraw_promises(n);
@@ -138,13 +139,12 @@ impl Edit<'_> {
         }
         self.note_change(n);
         let from = self.block(n);
-        self.graph.leave(n);
-        self.graph.enter(n, block, block);
+        self.graph.move_to(n, block);
         if self.mode(n) == Mode::X {
-            self.graph.changes.note(n);
+            self.graph.runs.note_change(n);
         }
         self.graph.cache.note_edit(self.mode(n) == Mode::X);
-        self.tell(|hooks, g, cause| hooks.node_moved(g, n, from, cause));
+        self.tell_about(Topics::EDGES, |hooks, g, cause| hooks.node_moved(g, n, from, cause));
         if !keeps_promises {
             self.promises_after_move(n);
         }
@@ -186,7 +186,7 @@ impl Edit<'_> {
             Mode::T if self.block(old) != self.block(new) => self.move_projs(old, self.block(new), true),
             _ => {}
         }
-        self.tell(|hooks, g, cause| hooks.node_replaced(g, old, new, cause));
+        self.tell_about(Topics::NODES, |hooks, g, cause| hooks.node_replaced(g, old, new, cause));
         self.note_replacement(old, new);
         if self.graph.move_uses(old, new, &mut self.rewriting.rewired) {
             self.graph.cache.note_edit(true);
@@ -202,6 +202,7 @@ impl Edit<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn delete(&mut self, n: Node, replacement: Option<Node>) {
         self.graph.cache.note_edit(self.mode(n).shapes_control_flow());
         self.graph.delete(n, replacement, &mut self.litter.orphans);

@@ -2,7 +2,7 @@
 
 use super::Edit;
 use crate::ir::graph::storage::{NewNode, NodeData};
-use crate::ir::{Attr, Graph, Mode, Node, Op, OpFlags, Original, Position};
+use crate::ir::{Attr, Graph, Mode, Node, Op, OpFlags, Original, Position, Topics};
 
 const ATTRIBUTE_FITS: &str = "a node has the attribute that its op takes";
 
@@ -34,19 +34,21 @@ impl Edit<'_> {
     /// The copy promises what `n` does. If it runs where `n` would not, or on other values, call
     /// [`withdraw_promises`](Self::withdraw_promises).
     pub fn copy_of(&mut self, source: &Graph, n: Node, inputs: &[Node]) -> Node {
-        self.cursor.position = source.data(n).position;
+        self.cursor.position = source.position_number(n);
         self.copy_with_current_position(source, n, inputs)
     }
 
     /// Like [`copy_of`](Self::copy_of), with another source position.
+    #[inline]
     pub fn copy_to_position(&mut self, source: &Graph, n: Node, inputs: &[Node], position: Option<Position>) -> Node {
         self.set_position(position);
         self.copy_with_current_position(source, n, inputs)
     }
 
+    #[inline]
     fn copy_with_current_position(&mut self, source: &Graph, n: Node, inputs: &[Node]) -> Node {
         let data = source.data(n);
-        let copy = self.create_copy(data, source.promise_word(n), inputs);
+        let copy = self.create_copy(data, inputs);
         self.note_copy(copy, Original { function: source.entity(), node: n });
         copy
     }
@@ -57,23 +59,24 @@ impl Edit<'_> {
             return self.misfit("operands are live");
         }
         let data = *self.data(n);
-        self.cursor.position = data.position;
-        let copy = self.create_copy(&data, self.promise_word(n), inputs);
+        self.cursor.position = self.position_number(n);
+        let copy = self.create_copy(&data, inputs);
         self.note_copy(copy, Original { function: self.entity(), node: n });
         copy
     }
 
     /// A copy needs its operands just where its original does, so they keep their promises.
     #[inline(always)]
-    fn create_copy(&mut self, original: &NodeData, promises: u32, inputs: &[Node]) -> Node {
+    fn create_copy(&mut self, original: &NodeData, inputs: &[Node]) -> Node {
         let copy = self.create_packed(original.op, original.mode, inputs, original.attr);
-        self.promises_after_copy(copy, promises);
+        self.promises_after_copy(copy, original.promised);
         copy
     }
 
     /// Reports that `copy`, which the pass has made in a way of its own, stands for `original`.
+    #[inline]
     pub fn note_copy(&mut self, copy: Node, original: Original) {
-        self.tell(|hooks, g, cause| hooks.node_copied(g, copy, original, cause));
+        self.tell_about(Topics::COPIES, |hooks, g, cause| hooks.node_copied(g, copy, original, cause));
     }
 
     /// The word that stands for an attribute, if it is of the kind that the op takes.
@@ -108,6 +111,9 @@ impl Edit<'_> {
             (Op::Cmp, &[a, b]) => self.create_common::<{ Op::Cmp.0 }, 2>(mode, [a, b], attr),
             (Op::Block, &[edge]) => self.create_common::<{ Op::Block.0 }, 1>(mode, [edge], attr),
             (Op::Cond, &[selector]) => self.create_common::<{ Op::Cond.0 }, 1>(mode, [selector], attr),
+            (Op::Conv, &[value]) => self.create_common::<{ Op::Conv.0 }, 1>(mode, [value], attr),
+            (Op::Member, &[pointer]) => self.create_common::<{ Op::Member.0 }, 1>(mode, [pointer], attr),
+            (Op::Const, []) => self.create_common::<{ Op::Const.0 }, 0>(mode, [], attr),
             (Op::Jmp, []) => self.create_common::<{ Op::Jmp.0 }, 0>(mode, [], attr),
             _ => self.create_rare(op, mode, inputs, attr),
         }
@@ -140,7 +146,7 @@ impl Edit<'_> {
                 return self.misfit("operands are live");
             }
         }
-        let is_leaf = self.context().op_info(op).flags.contains(OpFlags::LEAF);
+        let is_leaf = self.context().op_flags(op).contains(OpFlags::LEAF);
         let block = match self.home_of(op, is_leaf, inputs) {
             Ok(block) => block,
             Err(rule) => return self.misfit(rule),
@@ -161,7 +167,7 @@ impl Edit<'_> {
             self.graph.delete(n, None, &mut Vec::new());
             return self.misfit(rule);
         }
-        self.tell(|hooks, g, cause| hooks.node_created(g, n, cause));
+        self.tell_about(Topics::NODES, |hooks, g, cause| hooks.node_created(g, n, cause));
         n
     }
 

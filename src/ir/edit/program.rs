@@ -97,7 +97,7 @@ impl ProgramEdit<'_> {
         let original = std::mem::replace(&mut graph.entity, function);
         let mut g = Edit::new(&mut graph, self.program, self.hooks, self.cause);
         g.tell_created();
-        for n in g.nodes_where(|_, _| true) {
+        for n in g.live_nodes() {
             g.note_copy(n, Original { function: original, node: n });
         }
         self.program.put_graph(function, Some(Box::new(graph)));

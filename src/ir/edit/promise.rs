@@ -115,7 +115,7 @@ impl Edit<'_> {
     #[inline]
     fn write_promises(&mut self, n: Node, word: u32) {
         if self.promise_word(n) != word {
-            self.graph.set_promise_word(n, word);
+            self.graph.data_mut(n).promised = word;
             self.graph.cache.note_edit(false);
         }
     }
@@ -129,7 +129,7 @@ impl Edit<'_> {
     #[inline]
     pub(super) fn promises_after_copy(&mut self, copy: Node, word: u32) {
         if word != 0 && self.fault().is_none() {
-            self.graph.set_promise_word(copy, self.promise_word(copy) | word);
+            self.graph.data_mut(copy).promised |= word;
             self.graph.has_hoisted |= self.is_hoisted(copy);
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Edit;
-use crate::ir::{Entity, Kind, Node, View};
+use crate::ir::{Entity, Kind, Node, Topics, View};
 
 /// The name and kind of a rewrite. A plain `&'static str` converts to one of kind [`Kind::Other`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +117,7 @@ impl Rewriting<'_> {
             next: RewriteId { step: 0, function, index: 0 },
             replaced: Vec::new(),
             replacements: Vec::new(),
-            rewired: Vec::new(),
+            rewired: Vec::with_capacity(128),
         }
     }
 
@@ -200,20 +200,22 @@ impl<'a> Edit<'a> {
     }
 
     /// Reports all that the running rewrite has replaced.
+    #[inline]
     pub(super) fn tell_merged(&mut self) {
         let Rewriting { replaced, replacements, .. } = &self.rewriting;
-        if !replaced.is_empty() && !self.strays.are_undone() {
+        if !replaced.is_empty() && self.topics.contains(Topics::EDGES) {
             self.hooks.nodes_merged(View::new(self.program, self.graph), replaced, replacements, self.cause);
         }
     }
 
     /// Notes for the running rewrite that `old` is about to be replaced.
+    #[inline]
     pub(super) fn note_replacement(&mut self, old: Node, new: Node) {
-        if self.is_in_rewrite() {
+        if !self.is_in_rewrite() {
+            self.rewriting.rewired.clear();
+        } else if self.topics.contains(Topics::EDGES) {
             self.rewriting.replaced.push(old);
             self.rewriting.replacements.push(new);
-        } else {
-            self.rewriting.rewired.clear();
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::rewrite::Rewriting;
 use super::stray::Strays;
 use super::sweep::Litter;
-use crate::ir::{Cause, Graph, Hooks, Node, Op, Position, Program, Query, View};
+use crate::ir::{Cause, Graph, Hooks, Node, Op, Position, Program, Query, Topics, View};
 use crate::{Result, Violation};
 
 /// Changes a [`Graph`], to which it dereferences. Each change keeps the use-lists current, expires the analyses that
@@ -18,6 +18,8 @@ pub struct Edit<'a> {
     pub(super) graph: &'a mut Graph,
     pub(super) program: &'a Program,
     pub(super) hooks: &'a mut dyn Hooks,
+    /// The events that are reported now.
+    pub(super) topics: Topics,
     /// The running pass and rewrite.
     pub(super) cause: Cause,
     pub(super) cursor: Cursor,
@@ -66,6 +68,7 @@ impl<'a> Edit<'a> {
             rewriting: Rewriting::new(graph.entity()),
             litter: Litter::none(graph),
             trusted_epoch: graph.epoch(),
+            topics: hooks.topics(),
             graph,
             program,
             hooks,
@@ -103,8 +106,15 @@ impl<'a> Edit<'a> {
     }
 
     /// Reports an event to the observer.
+    #[inline(always)]
     pub(super) fn tell(&mut self, event: impl FnOnce(&mut dyn Hooks, View<'_>, Cause)) {
-        if !self.strays.are_undone() {
+        self.tell_about(Topics::OTHER, event);
+    }
+
+    /// The same for an event of this topic.
+    #[inline(always)]
+    pub(super) fn tell_about(&mut self, topic: Topics, event: impl FnOnce(&mut dyn Hooks, View<'_>, Cause)) {
+        if self.topics.intersects(topic) {
             event(self.hooks, View::new(self.program, self.graph), self.cause);
         }
     }
@@ -152,6 +162,7 @@ impl<'a> Edit<'a> {
     }
 
     /// Is `n` live? If not, that is a fault.
+    #[inline(always)]
     pub(super) fn check_live(&mut self, n: Node) -> bool {
         let is_live = self.is_live(n);
         if !is_live {
@@ -183,10 +194,11 @@ impl<'a> Edit<'a> {
     }
 
     /// From now on, new nodes go to the block of `n` and get its source position.
+    #[inline]
     pub fn at(&mut self, n: Node) -> &mut Self {
         if self.check_live(n) {
             let before = if self.op(n) == Op::Phi { None } else { Some(n) };
-            self.cursor = Cursor { block: self.block(n), before, position: self.data(n).position };
+            self.cursor = Cursor { block: self.block(n), before, position: self.position_number(n) };
         }
         self
     }
@@ -203,12 +215,14 @@ impl<'a> Edit<'a> {
     }
 
     /// From now on, new nodes get this source position.
+    #[inline]
     pub fn set_position(&mut self, position: Option<Position>) {
         self.cursor.position = self.number_of_position(position);
     }
 
     /// Makes room for about so many more nodes, and no more. Call it once before a large addition.
     pub fn reserve(&mut self, nodes: usize) {
-        self.graph.reserve(nodes);
+        // Real programs have about one and a half operands for each node.
+        self.graph.reserve(nodes, nodes * 3 / 2 + 8);
     }
 }

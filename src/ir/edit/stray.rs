@@ -6,7 +6,7 @@
 
 use super::sweep::Litter;
 use super::{Edit, Rewrite};
-use crate::ir::{Graph, Kind, Node};
+use crate::ir::{Graph, Kind, Node, Topics};
 
 /// The rewrite that the changes of a pass belong to if it makes them outside of [`Edit::rewrite`].
 pub const UNNAMED_EDIT: Rewrite =
@@ -31,15 +31,9 @@ pub(super) struct Checkpoint {
     rewrites_made: u32,
 }
 
-impl Strays {
-    /// Will all that happens now be undone?
-    pub fn are_undone(&self) -> bool {
-        matches!(self, Strays::Undone(_))
-    }
-}
-
 impl Edit<'_> {
     /// Each primitive calls this before it changes `subject`.
+    #[inline(always)]
     pub(super) fn note_change(&mut self, subject: Node) {
         if !self.is_in_rewrite() && !matches!(self.strays, Strays::Ignored) {
             self.begin_stray_rewrite(subject);
@@ -56,6 +50,7 @@ impl Edit<'_> {
                     rewrites_made: self.rewrites_made(),
                 };
                 self.strays = Strays::Undone(Box::new(checkpoint));
+                self.topics = Topics::empty();
             }
             Strays::NoneYet | Strays::Allowed => {
                 self.strays = Strays::Running;
@@ -66,6 +61,7 @@ impl Edit<'_> {
     }
 
     /// Ends the running stretch of such changes, if there is one.
+    #[inline(always)]
     pub(super) fn end_stray_rewrite(&mut self) {
         if matches!(self.strays, Strays::Running) {
             self.strays = Strays::Allowed;
@@ -77,6 +73,7 @@ impl Edit<'_> {
     pub(super) fn settle_strays(&mut self) {
         self.end_stray_rewrite();
         let Strays::Undone(checkpoint) = std::mem::replace(&mut self.strays, Strays::Ignored) else { return };
+        self.topics = self.hooks.topics();
         *self.graph = checkpoint.graph;
         self.litter = checkpoint.litter;
         self.rewriting.next.index = checkpoint.rewrites_made;

@@ -1,7 +1,9 @@
 //! Dropping dead nodes, and closing the gaps that they leave.
 
+use smallvec::SmallVec;
+
 use super::Edit;
-use crate::ir::{Cause, Graph, Kind, Mode, Node, Op};
+use crate::ir::{Cause, Graph, Kind, Mode, Node, Op, Topics};
 
 /// The signs of dead nodes that the edits since the last sweep have left.
 #[derive(Clone)]
@@ -18,20 +20,22 @@ pub(super) struct Litter {
 
 impl Litter {
     pub fn none(g: &Graph) -> Litter {
-        Litter { orphans: Vec::new(), first_fresh: g.id_bound(), has_lost_control: false, cleaned_at: g.epoch() }
+        Litter { orphans: Vec::with_capacity(128), first_fresh: g.id_bound(), has_lost_control: false, cleaned_at: g.epoch() }
     }
 }
 
 impl Edit<'_> {
+    #[inline(always)]
     pub(super) fn note_if_unused(&mut self, n: Node) {
         if !self.is_used(n) {
             self.litter.orphans.push(n);
         }
     }
 
+    #[inline(always)]
     fn tell_dropped(&mut self, n: Node) {
         let kind = if self.is_in_rewrite() { self.cause.kind } else { Kind::Dead };
-        self.tell(|hooks, g, cause| hooks.node_dropped(g, n, Cause { kind, ..cause }));
+        self.tell_about(Topics::NODES, |hooks, g, cause| hooks.node_dropped(g, n, Cause { kind, ..cause }));
     }
 
     /// Drops `n`, which must have no users.
@@ -92,11 +96,14 @@ impl Edit<'_> {
 
     /// Drops the values of loops that only serve each other, such as a counter that nothing reads.
     fn drop_dead_cycles(&mut self) {
-        let of_header = |header: Node| self.phis(header).filter(|&phi| self.mode(phi) != Mode::M);
-        let phis: Vec<Node> = self.loop_headers().flat_map(of_header).collect();
-        let mut cycle = Vec::new();
+        let mut phis = SmallVec::<[Node; 32]>::new();
+        for header in self.loop_headers() {
+            phis.extend(self.phis(header).filter(|&phi| self.mode(phi) != Mode::M));
+        }
         for phi in phis {
-            if self.is_live(phi) && self.is_in_dead_cycle(phi, &mut cycle) {
+            if self.is_live(phi)
+                && let Some(cycle) = self.dead_cycle_at(phi)
+            {
                 self.drop_together(&cycle);
                 self.drop_unused(|_, _| {});
             }

@@ -5,7 +5,6 @@ use std::hash::Hash;
 use super::Edit;
 #[cfg(doc)]
 use crate::ir::Graph;
-use crate::ir::graph::changes::Changes;
 use crate::ir::{Mode, Node, Op, OpFlags, Order, Walk};
 
 impl Edit<'_> {
@@ -16,13 +15,12 @@ impl Edit<'_> {
 
     /// Marks this moment for [`Graph::changed_since`]. The key is the pass's name, with whatever decides what it does.
     pub fn bookmark(&mut self, key: impl Hash) {
-        let id_bound = self.id_bound();
-        self.graph.changes.bookmark(key, id_bound);
+        self.graph.runs.bookmark(key);
     }
 
     /// Forgets all bookmarks, as a pipeline does before its first pass.
     pub fn forget_bookmarks(&mut self) {
-        self.graph.changes = Changes::default();
+        self.graph.runs.forget_bookmarks();
     }
 
     /// See [`Graph::depth_first`].
@@ -35,6 +33,12 @@ impl Edit<'_> {
     pub fn walk_op(&mut self, op: Op) -> Vec<Node> {
         self.note_walk(Walk::Graph);
         self.nodes_of(op)
+    }
+
+    /// See [`Graph::nodes_of_any`].
+    pub fn walk_ops(&mut self, ops: &[Op]) -> Vec<Node> {
+        self.note_walk(Walk::Graph);
+        self.nodes_of_any(ops)
     }
 
     /// See [`Graph::nodes_of_class`].

@@ -7,6 +7,21 @@ use crate::ir::{
     Slot, View, Walk,
 };
 
+bitflags::bitflags! {
+    /// Groups of events, for [`Hooks::topics`].
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Topics: u8 {
+        /// `node_created`, `node_replaced` and `node_dropped`.
+        const NODES = 1;
+        /// `input_changed`, `node_moved` and `nodes_merged`.
+        const EDGES = 1 << 1;
+        /// `node_copied`.
+        const COPIES = 1 << 2;
+        /// All other events.
+        const OTHER = 1 << 3;
+    }
+}
+
 trait SendHooks: Hooks + Any + Send {}
 
 impl<H: Hooks + Any + Send> SendHooks for H {}
@@ -41,6 +56,12 @@ macro_rules! events {
         #[allow(unused_variables)]
         pub trait Hooks {
             $($(#[$doc])* fn $event(&mut self, $($arg: $ty),*) { $(self.$plain($($part),*))? })*
+
+            /// The events that it needs; by default, all. A run is faster if it may leave the others out. They still come
+            /// if another observer needs them.
+            fn topics(&self) -> Topics {
+                Topics::all()
+            }
 
             /// A fresh observer for a few functions, so that functions can be worked on in parallel. With `None`, the
             /// default, the run is serial and every event comes to `self`.
@@ -153,6 +174,10 @@ events! {
 }
 
 impl Hooks for () {
+    fn topics(&self) -> Topics {
+        Topics::empty()
+    }
+
     fn fork(&self) -> Option<Fork> {
         Some(Fork::new(()))
     }
@@ -160,6 +185,10 @@ impl Hooks for () {
 
 impl Hooks for Fork {
     pass_on!(|this, send| send(&mut *this.0));
+
+    fn topics(&self) -> Topics {
+        self.0.topics()
+    }
 }
 
 macro_rules! pointers {
@@ -170,6 +199,10 @@ macro_rules! pointers {
     )*};
     (@methods) => {
         pass_on!(|this, send| send(&mut **this));
+
+        fn topics(&self) -> Topics {
+            (**self).topics()
+        }
 
         fn fork(&self) -> Option<Fork> {
             (**self).fork()
@@ -196,6 +229,10 @@ impl<H: Hooks> Hooks for Option<H> {
         send(observer);
     });
 
+    fn topics(&self) -> Topics {
+        self.as_ref().map_or(Topics::empty(), H::topics)
+    }
+
     fn fork(&self) -> Option<Fork> {
         match self {
             Some(observer) => observer.fork(),
@@ -215,6 +252,10 @@ impl<H: Hooks> Hooks for Vec<H> {
         send(observer);
     });
 
+    fn topics(&self) -> Topics {
+        self.iter().map(H::topics).collect()
+    }
+
     fn fork(&self) -> Option<Fork> {
         let forks: Vec<Fork> = self.iter().map(H::fork).collect::<Option<_>>()?;
         Some(Fork::new(forks))
@@ -232,6 +273,10 @@ macro_rules! tuples {
     ($(($($H:ident $index:tt),*))*) => {$(
         impl<$($H: Hooks),*> Hooks for ($($H,)*) {
             pass_on!(|this, send| { $(send(&mut this.$index);)* });
+
+            fn topics(&self) -> Topics {
+                $(self.$index.topics())|*
+            }
 
             fn fork(&self) -> Option<Fork> {
                 Some(Fork::new(vec![$(self.$index.fork()?),*]))

@@ -1,6 +1,6 @@
 //! Analyses that a graph computes on demand and that edits expire.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Graph, View};
@@ -69,6 +69,8 @@ struct Answered<Q: Query> {
 }
 
 struct Entry {
+    /// The type of `result`.
+    kind: TypeId,
     depends: Depends,
     epoch: u64,
     /// An [`Analysis`] or an [`Answered`].
@@ -87,6 +89,7 @@ pub(in crate::ir) struct Cache {
 }
 
 impl Cache {
+    #[inline(always)]
     pub fn note_edit(&mut self, of_control_flow: bool) {
         self.edits += 1;
         self.control_edits += u64::from(of_control_flow);
@@ -102,7 +105,7 @@ impl Cache {
     }
 
     pub fn drop_expired(&self) {
-        drop(self.current());
+        self.lock().retain(|entry| entry.epoch == self.epoch(entry.depends));
     }
 
     fn epoch(&self, depends: Depends) -> u64 {
@@ -112,11 +115,8 @@ impl Cache {
         }
     }
 
-    /// The entries that still hold.
-    fn current(&self) -> MutexGuard<'_, Vec<Entry>> {
-        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-        entries.retain(|entry| entry.epoch == self.epoch(entry.depends));
-        entries
+    fn lock(&self) -> MutexGuard<'_, Vec<Entry>> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The result of type `T` that `is_wanted`. No lock is held while one is computed, so analyses can ask for others.
@@ -126,15 +126,18 @@ impl Cache {
         is_wanted: impl Fn(&T) -> bool,
         compute: impl FnOnce() -> T,
     ) -> Arc<T> {
-        for entry in self.current().iter() {
+        let epoch = self.epoch(depends);
+        for entry in self.lock().iter().filter(|entry| entry.kind == TypeId::of::<T>() && entry.epoch == epoch) {
             if entry.result.downcast_ref().is_some_and(&is_wanted)
                 && let Ok(known) = Arc::clone(&entry.result).downcast()
             {
                 return known;
             }
         }
+        // The new result can then have the memory of the old one, which is still in the processor's cache.
+        self.drop_expired();
         let result = Arc::new(compute());
-        self.current().push(Entry { depends, epoch: self.epoch(depends), result: result.clone() });
+        self.lock().push(Entry { kind: TypeId::of::<T>(), depends, epoch, result: result.clone() });
         result
     }
 }

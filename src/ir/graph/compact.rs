@@ -1,64 +1,54 @@
 //! Renumbering the nodes of a graph without gaps.
 
-use super::select::OpSet;
-use super::storage::{NO_USE, NodeData, Siblings};
-use super::{Graph, Node, NodeMap, ValueNumbers};
+use super::storage::{NO_USE, NodeData, Use};
+use super::{Graph, Node, NodeMap};
 
 impl Graph {
     /// Renumbers the live nodes in their order, under a new tag, and gives the new handle for each old one.
     pub(in crate::ir) fn compact(&mut self) -> NodeMap<Option<Node>> {
-        let live = self.nodes_where(|_, _| true);
-        let mut to = Graph {
-            cx: self.cx.clone(),
-            tag: self.tag.next(),
-            nodes: Vec::new(),
-            siblings: Vec::new(),
-            inputs: Vec::new(),
-            uses: Vec::new(),
-            ops_made: OpSet::default(),
-            blocks_made: Vec::new(),
-            promised: Vec::new(),
-            frame: std::mem::take(&mut self.frame),
-            leaves: ValueNumbers::with_capacity(self.live / 8),
-            repeats_leaves: false,
-            cache: self.cache.clone(),
-            changes: self.changes.compacted(&live),
-            ..*self
-        };
-        // Later passes add a few nodes.
-        to.reserve(self.live + self.live / 16);
-
+        let live = self.live_nodes();
+        let tag = self.tag.next();
         let mut new_handles = NodeMap::new(self);
-        for &n in &live {
-            new_handles[n] = Some(to.handle(to.nodes.len()));
-            to.ops_made.insert(self.op(n));
-            to.nodes.push(NodeData { first_use: NO_USE, ..*self.data(n) });
+        for (index, &n) in live.iter().enumerate() {
+            new_handles[n] = Some(tag.handle(index));
+        }
+        let by_index = new_handles.by_index();
+        let renumbered = |n: Node| by_index.get(n.index()).copied().flatten().unwrap_or(Node::NONE);
+
+        // Later passes add a few nodes.
+        let with_room = |count: usize| count + count / 16;
+        let mut nodes = Vec::with_capacity(with_room(live.len()));
+        let mut operands = 0;
+        nodes.extend(live.iter().map(|&n| {
+            let data = self.nodes[n.index()];
+            let first_input = operands;
+            operands += data.arity;
+            let [block, previous, next] = [data.block, data.previous, data.next].map(renumbered);
+            NodeData { block, first_input, first_use: NO_USE, previous, next, ..data }
+        }));
+        let operands = operands as usize;
+        let old_nodes = std::mem::replace(&mut self.nodes, nodes);
+        let old_inputs = std::mem::replace(&mut self.inputs, Vec::with_capacity(with_room(operands)));
+        self.inputs.resize(operands, Node::NONE);
+        self.uses = Vec::with_capacity(with_room(operands));
+        self.uses.resize(operands, Use { user: Node::NONE, previous: NO_USE, next: NO_USE });
+
+        let mut links = self.links();
+        let mut at = 0;
+        for (index, &n) in live.iter().enumerate() {
+            for &input in &old_inputs[old_nodes[n.index()].inputs()] {
+                links.link(tag.handle(index), at, renumbered(input));
+                at += 1;
+            }
         }
 
-        let renumbered = |n: Node| new_handles[n].unwrap_or(Node::NONE);
-        to.blocks_made = self.blocks_made.iter().filter_map(|&block| new_handles[block]).collect();
-        if !self.promised.is_empty() {
-            to.promised.reserve_exact(to.nodes.capacity());
-            to.promised.extend(live.iter().map(|&n| self.promise_word(n)));
-        }
-        for n in live {
-            let copy = renumbered(n);
-            let Siblings { previous, next } = self.siblings[n.index()];
-            to.siblings.push(Siblings { previous: renumbered(previous), next: renumbered(next) });
-            let first_input = to.inputs.len() as u32;
-            let data = to.data_mut(copy);
-            data.block = renumbered(data.block);
-            data.first_input = first_input;
-            for &input in self.inputs(n) {
-                to.push_use(copy, renumbered(input));
-            }
-            if self.inputs(n).is_empty() && self.is_leaf(n) {
-                to.remember_leaf(copy);
-            }
-        }
-        to.cache.note_edit(true);
-        to.cache.note_sweep();
-        *self = to;
+        self.positions = live.iter().map_while(|n| self.positions.get(n.index()).copied()).collect();
+        self.runs = self.runs.compacted(&live);
+        self.tag = tag;
+        self.renumber_leaves(&new_handles);
+        self.cache.note_edit(true);
+        self.cache.drop_expired();
+        self.cache.note_sweep();
         new_handles
     }
 }

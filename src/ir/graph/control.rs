@@ -4,28 +4,16 @@ use crate::ir::{Graph, Mode, Node, Op, OpFlags};
 
 impl Graph {
     /// The Phis of a block.
+    #[inline]
     pub fn phis(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
         self.members(block).take_while(|&n| self.op(n) == Op::Phi)
     }
 
     /// The node that ends a block: a Jmp, Cond, Switch, Return and so on, or a Call with control Projs.
+    #[inline]
     pub fn terminator(&self, block: Node) -> Option<Node> {
-        if self.op(block) != Op::Block {
-            return None;
-        }
-        let mut n = self.siblings[block.index()].previous;
-        while n != block {
-            let data = &self.nodes[n.index()];
-            if data.mode == Mode::X && data.op != Op::Bad {
-                return Some(if data.op == Op::Proj {
-                    self.producer(self.inputs[data.first_input as usize])
-                } else {
-                    n
-                });
-            }
-            n = self.siblings[n.index()].previous;
-        }
-        None
+        let last = self.members_backwards(block).find(|&n| self.mode(n) == Mode::X && self.op(n) != Op::Bad)?;
+        Some(self.producer(last))
     }
 
     /// Does this tuple end its block? Its results then exist only in the block's successors.
@@ -48,11 +36,13 @@ impl Graph {
     }
 
     /// The block that a control edge enters, and the index of the edge among its predecessors.
+    #[inline]
     pub fn target(&self, edge: Node) -> Option<(Node, usize)> {
         self.uses(edge).find(|&(user, _)| self.op(user) == Op::Block)
     }
 
     /// The block that predecessor `index` of `block` comes from; `None` if it is Bad.
+    #[inline]
     pub fn predecessor(&self, block: Node, index: usize) -> Option<Node> {
         let edge = self.input(block, index);
         (self.op(edge) != Op::Bad).then(|| self.block(edge))
@@ -74,6 +64,7 @@ impl Graph {
 
     /// Does End keep this block alive? Every cycle of control flow passes such a block, as the verifier checks. A block
     /// may stay kept for a while after its loop is gone; [`Loops`](crate::analysis::Loops) has the exact answer.
+    #[inline]
     pub fn is_loop_header(&self, block: Node) -> bool {
         // Only End can have a Block as an operand.
         self.is_used(block)

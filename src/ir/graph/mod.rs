@@ -3,7 +3,6 @@
 //! [`Graph`] is defined in `read`, and laid out as `storage` says. Nothing public here changes one.
 
 mod cache;
-pub(super) mod changes;
 mod compact;
 mod control;
 mod node;
@@ -12,6 +11,7 @@ pub(super) mod promises;
 mod query;
 mod reach;
 mod read;
+mod runs;
 mod select;
 pub(super) mod storage;
 mod view;

@@ -129,6 +129,11 @@ impl<T: Clone> NodeMap<T> {
 }
 
 impl<T> NodeMap<T> {
+    /// The values of the nodes that it has room for.
+    pub(super) fn by_index(&self) -> &[T] {
+        &self.values
+    }
+
     #[inline]
     fn check_tag(&self, n: Node) {
         if self.tag != Tag::NONE && self.tag.place(n) != n.index() {

@@ -2,8 +2,9 @@
 
 use hashbrown::HashTable;
 
+use super::storage::NodeData;
 use crate::ir::ops::Division;
-use crate::ir::{Graph, Mode, Node, Op, OpFlags, spread};
+use crate::ir::{Graph, Mode, Node, NodeMap, Op, OpFlags, spread};
 
 /// A table of nodes by op, mode, attribute and operands.
 ///
@@ -36,7 +37,18 @@ fn mix(hash: u64, word: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+#[inline(always)]
+fn is_leaf_with(data: &NodeData, op: Op, mode: Mode, attr: u64) -> bool {
+    data.attr == attr && data.op == op && data.mode == mode
+}
+
 impl<'g> Key<'g> {
+    #[inline(always)]
+    fn of_leaf(op: Op, mode: Mode, attr: u64) -> Key<'g> {
+        Key { op, mode, detail: attr, inputs: &[] }
+    }
+
+    #[inline(always)]
     fn of(g: &'g Graph, n: Node) -> Key<'g> {
         let data = g.data(n);
         let first = if data.op.is_division() { Division::DIVIDEND } else { 0 };
@@ -44,12 +56,15 @@ impl<'g> Key<'g> {
         Key { op: data.op, mode: data.mode, detail, inputs: &g.inputs(n)[first..] }
     }
 
+    #[inline(always)]
     fn hash(&self) -> u32 {
         // A sum does not depend on the order of the operands.
-        let mut operands = 0u64;
-        for input in self.inputs {
-            operands = operands.wrapping_add(mix(1 << 40, input.raw().into()));
-        }
+        let of_operand = |input: Node| mix(1 << 40, input.raw().into());
+        let operands = match *self.inputs {
+            [only] => of_operand(only),
+            [left, right] => of_operand(left).wrapping_add(of_operand(right)),
+            _ => self.inputs.iter().fold(0, |sum: u64, &input| sum.wrapping_add(of_operand(input))),
+        };
         let kind = u64::from(self.op.0) << 48 | u64::from(self.mode.0) << 32;
         mix(mix(self.detail, kind), operands) as u32
     }
@@ -62,6 +77,7 @@ impl<'g> Key<'g> {
         }
         match (self.inputs, other.inputs) {
             (&[a, b], &[c, d]) if a == d && b == c && g.is(n, OpFlags::COMMUTATIVE) => true,
+            (&[a, b], &[c, d]) => a == c && b == d,
             (ours, theirs) => ours.iter().eq(theirs),
         }
     }
@@ -76,6 +92,7 @@ impl ValueNumbers {
     /// The node that stands for everything that computes the same as `n`; `n` itself if it is the first. Assign to
     /// the result to make another the representative. Blocks are not compared, except that of a Phi, and neither is
     /// the memory operand of a division.
+    #[inline]
     pub fn representative(&mut self, g: &Graph, n: Node) -> &mut Node {
         let key = Key::of(g, n);
         let hash = key.hash();
@@ -91,26 +108,41 @@ const MOST_USERS: usize = 48;
 impl Graph {
     /// Other nodes that compute the same as `n`, as [`ValueNumbers`] compares them. This needs no table: it looks among
     /// the users of an operand. So it may miss some where that operand has very many.
+    #[inline]
     pub fn equal_nodes(&self, n: Node) -> impl Iterator<Item = Node> + '_ {
         let key = Key::of(self, n);
+        let own = self.data(n);
         let operand = key.inputs.iter().copied().find(|&input| !self.is_leaf(input)).or(key.inputs.first().copied());
-        let users = operand.into_iter().flat_map(|operand| self.users(operand).take(MOST_USERS));
-        users.filter(move |&user| user != n && self.op(user) == key.op && key.describes(self, user))
+        let users = self.users(operand.unwrap_or(n)).take(if operand.is_some() { MOST_USERS } else { 0 });
+        let is_alike = move |user: Node| self.op(user) == own.op && self.data(user).attr == own.attr;
+        users.filter(move |&user| user != n && is_alike(user) && key.describes(self, user))
     }
 
     /// The leaf of this op, mode and packed attribute, if the graph has one.
+    #[inline]
     pub(in crate::ir) fn find_leaf(&self, op: Op, mode: Mode, attr: u64) -> Option<Node> {
-        let key = Key { op, mode, detail: attr, inputs: &[] };
-        let hash = key.hash();
-        let is_same = |entry: &Entry| entry.hash == hash && key.describes(self, entry.node);
+        let hash = Key::of_leaf(op, mode, attr).hash();
+        let is_same = |entry: &Entry| entry.hash == hash && is_leaf_with(self.data(entry.node), op, mode, attr);
         Some(self.leaves.entries.find(spread(hash), is_same)?.node)
     }
 
     /// Lets later requests for the same constant find the leaf `n`.
     pub(in crate::ir) fn remember_leaf(&mut self, n: Node) {
-        let mut leaves = std::mem::take(&mut self.leaves);
-        self.repeats_leaves |= *leaves.representative(self, n) != n;
-        self.leaves = leaves;
+        let NodeData { op, mode, attr, .. } = *self.data(n);
+        let hash = Key::of_leaf(op, mode, attr).hash();
+        let is_same = |entry: &Entry| entry.hash == hash && is_leaf_with(&self.nodes[entry.node.index()], op, mode, attr);
+        let entry = self.leaves.entries.entry(spread(hash), is_same, |entry| spread(entry.hash));
+        self.repeats_leaves |= entry.or_insert(Entry { hash, node: n }).get().node != n;
+    }
+
+    /// Makes the table of leaves fit the graph after a compaction.
+    pub(super) fn renumber_leaves(&mut self, new_handles: &NodeMap<Option<Node>>) {
+        self.leaves.entries.retain(|entry| new_handles[entry.node].map(|new| entry.node = new).is_some());
+        if std::mem::take(&mut self.repeats_leaves) {
+            for leaf in self.nodes_of_class(OpFlags::LEAF) {
+                self.remember_leaf(leaf);
+            }
+        }
     }
 
     /// May two leaves, such as Consts, be equal? They never are if all come from [`Edit::leaf`](crate::ir::Edit::leaf).

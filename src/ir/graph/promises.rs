@@ -82,19 +82,7 @@ impl Holds {
 impl Graph {
     #[inline]
     pub(in crate::ir) fn promise_word(&self, n: Node) -> u32 {
-        self.promised.get(n.index()).copied().unwrap_or(0)
-    }
-
-    /// The table grows only when a promise is made, so that making a node costs nothing here.
-    #[inline]
-    pub(in crate::ir) fn set_promise_word(&mut self, n: Node, word: u32) {
-        if let Some(place) = self.promised.get_mut(n.index()) {
-            *place = word;
-        } else if word != 0 {
-            self.promised.reserve_exact(self.nodes.capacity() - self.promised.len());
-            self.promised.resize(self.nodes.capacity(), 0);
-            self.promised[n.index()] = word;
-        }
+        self.data(n).promised
     }
 
     /// The word of `n` if it holds this kind of promises, and else 0.
@@ -131,7 +119,7 @@ impl Graph {
 
     /// The nodes that may promise something, by index.
     pub fn nodes_with_promises(&self) -> impl Iterator<Item = Node> + '_ {
-        self.promised.iter().enumerate().filter(|&(_, &word)| word != 0).filter_map(|(index, _)| self.node(index))
+        self.nodes.iter().enumerate().filter(|(_, data)| data.promised != 0).filter_map(|(index, _)| self.node(index))
     }
 
     #[inline]

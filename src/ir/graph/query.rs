@@ -36,7 +36,7 @@ impl Graph {
     /// Does the op of `n` have one of these flags?
     #[inline]
     pub fn is(&self, n: Node, class: OpFlags) -> bool {
-        self.info(n).flags.intersects(class)
+        self.cx.op_flags(self.op(n)).intersects(class)
     }
 
     /// The attribute of `n`, if its op is `op`. Unlike a view, this does not look at the operands.
@@ -106,6 +106,7 @@ impl Graph {
     }
 
     /// What a Cmp tests.
+    #[inline]
     pub fn comparison(&self, n: Node) -> Option<Comparison> {
         self.attribute(n, Op::Cmp)
     }
@@ -154,18 +155,23 @@ impl Graph {
     /// The node itself, or for a Proj the node whose tuple it reads.
     #[inline]
     pub fn producer(&self, mut n: Node) -> Node {
-        while let Some(ops::Proj { tuple, .. }) = self.parts(n) {
-            n = tuple;
+        loop {
+            let data = self.data(n);
+            if data.op != Op::Proj {
+                return n;
+            }
+            n = self.inputs[data.first_input as usize];
         }
-        n
     }
 
     /// Is `n` the Proj of Start that has this number?
+    #[inline]
     pub fn is_from_start(&self, n: Node, number: u32) -> bool {
         self.parts(n).is_some_and(|proj: ops::Proj| proj.number == number && proj.tuple == self.start())
     }
 
     /// The index of the parameter, if this node is an argument of the function.
+    #[inline]
     pub fn parameter(&self, n: Node) -> Option<u32> {
         let ops::Proj { tuple, number } = self.parts(n)?;
         self.is_from_start(tuple, proj::ARGUMENTS).then_some(number)
@@ -208,6 +214,7 @@ impl Graph {
     }
 
     /// The arguments of a Call.
+    #[inline]
     pub fn args(&self, call: Node) -> &[Node] {
         &self.inputs(call)[ops::Call::ARGUMENTS..]
     }
@@ -226,7 +233,7 @@ impl Graph {
     /// Does the node depend on its operands alone and never trap, so that it may be merged and moved?
     #[inline]
     pub fn floats(&self, n: Node) -> bool {
-        let flags = self.info(n).flags;
+        let flags = self.cx.op_flags(self.op(n));
         flags.contains(OpFlags::PURE) || flags.contains(OpFlags::SOMETIMES_PURE) && self.is_pure_here(n)
     }
 

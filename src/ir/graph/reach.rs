@@ -1,27 +1,12 @@
 //! Finding the nodes that End does not reach.
 
 use super::{Graph, Node, NodeSet};
+use crate::ir::Op;
 
 /// The most nodes that the search from one Phi looks at.
 const MOST_SEEN: usize = 32;
-
-/// A breadth-first search whose queue keeps every node that was reached.
-struct Search<'s> {
-    /// By index, whether a node was reached.
-    is_reached: &'s mut [bool],
-    queue: Vec<Node>,
-    length: usize,
-}
-
-impl Search<'_> {
-    /// A node is always written to the queue, and stays there only if it is new. That spares the processor a branch
-    /// which it would often guess wrongly.
-    fn reach(&mut self, n: Node) {
-        let is_new = !std::mem::replace(&mut self.is_reached[n.index()], true);
-        self.queue[self.length] = n;
-        self.length += usize::from(is_new);
-    }
-}
+/// The most nodes on the one path that is tried before it.
+const MOST_STEPS: usize = 8;
 
 impl Graph {
     /// The nodes that End reaches through operands and blocks, and Start.
@@ -41,38 +26,50 @@ impl Graph {
     }
 
     /// Puts the reachable nodes into an empty set, and says how many they are.
+    ///
+    /// Most operands are older than their users, so one sweep from the newest node to the oldest finds nearly all.
     fn mark(&self, reached: &mut NodeSet) -> usize {
-        let queue = vec![self.end(); self.node_count() + 1];
-        let mut search = Search { is_reached: reached.flags_mut(self), queue, length: 0 };
+        let nodes = &self.nodes[..];
+        let is_reached = &mut reached.flags_mut(self)[..nodes.len()];
         for anchor in self.anchors() {
-            search.reach(anchor);
+            is_reached[anchor.index()] = true;
         }
-        let mut done = 0;
-        while done < search.length {
-            let n = search.queue[done];
-            let ([first, second], rest) = self.leading_inputs(n);
-            search.reach(self.block(n));
-            search.reach(first);
-            search.reach(second);
-            for &input in rest {
-                search.reach(input);
+        let mut count = 0;
+        // The nodes that were reached after the sweep had passed them.
+        let mut late = Vec::with_capacity(64);
+        for swept in (0..nodes.len()).rev() {
+            let mut next = is_reached[swept].then_some(swept);
+            while let Some(index) = next {
+                let mut reach = |n: Node| {
+                    let is_new = !std::mem::replace(&mut is_reached[n.index()], true);
+                    if is_new & (n.index() > swept) {
+                        late.push(n.index());
+                    }
+                };
+                reach(nodes[index].block);
+                for &input in &self.inputs[nodes[index].inputs()] {
+                    reach(input);
+                }
+                count += 1;
+                next = late.pop();
             }
-            done += 1;
         }
-        search.length
+        count
     }
 
-    /// Does a short search along users show that the nodes which `phi` leads to only serve each other? They are then
-    /// in `seen`, with `phi` itself.
-    pub(in crate::ir) fn is_in_dead_cycle(&self, phi: Node, seen: &mut Vec<Node>) -> bool {
-        seen.clear();
+    /// The nodes that `phi` leads to, with itself, if a short search along users shows that they only serve each other.
+    pub(in crate::ir) fn dead_cycle_at(&self, phi: Node) -> Option<Vec<Node>> {
+        if self.soon_reaches_effect(phi) {
+            return None;
+        }
+        let mut seen = Vec::with_capacity(MOST_SEEN);
         seen.push(phi);
         let mut next = 0;
         let mut uses_left = 4 * MOST_SEEN;
         while let Some(&n) = seen.get(next) {
             for user in self.users(n) {
                 if uses_left == 0 || seen.len() == MOST_SEEN || self.is_effect_or_control(user) {
-                    return false;
+                    return None;
                 }
                 uses_left -= 1;
                 if !seen.contains(&user) {
@@ -81,9 +78,23 @@ impl Graph {
             }
             next += 1;
         }
-        true
+        Some(seen)
     }
 
+    /// Follows one user after another, and a Phi only if there is no other. That settles most cases without a search.
+    fn soon_reaches_effect(&self, mut n: Node) -> bool {
+        for _ in 0..MOST_STEPS {
+            let mut users = self.users(n);
+            let Some(first) = users.next() else { return false };
+            n = if self.op(first) == Op::Phi { users.next().unwrap_or(first) } else { first };
+            if self.is_effect_or_control(n) {
+                return true;
+            }
+        }
+        false
+    }
+
+    #[inline]
     fn is_effect_or_control(&self, n: Node) -> bool {
         !self.mode(n).is_data() && !self.floats(n) && !self.op(n).is_division()
     }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use slotmap::Key;
 
 use super::cache::Cache;
-use super::changes::Changes;
 use super::node::{INDEX_BITS, Tag, stale_handle};
-use super::select::OpSet;
-use super::storage::{NO_USE, NewNode, NodeData, Siblings, Use};
+use super::runs::Runs;
+use super::storage::{NO_USE, NewNode, NodeData, Use};
 use crate::ir::{
     Attr, AttrKind, CallFlags, Context, Entity, Mode, Node, Op, OpInfo, Position, Sig, Signature, Text, Type,
     ValueNumbers,
@@ -50,20 +49,15 @@ pub struct Graph {
     pub(in crate::ir) signature: Sig,
     pub(in crate::ir) tag: Tag,
     pub(in crate::ir) nodes: Vec<NodeData>,
-    /// For each node, its neighbours in the ring of its block.
-    pub(in crate::ir) siblings: Vec<Siblings>,
+    pub(in crate::ir) runs: Runs,
+    /// For each node, one more than the number of its interned position. With 0, and past the end, it has none.
+    pub(in crate::ir) positions: Vec<u32>,
     /// The operands of all nodes; each node owns a range, and `Node::NONE` fills the gaps.
     pub(in crate::ir) inputs: Vec<Node>,
     /// For each place in `inputs`, its link in the use-list of the operand.
     pub(in crate::ir) uses: Vec<Use>,
     /// The number of nodes that were not deleted.
     pub(in crate::ir) live: usize,
-    /// The ops of the nodes, those that were deleted since the last compaction included.
-    pub(in crate::ir) ops_made: OpSet,
-    /// The Blocks by index, those that were deleted since the last compaction included.
-    pub(in crate::ir) blocks_made: Vec<Node>,
-    /// For each node, the word of its promises. Nodes past the end have none.
-    pub(in crate::ir) promised: Vec<u32>,
     /// Some node may be [hoisted](Self::is_hoisted).
     pub(in crate::ir) has_hoisted: bool,
     pub(in crate::ir) frame: Vec<Local>,
@@ -72,7 +66,6 @@ pub struct Graph {
     pub(in crate::ir) repeats_leaves: bool,
     pub(in crate::ir) is_vouched_for: bool,
     pub(in crate::ir) cache: Cache,
-    pub(in crate::ir) changes: Changes,
 }
 
 /// Every graph begins with the start block, the end block, Start and End, and keeps them.
@@ -89,20 +82,17 @@ impl Graph {
             signature,
             tag: Tag::from_seed(entity.data().as_ffi() as u32),
             nodes: Vec::new(),
-            siblings: Vec::new(),
+            runs: Runs::default(),
+            positions: Vec::new(),
             inputs: Vec::new(),
             uses: Vec::new(),
             live: 0,
-            ops_made: OpSet::default(),
-            blocks_made: Vec::new(),
-            promised: Vec::new(),
             has_hoisted: false,
             frame: Vec::new(),
             leaves: ValueNumbers::default(),
             repeats_leaves: false,
             is_vouched_for: false,
             cache: Cache::default(),
-            changes: Changes::default(),
         };
         let anchor = |op, mode, block| NewNode { op, mode, attr: 0, position: 0, block, before: block };
         g.push_node(anchor(Op::Block, Mode::BB, g.start_block()), &[]);
@@ -279,15 +269,23 @@ impl Graph {
     }
 
     /// Where in the source code the node comes from, if the input had debug information.
+    #[inline]
     pub fn position(&self, n: Node) -> Option<Position> {
-        self.position_of_number(self.data(n).position)
+        self.position_of_number(self.position_number(n))
+    }
+
+    #[inline(always)]
+    pub(in crate::ir) fn position_number(&self, n: Node) -> u32 {
+        self.positions.get(self.tag.place(n)).copied().unwrap_or(0)
     }
 
     /// A node stores its position as one more than the number of the interned one, or as 0 if it has none.
+    #[inline]
     pub(in crate::ir) fn number_of_position(&self, position: Option<Position>) -> u32 {
         position.map_or(0, |position| self.cx.positions.intern(position) + 1)
     }
 
+    #[inline]
     pub(in crate::ir) fn position_of_number(&self, number: u32) -> Option<Position> {
         Some(*self.cx.positions.get(number.checked_sub(1)?))
     }
@@ -351,23 +349,27 @@ impl Graph {
     /// The nodes that lie in a block, without the block itself: Phis first, then the others mostly after their operands.
     #[inline]
     pub fn members(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
-        self.ring(block, |siblings| siblings.next)
+        self.ring(block, |data| data.next)
     }
 
     /// The members of a block, the last first.
     #[inline]
     pub fn members_backwards(&self, block: Node) -> impl Iterator<Item = Node> + '_ {
-        self.ring(block, |siblings| siblings.previous)
+        self.ring(block, |data| data.previous)
     }
 
     /// Goes once round the ring that a block forms with its members. Any other node has no members.
     #[inline]
-    fn ring(&self, block: Node, step: impl Fn(Siblings) -> Node + 'static) -> impl Iterator<Item = Node> {
-        let is_block = self.op(block) == Op::Block;
-        let mut at = block;
+    fn ring(&self, block: Node, step: impl Fn(&NodeData) -> Node + 'static) -> impl Iterator<Item = Node> {
+        let head = self.data(block);
+        let mut next = if head.op == Op::Block { step(head) } else { block };
         std::iter::from_fn(move || {
-            at = step(self.siblings[at.index()]);
-            (at != block && is_block).then_some(at)
+            let n = next;
+            if n == block {
+                return None;
+            }
+            next = step(self.data(n));
+            Some(n)
         })
     }
 

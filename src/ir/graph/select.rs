@@ -1,7 +1,4 @@
 //! Picking out the nodes of some ops.
-//!
-//! Passes do this all the time, and whether one node is wanted is hard for a processor to guess. So the public loops
-//! have no branch that depends on a single node, which makes them several times as fast as filtering [`Graph::nodes`].
 
 use std::ops::Range;
 
@@ -9,80 +6,30 @@ use super::storage::{NO_USE, NodeData};
 use super::{Graph, Node};
 use crate::ir::{Mode, Op, OpFlags};
 
-/// A set of ops, in which all registered ops count as one.
-#[derive(Clone, Copy, Default)]
-pub(in crate::ir) struct OpSet(u64);
-
-const _: () = assert!(Op::BUILT_IN <= OpSet::REGISTERED);
-
-impl OpSet {
-    /// The bit of the registered ops.
-    const REGISTERED: usize = 63;
-
-    pub fn insert(&mut self, op: Op) {
-        self.0 |= 1 << op.index().min(OpSet::REGISTERED);
-    }
-
-    fn contains(self, op: Op) -> bool {
-        self.0 >> op.index().min(OpSet::REGISTERED) & 1 != 0
-    }
-
-    /// The ops of this set that have one of these flags; `None` if it has registered ops, which it cannot tell apart.
-    fn of_class(self, class: OpFlags) -> Option<OpSet> {
-        let mut found = OpSet::default();
-        let mut rest = self.0;
-        while rest != 0 {
-            let op = Op(rest.trailing_zeros() as u16);
-            rest &= rest - 1;
-            if op.built_in()?.flags.intersects(class) {
-                found.insert(op);
-            }
-        }
-        Some(found)
-    }
-}
-
 impl Graph {
-    /// The nodes of one op, by index. They are collected, so the graph may be edited on the way.
-    pub fn nodes_of(&self, op: Op) -> Vec<Node> {
-        if op == Op::Block {
-            let mut blocks = self.blocks_made.clone();
-            blocks.retain(|block| self.nodes[block.index()].op == Op::Block);
-            return blocks;
-        }
-        if self.ops_made.contains(op) { self.select(|other, _| other == op) } else { Vec::new() }
-    }
-
     /// The nodes whose op has one of these flags, by index.
     pub fn nodes_of_class(&self, class: OpFlags) -> Vec<Node> {
-        match self.ops_made.of_class(class) {
-            Some(OpSet(0)) => Vec::new(),
-            Some(wanted) => self.select(|op, _| wanted.contains(op)),
+        match self.runs.ops_made.of_class(class) {
+            Some(ops) => self.nodes_among(ops),
             None => self.nodes_where(|op, _| self.context().op_info(op).flags.intersects(class)),
+        }
+    }
+
+    /// The nodes of a few ops, by index. This is several times as fast as [`nodes_where`](Self::nodes_where).
+    pub fn nodes_of_any(&self, ops: &[Op]) -> Vec<Node> {
+        match self.runs.ops_made.among(ops) {
+            Some(ops) => self.nodes_among(ops),
+            None => self.nodes_where(|op, _| ops.contains(&op)),
         }
     }
 
     /// The live nodes whose op and mode are wanted, by index.
     pub fn nodes_where(&self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
-        self.select(|op, mode| (op != Op::Deleted) & wanted(op, mode))
-    }
-
-    /// The same, where `wanted` is also asked about deleted nodes.
-    fn select(&self, wanted: impl Fn(Op, Mode) -> bool) -> Vec<Node> {
-        let mut found = Vec::with_capacity(self.node_count() / 6);
-        for (number, run) in self.nodes.chunks(64).enumerate() {
-            // Bit k says whether node k of this run is wanted.
-            let mut bits = 0u64;
-            for data in run.iter().rev() {
-                bits = bits * 2 + u64::from(wanted(data.op, data.mode));
-            }
-            found.extend((0..bits.count_ones()).map(|_| {
-                let lowest = bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                self.handle(number * 64 + lowest)
-            }));
+        let mut found = Found::with_room_for(self);
+        for (index, data) in self.nodes.iter().enumerate() {
+            found.add_if(self.handle(index), (data.op != Op::Deleted) & wanted(data.op, data.mode));
         }
-        found
+        found.into_list()
     }
 
     /// The nodes of these indices that are Blocks or have no users.
@@ -94,26 +41,62 @@ impl Graph {
 
     /// The members of these blocks whose op has one of these flags, block by block.
     pub fn members_of_class(&self, blocks: &[Node], class: OpFlags) -> Vec<Node> {
-        match self.ops_made.of_class(class) {
-            Some(OpSet(0)) => Vec::new(),
-            Some(wanted) => self.members_where(blocks, |op| wanted.contains(op)),
+        match self.runs.ops_made.of_class(class) {
+            Some(ops) if ops.is_empty() => Vec::new(),
+            Some(ops) => self.members_where(blocks, |op| ops.contains(op)),
             None => self.members_where(blocks, |op| self.context().op_info(op).flags.intersects(class)),
         }
     }
 
     /// The members of these blocks whose op is wanted, block by block.
     pub fn members_where(&self, blocks: &[Node], wanted: impl Fn(Op) -> bool) -> Vec<Node> {
-        let mut found = Vec::with_capacity(self.node_count() / 2);
-        for &block in blocks.iter().filter(|&&block| self.op(block) == Op::Block) {
-            let mut n = self.siblings[block.index()].next;
+        let nodes = &self.nodes[..];
+        let mut found = Found::with_room_for(self);
+        for &block in blocks {
+            let head = self.data(block);
+            let mut n = if head.op == Op::Block { head.next } else { block };
             while n != block {
-                // Each is appended, and taken back if it is not wanted.
-                let length = found.len() + usize::from(wanted(self.nodes[n.index()].op));
-                found.push(n);
-                found.truncate(length);
-                n = self.siblings[n.index()].next;
+                let data = &nodes[n.index()];
+                found.add_if(n, wanted(data.op));
+                n = data.next;
             }
         }
-        found
+        found.into_list()
     }
+}
+
+/// A list that grows without a branch. Whether one node is wanted is hard for a processor to guess.
+struct Found {
+    places: Vec<Node>,
+    length: usize,
+}
+
+impl Found {
+    #[inline(always)]
+    fn with_room_for(g: &Graph) -> Found {
+        Found { places: vec![Node::NONE; g.node_count() + 1], length: 0 }
+    }
+
+    /// The node is always written, and stays only if it is wanted.
+    #[inline(always)]
+    fn add_if(&mut self, n: Node, is_wanted: bool) {
+        match self.places.get_mut(self.length) {
+            Some(place) => *place = n,
+            None => self.places = longer(std::mem::take(&mut self.places), n),
+        }
+        self.length += usize::from(is_wanted);
+    }
+
+    #[inline(always)]
+    fn into_list(mut self) -> Vec<Node> {
+        self.places.truncate(self.length);
+        self.places
+    }
+}
+
+/// Only a block that is named twice needs this.
+#[cold]
+fn longer(mut places: Vec<Node>, n: Node) -> Vec<Node> {
+    places.push(n);
+    places
 }

@@ -22,11 +22,15 @@ pub(in crate::ir) struct NodeData {
     pub arity: u32,
     /// The place in the pool of its newest use, or `NO_USE`.
     pub first_use: u32,
-    /// One more than the number of the interned position; 0 for none.
-    pub position: u32,
+    /// Its neighbours in the ring that a Block forms with its members.
+    pub previous: Node,
+    pub next: Node,
+    /// The word of its promises.
+    pub promised: u32,
 }
 
 impl NodeData {
+    #[inline(always)]
     pub fn inputs(&self) -> Range<usize> {
         let first = self.first_input as usize;
         first..first + self.arity as usize
@@ -57,76 +61,114 @@ pub(in crate::ir) struct Use {
     pub next: u32,
 }
 
-/// A link in the ring that a Block forms with its members.
-#[derive(Clone, Copy)]
-pub(in crate::ir) struct Siblings {
-    pub previous: Node,
-    pub next: Node,
-}
-
 /// Appends an item. A full array grows by a quarter: graphs are most of the memory, and doubling would waste a third.
 #[inline(always)]
 fn push<T>(array: &mut Vec<T>, item: T) {
-    if array.len() < array.capacity() {
-        array.push(item);
-    } else {
-        grow_and_push(array, item);
+    if array.len() == array.capacity() {
+        grow(array);
     }
+    array.push(item);
 }
 
 #[cold]
 #[inline(never)]
-fn grow_and_push<T>(array: &mut Vec<T>, item: T) {
+fn grow<T>(array: &mut Vec<T>) {
     array.reserve_exact(array.len() / 4 + 16);
-    array.push(item);
 }
 
 impl Mode {
     /// Is this the mode of a block or of a control edge?
+    #[inline(always)]
     pub(in crate::ir) fn shapes_control_flow(self) -> bool {
         matches!(self, Mode::X | Mode::BB)
     }
 }
 
+/// The arrays of a graph while its links change. They cannot grow here, so their bounds stay in registers.
+pub(super) struct Links<'g> {
+    pub nodes: &'g mut [NodeData],
+    pub inputs: &'g mut [Node],
+    pub uses: &'g mut [Use],
+}
+
+impl Links<'_> {
+    /// Makes `input` the operand of `user` at place `at` of the pool.
+    #[inline(always)]
+    pub fn link(&mut self, user: Node, at: usize, input: Node) {
+        self.uses[at] = lead_uses(self.nodes, self.uses, user, at, input);
+        self.inputs[at] = input;
+    }
+
+    /// Takes the operand at place `at` of the pool out of its use-list. It gives that operand, and says whether this was
+    /// its last use.
+    #[inline(always)]
+    fn unlink(&mut self, at: usize) -> (Node, bool) {
+        let Use { previous, next, .. } = self.uses[at];
+        let input = std::mem::replace(&mut self.inputs[at], Node::NONE);
+        match self.uses.get_mut(previous as usize) {
+            Some(link) => link.next = next,
+            None => self.nodes[input.index()].first_use = next,
+        }
+        if let Some(link) = self.uses.get_mut(next as usize) {
+            link.previous = previous;
+        }
+        (input, previous == NO_USE && next == NO_USE)
+    }
+}
+
+/// Puts the place `at` of the pool first in the use-list of `input`, and gives the link that belongs there.
+#[inline(always)]
+fn lead_uses(nodes: &mut [NodeData], uses: &mut [Use], user: Node, at: usize, input: Node) -> Use {
+    let next = std::mem::replace(&mut nodes[input.index()].first_use, at as u32);
+    if let Some(link) = uses.get_mut(next as usize) {
+        link.previous = at as u32;
+    }
+    Use { user, previous: NO_USE, next }
+}
+
+/// Makes room for `n` in the ring of `block`, and gives its neighbours there. A Phi comes first, and anything else
+/// before `before`, which is last for the block itself.
+#[inline(always)]
+fn open_ring(nodes: &mut [NodeData], n: Node, op: Op, block: Node, before: Node) -> (Node, Node) {
+    let next = if op == Op::Phi { nodes[block.index()].next } else { before };
+    let previous = std::mem::replace(&mut nodes[next.index()].previous, n);
+    nodes[previous.index()].next = n;
+    (previous, next)
+}
+
+#[inline(always)]
+fn close_ring(nodes: &mut [NodeData], previous: Node, next: Node) {
+    nodes[previous.index()].next = next;
+    nodes[next.index()].previous = previous;
+}
+
 impl Graph {
+    #[inline(always)]
     pub(in crate::ir) fn data_mut(&mut self, n: Node) -> &mut NodeData {
         &mut self.nodes[n.index()]
     }
 
-    /// The first two operands of `n`, with `n` itself for any that it lacks, and the others. Few nodes have others, so
-    /// going through operands this way spares the processor a guess at their number.
     #[inline(always)]
-    pub(in crate::ir) fn leading_inputs(&self, n: Node) -> ([Node; 2], &[Node]) {
-        let range = self.data(n).inputs();
-        let nth = |k: usize| {
-            let input = self.inputs.get(range.start + k).copied().unwrap_or(n);
-            std::hint::select_unpredictable(k < range.len(), input, n)
-        };
-        ([nth(0), nth(1)], &self.inputs[range.end.min(range.start + 2)..range.end])
+    pub(super) fn links(&mut self) -> Links<'_> {
+        Links { nodes: &mut self.nodes, inputs: &mut self.inputs, uses: &mut self.uses }
     }
 
     /// Reads the graph from front to back, which memory serves many times faster than it serves a search. Call it
     /// before you follow the edges of a graph that has left the processor's cache.
     pub fn prefetch(&self) {
-        fn sweep<T>(items: &[T], word: impl Fn(&T) -> u32) {
-            const CACHE_LINE: usize = 64;
-            let mut sum = 0;
-            for item in items.iter().step_by(CACHE_LINE / size_of::<T>()) {
-                sum ^= word(item);
-            }
-            std::hint::black_box(sum);
+        fn sweep<T, const STEP: usize>(items: &[T], word: impl Fn(&T) -> u32) {
+            let (stretches, _) = items.as_chunks::<STEP>();
+            std::hint::black_box(stretches.iter().fold(0, |sum, stretch| sum ^ word(&stretch[0])));
         }
-        sweep(&self.nodes, |data| data.arity);
-        sweep(&self.siblings, |siblings| siblings.next.raw());
-        sweep(&self.inputs, |input| input.raw());
-        sweep(&self.uses, |link| link.next);
+        // Each step is about one line of the cache, or two that come together.
+        sweep::<_, 2>(&self.nodes, |data| data.arity);
+        sweep::<_, 16>(&self.inputs, |input| input.raw());
+        sweep::<_, 5>(&self.uses, |link| link.next);
     }
 
-    pub(in crate::ir) fn reserve(&mut self, nodes: usize) {
+    pub(in crate::ir) fn reserve(&mut self, nodes: usize, operands: usize) {
         self.nodes.reserve_exact(nodes);
-        self.siblings.reserve_exact(nodes);
-        // Real programs have about 1.6 operands for each node.
-        let operands = nodes * 13 / 8;
+        self.runs.reserve(nodes);
         self.inputs.reserve_exact(operands);
         self.uses.reserve_exact(operands);
     }
@@ -134,66 +176,46 @@ impl Graph {
     #[inline(always)]
     pub(in crate::ir) fn push_node(&mut self, node: NewNode, inputs: &[Node]) -> Node {
         let NewNode { op, mode, attr, position, block, before } = node;
-        let n = self.handle(self.nodes.len());
+        let index = self.nodes.len();
+        let n = self.handle(index);
         let first_input = self.inputs.len() as u32;
         let arity = inputs.len() as u32;
-        push(&mut self.nodes, NodeData { attr, op, mode, block: n, first_input, arity, first_use: NO_USE, position });
-        push(&mut self.siblings, Siblings { previous: n, next: n });
-        if op == Op::Block {
-            self.blocks_made.push(n);
-        } else {
-            self.enter(n, block, before);
+        let block = if op == Op::Block { n } else { block };
+        let (previous, next) = if op == Op::Block { (n, n) } else { open_ring(&mut self.nodes, n, op, block, before) };
+        let data = NodeData { attr, op, mode, block, first_input, arity, first_use: NO_USE, previous, next, promised: 0 };
+        push(&mut self.nodes, data);
+        self.runs.push(index, op);
+        if position != 0 {
+            self.set_position(index, position);
         }
         for &input in inputs {
             self.push_use(n, input);
         }
         self.live += 1;
-        self.ops_made.insert(op);
         n
     }
 
-    #[inline(always)]
-    pub(in crate::ir) fn push_use(&mut self, user: Node, input: Node) {
-        let at = self.inputs.len() as u32;
-        let next = self.make_first_use(input, at);
-        push(&mut self.inputs, input);
-        push(&mut self.uses, Use { user, previous: NO_USE, next });
+    /// Gives the newest node a position.
+    #[inline(never)]
+    fn set_position(&mut self, index: usize, position: u32) {
+        self.positions.reserve_exact(self.nodes.capacity() - self.positions.len());
+        self.positions.resize(index, 0);
+        self.positions.push(position);
     }
 
-    /// Returns the use that was first before.
-    fn make_first_use(&mut self, input: Node, at: u32) -> u32 {
-        let next = std::mem::replace(&mut self.data_mut(input).first_use, at);
-        if let Some(link) = self.uses.get_mut(next as usize) {
-            link.previous = at;
-        }
-        next
+    #[inline(always)]
+    fn push_use(&mut self, user: Node, input: Node) {
+        let at = self.uses.len();
+        let link = lead_uses(&mut self.nodes, &mut self.uses, user, at, input);
+        push(&mut self.uses, link);
+        push(&mut self.inputs, input);
     }
 
     pub(in crate::ir) fn set_input(&mut self, n: Node, index: usize, input: Node) {
         let at = self.data(n).inputs().start + index;
-        self.unlink(at);
-        self.link(at, input);
-    }
-
-    /// Makes `input` the operand at place `at` of the pool.
-    fn link(&mut self, at: usize, input: Node) {
-        let next = self.make_first_use(input, at as u32);
-        self.inputs[at] = input;
-        self.uses[at] = Use { previous: NO_USE, next, ..self.uses[at] };
-    }
-
-    /// Takes the operand at place `at` of the pool out of its use-list, and returns it.
-    fn unlink(&mut self, at: usize) -> Node {
-        let Use { previous, next, .. } = self.uses[at];
-        let input = std::mem::replace(&mut self.inputs[at], Node::NONE);
-        match self.uses.get_mut(previous as usize) {
-            Some(link) => link.next = next,
-            None => self.data_mut(input).first_use = next,
-        }
-        if let Some(link) = self.uses.get_mut(next as usize) {
-            link.previous = previous;
-        }
-        input
+        let mut links = self.links();
+        links.unlink(at);
+        links.link(n, at, input);
     }
 
     /// Gives `n` one more operand. A full range moves to the end of the pool and doubles.
@@ -201,18 +223,20 @@ impl Graph {
         let range = self.data(n).inputs();
         let has_room = self.inputs.get(range.end) == Some(&Node::NONE) && self.uses[range.end].user == n;
         if has_room {
-            self.link(range.end, input);
+            self.links().link(n, range.end, input);
         } else if range.end == self.inputs.len() {
             self.push_use(n, input);
         } else {
             let first = self.inputs.len();
             for at in range.clone() {
-                let moved = self.unlink(at);
+                let (moved, _) = self.links().unlink(at);
                 self.push_use(n, moved);
             }
             self.push_use(n, input);
-            self.inputs.resize(self.inputs.len() + range.len(), Node::NONE);
-            self.uses.resize(self.inputs.len(), Use { user: n, previous: NO_USE, next: NO_USE });
+            for _ in range {
+                push(&mut self.inputs, Node::NONE);
+                push(&mut self.uses, Use { user: n, previous: NO_USE, next: NO_USE });
+            }
             self.data_mut(n).first_input = first as u32;
         }
         self.data_mut(n).arity += 1;
@@ -220,75 +244,77 @@ impl Graph {
 
     /// Takes the last operand from `n`, and returns it.
     pub(in crate::ir) fn pop_input(&mut self, n: Node) -> Node {
-        self.data_mut(n).arity -= 1;
-        self.unlink(self.data(n).inputs().end)
+        let data = self.data_mut(n);
+        data.arity -= 1;
+        let at = data.inputs().end;
+        let (input, _) = self.links().unlink(at);
+        input
     }
 
     /// Hands every use of `old` to `new`, and lists the users. It says whether one is a Block or yields control.
+    #[inline]
     pub(in crate::ir) fn move_uses(&mut self, old: Node, new: Node, users: &mut Vec<Node>) -> bool {
-        let first = std::mem::replace(&mut self.data_mut(old).first_use, NO_USE);
+        let Graph { nodes, inputs, uses, runs, .. } = self;
+        let (nodes, inputs, uses) = (&mut nodes[..], &mut inputs[..], &mut uses[..]);
+        let data = &mut nodes[old.index()];
+        let may_steer = data.mode == Mode::T || data.mode.shapes_control_flow();
+        let first = std::mem::replace(&mut data.first_use, NO_USE);
         if first == NO_USE {
             return false;
         }
         let mut last = first as usize;
-        let may_steer = self.mode(old) == Mode::T || self.mode(old).shapes_control_flow();
         let mut steers = false;
         loop {
-            self.inputs[last] = new;
-            let link = self.uses[last];
+            inputs[last] = new;
+            let link = uses[last];
             users.push(link.user);
-            self.changes.note(link.user);
-            steers |= may_steer && self.mode(link.user).shapes_control_flow();
+            runs.note_change(link.user);
+            steers |= may_steer && nodes[link.user.index()].mode.shapes_control_flow();
             if link.next == NO_USE {
                 break;
             }
             last = link.next as usize;
         }
         // The whole list of `old` goes before that of `new`.
-        let next = std::mem::replace(&mut self.data_mut(new).first_use, first);
-        self.uses[last].next = next;
-        if let Some(link) = self.uses.get_mut(next as usize) {
+        let next = std::mem::replace(&mut nodes[new.index()].first_use, first);
+        uses[last].next = next;
+        if let Some(link) = uses.get_mut(next as usize) {
             link.previous = last as u32;
         }
         steers
     }
 
-    /// Puts `n` into the ring of `block`: a Phi first, anything else before `before`, which is last for the block itself.
-    #[inline(always)]
-    pub(in crate::ir) fn enter(&mut self, n: Node, block: Node, before: Node) {
-        let data = self.data_mut(n);
-        data.block = block;
-        let next = if data.op == Op::Phi { self.siblings[block.index()].next } else { before };
-        let previous = self.siblings[next.index()].previous;
-        self.siblings[n.index()] = Siblings { previous, next };
-        self.siblings[previous.index()].next = n;
-        self.siblings[next.index()].previous = n;
-    }
-
-    pub(in crate::ir) fn leave(&mut self, n: Node) {
-        let Siblings { previous, next } = self.siblings[n.index()];
-        self.siblings[previous.index()].next = next;
-        self.siblings[next.index()].previous = previous;
+    /// Moves `n` into the ring of `block`: a Phi first, and anything else last.
+    pub(in crate::ir) fn move_to(&mut self, n: Node, block: Node) {
+        let nodes = &mut self.nodes[..];
+        let data = nodes[n.index()];
+        close_ring(nodes, data.previous, data.next);
+        let (previous, next) = open_ring(nodes, n, data.op, block, block);
+        nodes[n.index()] = NodeData { block, previous, next, ..data };
     }
 
     /// Deletes `n`, and adds each operand that thereby loses its last user to `orphans`.
+    #[inline]
     pub(in crate::ir) fn delete(&mut self, n: Node, replacement: Option<Node>, orphans: &mut Vec<Node>) {
-        if self.op(n) == Op::Proj
-            && let Some(&tuple) = self.inputs(n).first()
-        {
-            self.changes.note(tuple);
-        }
-        for at in self.data(n).inputs() {
-            let input = self.unlink(at);
-            if !self.is_used(input) {
-                orphans.push(input);
-            }
-        }
-        self.leave(n);
-        let data = self.data_mut(n);
+        let Graph { nodes, inputs, uses, runs, .. } = self;
+        let mut links = Links { nodes, inputs, uses };
+        let data = &mut links.nodes[n.index()];
+        let NodeData { op, previous, next, .. } = *data;
+        let places = data.inputs();
         data.op = Op::Deleted;
         data.block = replacement.unwrap_or(Node::NONE);
         data.arity = 0;
+        close_ring(links.nodes, previous, next);
+        runs.note_deletion(n);
+        for at in places {
+            let (input, was_last) = links.unlink(at);
+            if op == Op::Proj {
+                runs.note_change(input);
+            }
+            if was_last {
+                orphans.push(input);
+            }
+        }
         self.live -= 1;
     }
 }

@@ -119,6 +119,7 @@ impl<'a> View<'a> {
     }
 
     /// What is known about a Call, from its own signature and from that of a callee that it names.
+    #[inline]
     pub fn call_flags(self, call: Node) -> CallFlags {
         let Some(own) = self.call_signature(call) else { return CallFlags::empty() };
         match self.callee(call).and_then(|callee| self.program.signature(callee)) {

@@ -104,10 +104,10 @@ impl Graph {
         let last = self.terminator(block);
         let mut tail: SmallVec<[Node; 8]> = SmallVec::new();
         tail.extend(last);
-        let mut next = self.siblings[block.index()].next;
+        let mut next = self.data(block).next;
         while next != block {
             let n = next;
-            next = self.siblings[n.index()].next;
+            next = self.nodes[n.index()].next;
             if Some(n) == last || is_placed[n.index()] {
                 continue;
             }

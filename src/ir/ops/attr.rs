@@ -382,6 +382,11 @@ fn pair(high: u32, low: u32) -> u64 {
     u64::from(high) << 32 | u64::from(low)
 }
 
+#[cold]
+fn wide_value(mode: Mode, number: u32, cx: &Context) -> Value {
+    Value::from_clean_bits(mode, *cx.wide.get(number))
+}
+
 fn pack_memory(payload: u32, align: u32, volatile: bool) -> u64 {
     pair(align.max(1).trailing_zeros() << 1 | u32::from(volatile), payload)
 }
@@ -393,10 +398,9 @@ impl Attr {
         use AttrKind as K;
         Some(match (self, kind) {
             (Attr::None, K::None | K::Label | K::Word) => 0,
-            (Attr::Value(value), K::Value) if value.mode() == mode => match mode.bits() {
-                ..=64 => value.bits() as u64,
-                _ => cx.wide.intern(value.bits()).into(),
-            },
+            (Attr::Value(value), K::Value) if value.mode() != mode => return None,
+            (Attr::Value(value), K::Value) if mode.is_wide() => cx.wide.intern(value.bits()).into(),
+            (Attr::Value(value), K::Value) => value.bits() as u64,
             (Attr::Entity(entity), K::Entity | K::Label) => entity.data().as_ffi(),
             (Attr::Number(number), K::Number) => number.into(),
             (Attr::Signed(signed), K::Signed) => signed.into(),
@@ -427,8 +431,8 @@ impl Attr {
         let volatile = high & 1 != 0;
         match kind {
             K::None => Attr::None,
-            K::Value if mode.bits() > 64 => Attr::Value(Value::from_bits(mode, *cx.wide.get(low))),
-            K::Value => Attr::Value(Value::from_bits(mode, word.into())),
+            K::Value if mode.is_wide() => Attr::Value(wide_value(mode, low, cx)),
+            K::Value => Attr::Value(Value::from_clean_bits(mode, word.into())),
             K::Label if word == 0 => Attr::None,
             K::Entity | K::Label => Attr::Entity(KeyData::from_ffi(word).into()),
             K::Number => Attr::Number(low),

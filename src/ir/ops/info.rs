@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::table::FLAGS;
 use crate::ir::{Mode, Value};
 
 /// The kind of a node: one of the constants below, or one from [`Program::register_op`](crate::ir::Program::register_op).
@@ -145,17 +146,19 @@ impl OpInfo {
 
 impl Op {
     /// A small number that is unique among the ops of a program.
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
 
     /// Is this a built-in op with one of these flags?
-    #[inline]
+    #[inline(always)]
     pub fn is(self, class: OpFlags) -> bool {
-        self.built_in().is_some_and(|info| info.flags.intersects(class))
+        FLAGS.get(self.index()).is_some_and(|flags| flags.intersects(class))
     }
 
     /// Is this Div, Mod or DivMod?
+    #[inline]
     pub fn is_division(self) -> bool {
         self.is(OpFlags::DIVISION)
     }

@@ -33,7 +33,7 @@ pub trait Attribute: Sized {
     fn from_attr(attr: Attr) -> Option<Self>;
 
     /// The attribute of `n`, whose op must take this kind.
-    #[inline]
+    #[inline(always)]
     fn of(g: &Graph, n: Node) -> Option<Self> {
         Self::from_attr(g.attr_of_kind(n, Self::KIND))
     }
@@ -44,7 +44,7 @@ macro_rules! attributes {
         impl Attribute for $ty {
             const KIND: AttrKind = AttrKind::$kind;
 
-            #[inline]
+            #[inline(always)]
             fn from_attr(attr: Attr) -> Option<$ty> {
                 match attr {
                     $($pattern => Some($content),)*
@@ -110,7 +110,7 @@ macro_rules! op_part {
         }
 
         impl<$graph> $crate::ir::ops::Parts<$graph> for $name $(<$borrow>)? {
-            #[inline]
+            #[inline(always)]
             fn of($g: &$graph $crate::ir::Graph, $n: $crate::ir::Node) -> Option<Self> {
                 if !$is_it {
                     return None;

@@ -30,12 +30,15 @@ macro_rules! ops {
             }
         }
 
+        /// The flags of the table alone, which passes ask for at nearly every node.
+        pub(in crate::ir) const FLAGS: [ir::OpFlags; Op::BUILT_IN] = [$($crate::op_part!(flags $(; $rest)? $(, $flag)*)),*];
+
         static TABLE: [OpInfo; Op::BUILT_IN] = [$(OpInfo {
             name: Cow::Borrowed(stringify!($name)),
             summary: $summary.trim_ascii(),
             inputs: &[$(stringify!($input),)* $(stringify!($rest))?],
             arity: <[&str]>::len(&[$(stringify!($input)),*]),
-            flags: $crate::op_part!(flags $(; $rest)? $(, $flag)*),
+            flags: FLAGS[Number::$name as usize],
             attr: ops!(@kind $($ty)?),
             eval: None,
         }),*];

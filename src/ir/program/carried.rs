@@ -22,7 +22,7 @@ impl View<'_> {
         if self.signature().flags.intersects(CallFlags::OBSERVED_ENTRY | CallFlags::NO_TAIL) {
             return true;
         }
-        let candidates = self.nodes_where(|op, _| matches!(op, Op::Opaque | Op::Call));
+        let candidates = self.nodes_of_any(&[Op::Opaque, Op::Call]);
         candidates.into_iter().any(|n| self.is_bound_to_frame(n))
     }
 

@@ -19,7 +19,8 @@ use super::signature::{CallFlags, Signature};
 use super::target::Target;
 use super::text::Text;
 use super::types::{Field, Layout, Packing, Type, TypeKind};
-use crate::ir::{Mode, Op, OpInfo, SwitchTable};
+use crate::ir::ops::FLAGS;
+use crate::ir::{Mode, Op, OpFlags, OpInfo, SwitchTable};
 
 /// An interned [`Signature`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -183,6 +184,7 @@ impl Context {
     }
 
     /// The mode of values of a type. `None` for [`Type::VOID`], and past 65,000 opaque modes.
+    #[inline]
     pub fn mode_of(&self, ty: Type) -> Option<Mode> {
         ty.scalar().or_else(|| self.opaque_mode_of(ty))
     }
@@ -234,6 +236,7 @@ impl Context {
     }
 
     /// The most bytes that a Load or Store of this data mode touches.
+    #[inline]
     pub fn access_size(&self, mode: Mode) -> u64 {
         if mode.is_scalar() { mode.bytes() } else { self.size_without_padding(self.type_of(mode)) }
     }
@@ -268,8 +271,15 @@ impl Context {
     }
 
     /// The row of an op in the op table.
+    #[inline]
     pub fn op_info(&self, op: Op) -> &OpInfo {
         op.built_in().unwrap_or_else(|| &self.registered(op).info)
+    }
+
+    /// The flags in that row.
+    #[inline(always)]
+    pub(in crate::ir) fn op_flags(&self, op: Op) -> OpFlags {
+        FLAGS.get(op.index()).copied().unwrap_or_else(|| self.registered(op).info.flags)
     }
 
     /// The ops that nodes may have now: the built-in ones, then the registered ones.
@@ -302,6 +312,7 @@ impl Context {
     }
 
     #[cold]
+    #[inline(never)]
     fn registered(&self, op: Op) -> &Registered {
         self.ops.get(op.index() - Op::BUILT_IN).expect("the op was registered with another program")
     }

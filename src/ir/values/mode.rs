@@ -13,7 +13,7 @@ pub struct Mode(pub(in crate::ir) u16);
 /// A mode that is no integer.
 struct Named {
     name: &'static str,
-    bits: u32,
+    bits: u8,
 }
 
 /// The modes after the integers, in the order of their numbers.
@@ -32,6 +32,29 @@ const NAMED: [Named; 13] = [
     Named { name: "T", bits: 0 },
     Named { name: "BB", bits: 0 },
 ];
+
+const ROWS: usize = Mode::F128.0 as usize + 2;
+
+/// Nearly every step on a value needs one of these two, and a table is faster than a shift of 128 bits.
+static WIDTHS: [u8; ROWS] = {
+    let mut widths = [0; ROWS];
+    let mut row = 0;
+    while row < ROWS {
+        widths[row] = if row <= 128 { row as u8 } else { NAMED[row - 129].bits };
+        row += 1;
+    }
+    widths
+};
+
+static MASKS: [u128; ROWS] = {
+    let mut masks = [0; ROWS];
+    let mut row = 0;
+    while row < ROWS {
+        masks[row] = u128::MAX.unbounded_shr(128 - WIDTHS[row] as u32);
+        row += 1;
+    }
+    masks
+};
 
 impl Mode {
     /// A truth value: the integer of one bit.
@@ -88,7 +111,25 @@ impl Mode {
     /// The width of a scalar mode; 0 for any other.
     #[inline]
     pub fn bits(self) -> u32 {
-        if self.is_int() { self.0.into() } else { self.named().map_or(0, |named| named.bits) }
+        WIDTHS[self.row()].into()
+    }
+
+    /// The value in which just so many low bits are set.
+    #[inline(always)]
+    pub(super) fn mask(self) -> u128 {
+        MASKS[self.row()]
+    }
+
+    /// Has it more than 64 bits?
+    #[inline(always)]
+    pub(in crate::ir) fn is_wide(self) -> bool {
+        self.bits() > 64
+    }
+
+    /// Its place in the tables, where one stands for all modes that are no scalars.
+    #[inline(always)]
+    fn row(self) -> usize {
+        usize::from(self.0).min(ROWS - 1)
     }
 
     /// The bytes that a Load or Store of this scalar mode touches.

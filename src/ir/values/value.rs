@@ -19,8 +19,13 @@ impl Value {
     /// The value whose bits are the low ones of `bits`.
     #[inline]
     pub fn from_bits(mode: Mode, bits: u128) -> Value {
-        let mask = u128::MAX.unbounded_shr(128 - mode.bits());
-        Value { bits: bits & mask, mode }
+        Value { bits: bits & mode.mask(), mode }
+    }
+
+    /// The same for bits that fit the mode.
+    #[inline(always)]
+    pub(in crate::ir) fn from_clean_bits(mode: Mode, bits: u128) -> Value {
+        Value { bits, mode }
     }
 
     /// The integer `number`, wrapped to the mode's width.
@@ -36,7 +41,7 @@ impl Value {
 
     /// The most negative integer of a mode.
     pub fn signed_min(mode: Mode) -> Value {
-        Value::from_bits(mode, 1 << mode.bits().saturating_sub(1))
+        Value::from_bits(mode, (mode.mask() >> 1) + 1)
     }
 
     /// All bits set.
@@ -69,8 +74,8 @@ impl Value {
     /// The two's-complement reading.
     #[inline]
     pub fn signed(self) -> i128 {
-        let unused = (128 - self.mode.bits()) % 128;
-        (self.bits << unused) as i128 >> unused
+        let mask = self.mode.mask();
+        (if self.bits > mask >> 1 { self.bits | !mask } else { self.bits }) as i128
     }
 
     /// The nearest `f64` to a float.
@@ -91,7 +96,7 @@ impl Value {
 
     /// Is the top bit set?
     pub fn is_negative(self) -> bool {
-        self.signed() < 0
+        self.bits > self.mode.mask() >> 1
     }
 
     /// Is this a float that is not a number?

@@ -35,7 +35,7 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
         }
         return;
     }
-    for n in g.walk_where(|op, _| op == Op::Mul || op.is_division()) {
+    for n in g.walk_ops(&[Op::Mul, Op::Div, Op::Mod, Op::DivMod]) {
         if g.op(n) == Op::Mul {
             replace_product(g, n, &settings.costs);
         } else {

@@ -57,6 +57,10 @@ impl Focus {
     pub fn in_order(&self, g: &Graph, cfg: &Cfg) -> Vec<Node> {
         let known = cfg.blocks().iter().filter(|&&block| self.contains(block));
         let new = self.new_blocks.iter().filter(|&&block| !cfg.is_reachable(block));
-        known.chain(new).copied().filter(|&block| g.is_live(block)).collect()
+        let mut blocks = Vec::with_capacity(cfg.blocks().len() + self.new_blocks.len());
+        blocks.extend(known.copied());
+        blocks.extend(new.copied());
+        blocks.retain(|&block| g.is_live(block));
+        blocks
     }
 }

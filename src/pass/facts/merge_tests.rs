@@ -29,8 +29,10 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(g: &mut Edit<'_>, settings: &Settings) {
-    for n in g.walk_where(|op, mode| (mode == Mode::B) & matches!(op, Op::And | Op::Or)) {
-        join_tests(g, n);
+    for n in g.walk_ops(&[Op::And, Op::Or]) {
+        if g.mode(n) == Mode::B {
+            join_tests(g, n);
+        }
     }
     let mut branches = g.walk_class(OpFlags::BRANCH);
     branches.retain(|&branch| subject_of(g, branch).is_some_and(|value| may_be_tested_twice(g, value)));

@@ -124,8 +124,7 @@ impl Traits {
             calls_itself: false,
             passes_vectors: false,
         };
-        let may_matter = |op| matches!(op, Op::Call | Op::IJmp | Op::Alloc | Op::Raise | Op::Opaque | Op::Block);
-        for n in g.nodes_where(|op, _| may_matter(op)) {
+        for n in g.nodes_of_any(&[Op::Call, Op::IJmp, Op::Alloc, Op::Raise, Op::Opaque, Op::Block]) {
             traits.note(g, n);
             traits.refusal = traits.refusal.or_else(|| refusal_by_node(g, n));
         }

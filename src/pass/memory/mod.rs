@@ -121,7 +121,7 @@ fn place_of(g: View<'_>, places: &mut Places, n: Node) -> Option<Range> {
 fn use_known_contents(g: &mut Edit<'_>, facts: &Facts<'_>, places: &mut Places, work: &Work) -> Vec<Node> {
     let mut search = Search::new(facts, places);
     let mut touched = Touched::default();
-    let mut writers = Vec::new();
+    let mut writers = Vec::with_capacity(work.accesses.len());
     for &n in &work.accesses {
         if g.builtin(n).is_some_and(Builtin::marks_lifetime) {
             continue;

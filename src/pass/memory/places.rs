@@ -12,11 +12,11 @@ pub struct Places {
 
 impl Places {
     pub fn new(g: &Graph) -> Places {
-        Places { numbers: NodeMap::new(g), ranges: Vec::new() }
+        Places { numbers: NodeMap::new(g), ranges: Vec::with_capacity(g.node_count() / 6) }
     }
 
     /// The bytes of a Load or Store of a scalar that is not volatile. They lack its tag, which rewrites may change.
-    #[inline]
+    #[inline(always)]
     pub fn of(&mut self, g: &Graph, n: Node) -> Option<&Range> {
         let known = self.numbers[n].checked_sub(1).map(|index| index as usize);
         match known {
@@ -26,6 +26,7 @@ impl Places {
         }
     }
 
+    #[inline(never)]
     fn add(&mut self, g: &Graph, n: Node) -> Option<&Range> {
         let MemoryAccess { pointer, access, .. } = g.parts(n)?;
         if access.volatile || !access.mode.is_scalar() {

@@ -31,7 +31,7 @@ impl Work {
         spell_out_words(g, &changed);
         changed.extend((first_new..g.id_bound()).filter_map(|index| g.node(index)));
 
-        let mut accesses = Vec::new();
+        let mut accesses = Vec::with_capacity(changed.len());
         let mut calls = Vec::new();
         let mut headers = Vec::new();
         for n in changed {
@@ -68,7 +68,8 @@ fn spell_out_words(g: &mut Edit<'_>, nodes: &[Node]) -> bool {
 /// Those of the nodes that can run, each once.
 fn in_preorder(g: &Graph, dom: &Dominators, nodes: &[Node]) -> Vec<Node> {
     let with_place = |&n: &Node| Some((dom.subtree(g.block(n)).next()?, n));
-    let mut placed: Vec<(usize, Node)> = nodes.iter().filter_map(with_place).collect();
+    let mut placed = Vec::with_capacity(nodes.len());
+    placed.extend(nodes.iter().filter_map(with_place));
     placed.sort_unstable();
     placed.dedup();
     placed.into_iter().map(|(_, n)| n).collect()

@@ -7,7 +7,7 @@ mod addresses;
 mod trees;
 
 use crate::analysis::Analyses;
-use crate::ir::{Edit, Make, Node, Op, OpFlags, Promises, Value, ops};
+use crate::ir::{Edit, Make, Node, Op, Promises, Value, ops};
 use crate::pass::Pass;
 use crate::rewrites;
 
@@ -29,7 +29,7 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(g: &mut Edit<'_>) {
-    for n in g.walk_where(|op, _| op.is(OpFlags::ASSOCIATIVE) | (op == Op::Sub) | (op == Op::Div)) {
+    for n in g.walk_ops(&[Op::Add, Op::Sub, Op::Mul, Op::Div, Op::And, Op::Or, Op::Eor]) {
         if !g.is_live(n) {
             continue;
         }

@@ -40,7 +40,7 @@ const FREE_EDGES: usize = 64;
 impl<'d> Frontiers<'d> {
     pub fn new(dom: &'d Dominators, budget: usize) -> Frontiers<'d> {
         let blocks = dom.preorder();
-        let mut edges = Vec::new();
+        let mut edges = Vec::with_capacity(blocks.len());
         let mut edges_before = Vec::with_capacity(blocks.len() + 1);
         let mut previous_source = vec![None; blocks.len()];
         for &source in blocks {

@@ -186,7 +186,6 @@ struct Candidate {
 }
 
 /// The accesses of all slots.
-#[derive(Default)]
 pub struct Usage {
     candidates: Vec<Candidate>,
     pub refusals: Vec<Refusal>,
@@ -196,7 +195,8 @@ pub struct Usage {
 
 impl Usage {
     pub fn of(g: &Graph, frame: &Frame) -> Usage {
-        let mut usage = Usage::default();
+        let candidates = Vec::with_capacity(g.slots().len());
+        let mut usage = Usage { candidates, refusals: Vec::new(), touches: Vec::with_capacity(g.node_count() / 4) };
         for slot in g.slots().filter(|&slot| !frame.addresses(slot).is_empty()) {
             let first = usage.touches.len();
             match frame.add_touches(g, slot, &mut usage.touches) {
@@ -217,7 +217,7 @@ impl Usage {
 
     /// The variables that can be promoted as they are, and the slots of which something stays in memory.
     pub fn variables(&self, cx: &Context, frame: &Frame) -> (Vec<Variable<'_>>, Vec<Refusal>) {
-        let mut variables = Vec::new();
+        let mut variables = Vec::with_capacity(self.candidates.len());
         let mut refusals = self.refusals.clone();
         for (slot, touches) in self.each_slot() {
             let address = frame.addresses(slot)[0];

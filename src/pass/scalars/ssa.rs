@@ -184,8 +184,8 @@ impl<'d> Renamer<'d> {
             phis: Vec::new(),
             passed: 0,
             unfilled: Vec::new(),
-            open: Vec::new(),
-            stretches: Vec::new(),
+            open: Vec::with_capacity(32),
+            stretches: Vec::with_capacity(64),
         }
     }
 

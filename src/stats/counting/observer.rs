@@ -13,7 +13,7 @@ use super::telling::Teller;
 use crate::Result;
 use crate::ir::{
     CallSite, Cause, Entity, Fork, Global, Hooks, Kind, Map, Node, NodeMap, Original, Phase, Program, Reason,
-    RewriteId, View, Walk,
+    RewriteId, Topics, View, Walk,
 };
 use crate::stats::entities::{self, Change};
 use crate::stats::names::{Address, FunctionFilter, place_among};
@@ -301,6 +301,11 @@ impl Stats {
 }
 
 impl Hooks for Stats {
+    fn topics(&self) -> Topics {
+        let for_ledger = if self.options.ledger.is_some() { Topics::COPIES } else { Topics::empty() };
+        Topics::NODES | Topics::OTHER | for_ledger
+    }
+
     fn entity_added(&mut self, program: &Program, entity: Entity, cause: Cause) {
         self.entities.push(entities::describe(&program[entity], Change::Added, cause));
     }

@@ -168,7 +168,7 @@ impl FunctionWriter<'_, '_> {
         let g = self.g;
         let cfg = self.cfg;
         let mut placed = NodeSet::new(g);
-        let mut nodes = Vec::new();
+        let mut nodes = Vec::with_capacity(256);
         for block in cfg.body() {
             nodes.clear();
             g.order_block(block, &mut placed, &mut nodes);
@@ -242,6 +242,7 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// Lets the next instructions have the position of `n`.
+    #[inline]
     fn locate(&mut self, n: Node) {
         if let Some(lines) = self.lines {
             // LLVM wants a location on each call that it might inline.

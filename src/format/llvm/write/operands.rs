@@ -2,7 +2,7 @@
 
 use super::printer::{ConstantAddress, Hole, LabelName, Print, Printer, put};
 use crate::analysis::Pointer;
-use crate::ir::{Effect, Graph, Mode, Node, Op, Value, ops, proj};
+use crate::ir::{Effect, Graph, Mode, Node, Op, OpFlags, Value, ops, proj};
 
 /// The name of a node's own value, or with a suffix that of a step on the way to it.
 #[derive(Clone, Copy)]
@@ -22,23 +22,33 @@ pub(super) fn step(node: Node, suffix: &'static str) -> Own {
 }
 
 impl Print for Own {
-    #[inline]
+    #[inline(always)]
     fn print(self, p: &mut Printer<'_>) {
-        put!(p, "%n", self.node.index() as u32);
+        print_name(p, self.node);
         if !self.suffix.is_empty() {
             put!(p, self.suffix);
         }
     }
 }
 
+#[inline(never)]
+fn print_name(p: &mut Printer<'_>, n: Node) {
+    put!(p, "%n", n.index());
+}
+
 /// The address of a global plus a constant, which is spelt wherever it is used.
-pub(super) fn constant_address(g: &Graph, mut n: Node) -> Option<ConstantAddress> {
-    const MOST_STEPS: usize = 4;
+#[inline]
+pub(super) fn constant_address(g: &Graph, n: Node) -> Option<ConstantAddress> {
     // Most addresses start at a value, and that shows without working out any distance.
-    let may_be_constant = |n: Node| matches!(g.op(n), Op::Add | Op::Member | Op::Sel | Op::Sub) || g.is_leaf(n);
+    let may_be_constant = |n: Node| g.op(n).is(OpFlags::MOVES_POINTER | OpFlags::LEAF);
     if !g.inputs(n).iter().all(|&input| may_be_constant(input)) {
         return None;
     }
+    follow_steps(g, n)
+}
+
+fn follow_steps(g: &Graph, mut n: Node) -> Option<ConstantAddress> {
+    const MOST_STEPS: usize = 4;
     let mut offset = 0i64;
     for _ in 0..MOST_STEPS {
         let (from, distance) = Pointer::step(g, n)?;
@@ -56,8 +66,19 @@ pub(super) fn constant_address(g: &Graph, mut n: Node) -> Option<ConstantAddress
 pub(super) struct Use<'g>(pub &'g Graph, pub Node);
 
 impl Print for Use<'_> {
+    #[inline(never)]
     fn print(self, p: &mut Printer<'_>) {
         let Use(g, n) = self;
+        match g.op(n) {
+            Op::Proj if g.op(g.input(n, 0)) == Op::Load => put!(p, own(g.input(n, 0))),
+            Op::Phi | Op::Cmp | Op::Conv => put!(p, own(n)),
+            _ => print_other_use(p, g, n),
+        }
+    }
+}
+
+#[inline(never)]
+fn print_other_use(p: &mut Printer<'_>, g: &Graph, n: Node) {
         match g.op(n) {
             Op::Proj => projection(p, g, n),
             Op::Const if let Some(value) = g.value(n) => put!(p, value),
@@ -75,7 +96,6 @@ impl Print for Use<'_> {
             }
             _ => put!(p, own(n)),
         }
-    }
 }
 
 /// Most Projs go by the name of the node whose result they are.
@@ -131,7 +151,12 @@ impl Print for BlockName<'_> {
 
 /// Does this edge get a block of its own? LLVM's Phis name blocks where ours name edges, and one block may have many
 /// edges to another.
+#[inline]
 pub(super) fn has_own_block(g: &Graph, edge: Node, target: Node) -> bool {
+    g.inputs(target).len() > 1 && shares_target(g, edge, target)
+}
+
+fn shares_target(g: &Graph, edge: Node, target: Node) -> bool {
     let Some(ops::Proj { tuple: branch, .. }) = g.parts(edge) else { return false };
     let rejoins = |other: Node| other != edge && g.target(other).is_some_and(|(block, _)| block == target);
     let is_shared = match g.op(branch) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::digits;
 use crate::format::llvm::attributes::FLAGS;
 use crate::format::llvm::holes::{DEFINITION, HOLE, LABEL_HOLE};
 use crate::format::llvm::target::UnstableTypes;
@@ -163,33 +164,12 @@ impl Print for &String {
     }
 }
 
-/// Prints up to eight digits. Gathered in a word they need no copy of unknown length, which would cost more than they do.
-#[inline]
-fn print_small(out: &mut Vec<u8>, mut number: u32) {
-    let start = out.len();
-    let mut digits = 0u64;
-    let mut count = 0;
-    loop {
-        digits = digits << 8 | u64::from(b'0') | u64::from(number % 10);
-        count += 1;
-        number /= 10;
-        if number == 0 {
-            break;
-        }
-    }
-    out.extend_from_slice(&digits.to_le_bytes());
-    out.truncate(start + count);
-}
-
 macro_rules! numbers {
     ($($number:ty),*) => {$(
         impl Print for $number {
             #[inline]
             fn print(self, p: &mut Printer<'_>) {
-                match u32::try_from(self) {
-                    Ok(small @ ..100_000_000) => print_small(&mut p.out, small),
-                    _ => itoa::Buffer::new().format(self).print(p),
-                }
+                digits::write(&mut p.out, self);
             }
         }
     )*};
@@ -202,13 +182,18 @@ numbers!(u32, u64, usize, i64, i128);
 pub(super) struct End;
 
 impl Print for End {
-    #[inline]
+    #[inline(always)]
     fn print(self, p: &mut Printer<'_>) {
         if let Some(location) = p.location {
-            put!(p, ", !dbg !", location);
+            attach_location(p, location);
         }
         p.out.push(b'\n');
     }
+}
+
+#[inline(never)]
+fn attach_location(p: &mut Printer<'_>, location: u32) {
+    put!(p, ", !dbg !", location);
 }
 
 impl Print for Text {
@@ -230,20 +215,34 @@ impl Print for Quoted {
 
 /// The type of a mode's values.
 impl Print for Mode {
+    #[inline(always)]
     fn print(self, p: &mut Printer<'_>) {
         match self {
             Mode::I32 => put!(p, "i32"),
             Mode::I64 => put!(p, "i64"),
+            Mode::P => put!(p, "ptr"),
+            _ => RareMode(self).print(p),
+        }
+    }
+}
+
+struct RareMode(Mode);
+
+impl Print for RareMode {
+    #[inline(never)]
+    fn print(self, p: &mut Printer<'_>) {
+        let RareMode(mode) = self;
+        match mode {
             Mode::I8 => put!(p, "i8"),
-            _ if self.is_pointer() => put!(p, "ptr"),
-            _ if self.is_int() => put!(p, "i", self.bits()),
+            _ if mode.is_pointer() => put!(p, "ptr"),
+            _ if mode.is_int() => put!(p, "i", mode.bits()),
             Mode::F16 => put!(p, "half"),
             Mode::BF16 => put!(p, "bfloat"),
             Mode::F32 => put!(p, "float"),
             Mode::F64 => put!(p, "double"),
             Mode::F80 => put!(p, "x86_fp80"),
             Mode::F128 => put!(p, "fp128"),
-            _ => p.cx.type_of(self).print(p),
+            _ => p.cx.type_of(mode).print(p),
         }
     }
 }
