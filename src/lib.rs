@@ -4,8 +4,8 @@ pub mod analysis;
 pub mod build;
 #[cfg(feature = "cli")]
 pub mod command;
-pub mod dump;
 mod digits;
+pub mod dump;
 mod error;
 pub mod format;
 pub mod interp;

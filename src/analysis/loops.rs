@@ -175,6 +175,14 @@ impl Loops {
         self.loops.get(self.place(block) as usize).copied()
     }
 
+    /// The blocks that lie in any loop, in reverse postorder.
+    pub fn blocks_in_loops(&self) -> Vec<Node> {
+        let placed = self.cfg.blocks().iter().zip(&self.innermost);
+        let mut blocks = Vec::with_capacity(self.innermost.len());
+        blocks.extend(placed.filter(|&(_, &place)| place != NONE).map(|(&block, _)| block));
+        blocks
+    }
+
     /// The number of loops that hold a block.
     pub fn depth(&self, block: Node) -> u32 {
         self.of(block).map_or(0, |innermost| innermost.depth)

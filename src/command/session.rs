@@ -163,7 +163,14 @@ impl<'e> Session<'e> {
         Ok(program)
     }
 
-    /// The same for a program that is needed again as it is.
+    /// Does that without an observer, and writes the program as LLVM assembly.
+    pub fn optimise_and_write(&self, source: Source<'_>, out: impl io::Write) -> Result<()> {
+        let name = source.bodies.file().to_owned();
+        tell(&name, &self.pipeline.read_run_and_write(source, out)?);
+        Ok(())
+    }
+
+    /// Like [`optimise`](Self::optimise), for a program that is needed again as it is.
     pub fn optimise_copy(&self, name: &str, program: &Program, hooks: impl Hooks) -> Result<Program> {
         let mut copy = program.clone();
         let choice = self.choice.in_program(program);

@@ -38,6 +38,7 @@ impl Fault {
     }
 
     /// Blames the text at `at` if the nodes made from it broke a rule of the IR, or are too many.
+    #[inline]
     pub fn check_graph(g: &Edit<'_>, at: usize) -> Parsed<()> {
         const MOST: usize = Graph::NODE_LIMIT / 4;
         match g.fault() {

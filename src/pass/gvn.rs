@@ -3,8 +3,8 @@
 
 use super::cheap::is_nearly_free;
 use crate::analysis::{Analyses, Dominators};
-use crate::ir::{Edit, Node, OpFlags};
-use crate::pass::Pass;
+use crate::ir::{Edit, Node, Op, OpFlags};
+use crate::pass::{Pass, Settings};
 use crate::rewrites;
 use crate::rules::{Cse, merge_equal};
 
@@ -13,19 +13,44 @@ rewrites! { ALL:
 }
 
 pub(super) fn pass() -> Pass {
-    Pass::new("gvn", run).making(ALL, "Merges equal computations, also where neither dominates the other.")
+    Pass::with_settings("gvn", run)
+        .making(ALL, "Merges equal computations, also where neither dominates the other.")
+        .option("quick", false, "Look only at products and divisions. Other values are rarely worth a register.")
 }
 
-fn run(g: &mut Edit<'_>) {
+fn run(g: &mut Edit<'_>, settings: &Settings) {
+    let nodes = if settings.option("quick") {
+        costly_nodes(g)
+    } else {
+        let dom = g.dominators();
+        g.walk_class_in(dom.preorder(), OpFlags::MAY_MERGE)
+    };
+    if nodes.is_empty() {
+        return;
+    }
     let dom = g.dominators();
-    let mut cse = Cse::for_nodes(g.node_count());
+    let mut cse = Cse::for_nodes(3 * nodes.len());
     let has_unique_leaves = !g.may_repeat_leaves();
-    for n in g.walk_class_in(dom.preorder(), OpFlags::MAY_MERGE) {
+    for n in nodes {
         if !g.is_live(n) || has_unique_leaves && g.is_leaf(n) {
             continue;
         }
         cse.merge_or(g, &dom, n, |g, equal| hoist_and_merge(g, &dom, n, equal));
     }
+}
+
+/// The products of two variables and the divisions, by the preorder of their blocks.
+fn costly_nodes(g: &mut Edit<'_>) -> Vec<Node> {
+    let mut nodes = g.walk_ops(&[Op::Mul, Op::Mulh, Op::Div, Op::Mod, Op::DivMod]);
+    let is_costly = |n: Node| g.op(n) != Op::Mul || !g.inputs(n).iter().any(|&factor| g.is_const(factor));
+    nodes.retain(|&n| is_costly(n));
+    if nodes.len() < 2 {
+        return Vec::new();
+    }
+    let dom = g.dominators();
+    nodes.retain(|&n| dom.cfg().is_reachable(g.block(n)));
+    nodes.sort_by_key(|&n| dom.subtree(g.block(n)).start);
+    nodes
 }
 
 /// Moves `equal` up to where it dominates `n`, and merges the two. Says whether it did.

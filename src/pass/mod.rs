@@ -27,25 +27,28 @@ pub use constant_operations::Costs;
 pub use driver::*;
 
 /// The named pipelines.
-const PIPELINES: [(&str, &str); 3] =
-    [("none", ""), ("light", "scalars,simplify,forward,simplify,control-flow,dead-nodes"), ("default", DEFAULT)];
+const PIPELINES: [(&str, &str); 3] = [
+    ("none", ""),
+    ("light", "scalars,simplify,forward,simplify,control-flow,dead-nodes(quick=true)"),
+    ("default", DEFAULT),
+];
 
 const DEFAULT: &str = concat!(
     // Each function on its own, as it is read. Lowering comes before the compaction, which closes its gaps.
-    "scalars,simplify,forward,lower,control-flow(implied=false),dead-nodes,tail-recursion,",
+    "scalars,simplify,forward(quick=true),lower,control-flow(implied=false),dead-nodes(quick=true),tail-recursion,",
     // Across functions.
     "constant-variables,constant-arguments,specialise,inline,unused-functions,",
     "constant-arguments,parameters,constant-variables,effects,",
     // What inlining has brought together.
-    "calls,scalars,constant-operations(only-shifts=true),simplify,load-store,simplify,propagate,control-flow,",
+    "calls,scalars,constant-operations(only-shifts=true),simplify,load-store(quick=true),simplify,propagate(quick=true),control-flow,",
     // Loops lose what does not change in them, and then what their counters decide.
     "rotate,loop-memory,simplify,invariants,widen,counters,simplify,idioms,exit-values,empty-loops,",
     "unroll-fully,unswitch,",
     // What the copies of loops have in common.
-    "simplify,control-flow(implied=false),scalars,gvn,load-store(only-changes=true),calls,narrow,",
+    "simplify,control-flow(implied=false),scalars,gvn(quick=true),load-store(only-changes=true,quick=true),calls,narrow(quick=true),",
     // The shape that a back end wants.
-    "simplify,reassociate,invariants,unroll-partly,simplify,control-flow(implied=false),merge-tests,",
-    "strength-reduce,divmod,place(only-loops=true),tail-calls,switch-tables,unused-functions",
+    "simplify,reassociate,invariants,unroll-partly,simplify,control-flow(implied=false),merge-tests,dead-nodes(quick=true),",
+    "strength-reduce,divmod,place(quick=true),tail-calls,switch-tables,unused-functions",
 );
 
 impl Pass {

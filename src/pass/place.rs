@@ -24,12 +24,12 @@ const MOST_LOOPS: usize = 31;
 pub(super) fn pass() -> Pass {
     Pass::with_settings("place", run)
         .making(ALL, "Moves computations out of loops, and down to the paths that need them.")
-        .option("only-loops", false, "Move only what lies in a loop. A back end sinks the rest.")
+        .option("quick", false, "Only sink, and only in loops. `invariants` hoists, and a back end sinks the rest.")
 }
 
 fn run(g: &mut Edit<'_>, settings: &Settings) {
-    let only_loops: bool = settings.option("only-loops");
-    if only_loops && g.loop_headers().next().is_none() {
+    let is_quick: bool = settings.option("quick");
+    if is_quick && !g.has_loops() {
         return;
     }
     // A node that sinks past `setjmp` would read its operands after the second return, when they may have changed.
@@ -39,20 +39,25 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
     }
     let dom = g.dominators();
     let loops = g.loops();
-    let in_loops = movable_nodes_in_loops(g, &dom, &loops);
-    let placer = Placer { dom: &dom, loops: &loops, earliest: earliest_blocks(g, &dom, &in_loops) };
-
+    let mut placer = Placer { dom: &dom, loops: &loops, earliest: NodeMap::default() };
     // Taken from the back, users nearly always come first, so that each node sees them where they will stay.
-    let mut pending = if only_loops { Vec::new() } else { g.walk_class(OpFlags::MAY_FLOAT) };
-    pending.retain(|&n| !g.is_leaf(n) && loops.depth(g.block(n)) == 0);
-    pending.extend(in_loops);
+    let mut pending;
+    if is_quick {
+        pending = g.walk_class_in(&loops.blocks_in_loops(), OpFlags::MAY_FLOAT);
+    } else {
+        let in_loops = movable_nodes_in_loops(g, &loops);
+        placer.earliest = earliest_blocks(g, &dom, &in_loops);
+        pending = g.walk_class(OpFlags::MAY_FLOAT);
+        pending.retain(|&n| !g.is_leaf(n) && loops.depth(g.block(n)) == 0);
+        pending.extend(in_loops);
+    }
     while let Some(n) = pending.pop() {
         let Some(block) = placer.better_block(g, n) else { continue };
         if !dom.dominates(g.block(n), block) {
             g.rewrite(HOIST, n, |g| move_with_operands(g, &dom, n, block));
         } else if g.rewrite(SINK, n, |g| g.move_keeping_promises(n, block)) {
             // An operand that is newer than its user has had its turn too early.
-            let may_follow = |&input: &Node| input > n && !placer.is_in_loop(input) && g.only_user(input).is_some();
+            let may_follow = |&input: &Node| input > n && !placer.may_rise(input) && g.only_user(input).is_some();
             pending.extend(g.inputs(n).iter().copied().filter(may_follow));
         }
     }
@@ -64,13 +69,11 @@ fn is_movable(g: &Graph, n: Node) -> bool {
 }
 
 /// Each comes after its operands.
-fn movable_nodes_in_loops(g: &Graph, dom: &Dominators, loops: &Loops) -> Vec<Node> {
+fn movable_nodes_in_loops(g: &Graph, loops: &Loops) -> Vec<Node> {
     let mut placed = NodeSet::new(g);
     let mut nodes = Vec::with_capacity(g.node_count());
-    for &block in dom.cfg().blocks() {
-        if loops.depth(block) > 0 {
-            g.order_block(block, &mut placed, &mut nodes);
-        }
+    for block in loops.blocks_in_loops() {
+        g.order_block(block, &mut placed, &mut nodes);
     }
     nodes.retain(|&n| is_movable(g, n));
     nodes
@@ -100,14 +103,14 @@ struct Placer<'a> {
 }
 
 impl Placer<'_> {
-    fn is_in_loop(&self, n: Node) -> bool {
+    fn may_rise(&self, n: Node) -> bool {
         self.earliest[n].is_some()
     }
 
     /// The block to which `n` should move.
     fn better_block(&self, g: &Graph, n: Node) -> Option<Node> {
         let home = g.block(n);
-        if !self.is_in_loop(n) && (is_needed_at_home(g, n) || !is_movable(g, n) || !self.dom.cfg().is_reachable(home)) {
+        if !self.may_rise(n) && (is_needed_at_home(g, n) || !is_movable(g, n) || !self.dom.cfg().is_reachable(home)) {
             return None;
         }
         let mut best = self.latest_block(g, n)?;

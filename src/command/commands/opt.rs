@@ -39,6 +39,10 @@ pub fn opt(arguments: OptArguments, extensions: &Extensions) -> Result<ExitCode>
         stats = stats.map(Stats::follow_calls);
     }
     let source = session.open(&inputs, &mut stats)?;
+    if format == ProgramFormat::Ll && stats.is_none() && !session.is_observed() {
+        output::write(path, |out| session.optimise_and_write(source, out))?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let program = match &mut stats {
         Some(stats) => session.optimise(source, stats)?,
         None => session.optimise(source, ())?,

@@ -22,4 +22,4 @@ mod write;
 
 pub use origin::{clang_version, triple};
 pub(super) use read::{Ident, Item, ItemKind, open, split};
-pub use write::write;
+pub use write::{Writer, write};

@@ -11,7 +11,7 @@ const SHARES_PER_THREAD: usize = 32;
 /// A graph on its way through an edit.
 struct Job {
     graph: Box<Graph>,
-    /// The function had no graph before, and no observer knows of this one.
+    /// No observer knows of the graph: it is new, or freed.
     is_unknown: bool,
 }
 
@@ -46,8 +46,9 @@ impl Job {
         if g.epoch() != epoch && (!g.vouches || result.is_err()) {
             g.graph.is_vouched_for = false;
         }
-        if is_new && result.is_err() {
+        if g.is_last || is_new && result.is_err() {
             g.tell(|hooks, g, cause| hooks.graph_freed(g, cause));
+            g.graph.free_nodes();
             self.is_unknown = true;
         }
         result

@@ -30,6 +30,8 @@ pub struct Edit<'a> {
     pub(super) fault: Option<Box<Violation>>,
     /// Whoever makes these changes has vouched for them.
     pub(super) vouches: bool,
+    /// The graph is freed when the edit ends.
+    pub(super) is_last: bool,
     /// The changes up to this epoch keep the graph's promises.
     trusted_epoch: u64,
 }
@@ -77,6 +79,7 @@ impl<'a> Edit<'a> {
             phases: Phases::NoneYet,
             fault: None,
             vouches: false,
+            is_last: false,
         }
     }
 
@@ -176,6 +179,12 @@ impl<'a> Edit<'a> {
     pub fn vouch(&mut self) {
         self.vouches = true;
         self.graph.is_vouched_for = true;
+    }
+
+    /// Frees the graph as soon as this edit ends, so that the next function can have its memory. The function is only
+    /// declared after that.
+    pub fn free_when_done(&mut self) {
+        self.is_last = true;
     }
 
     /// Says that the changes so far break no promise: they have replaced values only by equal ones, and have let code

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Edit;
-use crate::ir::{Cause, Graph, Kind, Mode, Node, Op, Topics};
+use crate::ir::{Cause, Graph, Kind, Mode, Node, NodeSet, Op, Topics};
 
 /// The signs of dead nodes that the edits since the last sweep have left.
 #[derive(Clone)]
@@ -20,7 +20,12 @@ pub(super) struct Litter {
 
 impl Litter {
     pub fn none(g: &Graph) -> Litter {
-        Litter { orphans: Vec::with_capacity(128), first_fresh: g.id_bound(), has_lost_control: false, cleaned_at: g.epoch() }
+        Litter {
+            orphans: Vec::with_capacity(128),
+            first_fresh: g.id_bound(),
+            has_lost_control: false,
+            cleaned_at: g.epoch(),
+        }
     }
 }
 
@@ -100,9 +105,10 @@ impl Edit<'_> {
         for header in self.loop_headers() {
             phis.extend(self.phis(header).filter(|&phi| self.mode(phi) != Mode::M));
         }
+        let mut kept = NodeSet::default();
         for phi in phis {
             if self.is_live(phi)
-                && let Some(cycle) = self.dead_cycle_at(phi)
+                && let Some(cycle) = self.dead_cycle_at(phi, &mut kept)
             {
                 self.drop_together(&cycle);
                 self.drop_unused(|_, _| {});
@@ -135,9 +141,21 @@ impl Edit<'_> {
     /// Drops what is unreachable and renumbers the rest, in the same order. Every older handle becomes stale.
     pub fn compact(&mut self) {
         self.drop_unreachable();
+        self.close_gaps();
+    }
+
+    /// Like [`compact`](Self::compact), without the search of the whole graph. A large dead cycle may then stay.
+    pub fn close_gaps(&mut self) {
+        self.clean_up();
+        let was_swept = self.cache.is_swept();
         self.tell_merged_early();
         let new_handles = self.graph.compact();
+        if was_swept {
+            self.graph.cache.note_sweep();
+        }
+        self.litter.orphans.clear();
         self.litter.first_fresh = self.id_bound();
+        self.litter.cleaned_at = self.epoch();
         self.cursor.block = self.start_block();
         self.cursor.before = None;
         self.tell(|hooks, g, cause| hooks.graph_compacted(g, &new_handles, cause));

@@ -154,6 +154,12 @@ impl Graph {
         self.cache.get_or_compute(A::DEPENDS, |_| true, || A::compute(self))
     }
 
+    /// Frees every cached analysis but `A`. Nothing is lost: one that is asked for again is computed again.
+    pub fn forget_analyses_but<A: Analysis>(&self) {
+        self.cache.drop_expired();
+        self.cache.lock().retain(|entry| entry.kind == TypeId::of::<A>());
+    }
+
     /// A number that grows with every edit. Compare two of them to learn whether anything changed in between.
     pub fn epoch(&self) -> u64 {
         self.cache.edits

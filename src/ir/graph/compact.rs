@@ -48,7 +48,6 @@ impl Graph {
         self.renumber_leaves(&new_handles);
         self.cache.note_edit(true);
         self.cache.drop_expired();
-        self.cache.note_sweep();
         new_handles
     }
 }

@@ -70,6 +70,11 @@ impl Graph {
         self.is_used(block)
     }
 
+    /// Is any block a [loop header](Self::is_loop_header)? Most functions have none.
+    pub fn has_loops(&self) -> bool {
+        self.loop_headers().next().is_some()
+    }
+
     /// The blocks for which [`is_loop_header`](Self::is_loop_header) holds. One may come twice.
     pub fn loop_headers(&self) -> impl Iterator<Item = Node> + '_ {
         self.kept_alive().iter().copied().filter(|&kept| self.op(kept) == Op::Block)

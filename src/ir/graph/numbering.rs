@@ -111,10 +111,12 @@ impl Graph {
     #[inline]
     pub fn equal_nodes(&self, n: Node) -> impl Iterator<Item = Node> + '_ {
         let key = Key::of(self, n);
-        let own = self.data(n);
+        let op = key.op;
         let operand = key.inputs.iter().copied().find(|&input| !self.is_leaf(input)).or(key.inputs.first().copied());
         let users = self.users(operand.unwrap_or(n)).take(if operand.is_some() { MOST_USERS } else { 0 });
-        let is_alike = move |user: Node| self.op(user) == own.op && self.data(user).attr == own.attr;
+        // Most users are ruled out by their op, or since they do not have the last operand.
+        let last = key.inputs.last().copied().unwrap_or(n);
+        let is_alike = move |user: Node| self.op(user) == op && self.inputs(user).contains(&last);
         users.filter(move |&user| user != n && is_alike(user) && key.describes(self, user))
     }
 
@@ -130,7 +132,8 @@ impl Graph {
     pub(in crate::ir) fn remember_leaf(&mut self, n: Node) {
         let NodeData { op, mode, attr, .. } = *self.data(n);
         let hash = Key::of_leaf(op, mode, attr).hash();
-        let is_same = |entry: &Entry| entry.hash == hash && is_leaf_with(&self.nodes[entry.node.index()], op, mode, attr);
+        let is_same =
+            |entry: &Entry| entry.hash == hash && is_leaf_with(&self.nodes[entry.node.index()], op, mode, attr);
         let entry = self.leaves.entries.entry(spread(hash), is_same, |entry| spread(entry.hash));
         self.repeats_leaves |= entry.or_insert(Entry { hash, node: n }).get().node != n;
     }

@@ -164,6 +164,12 @@ impl Graph {
         self.promise_word(self.start()) & DISTURBED != 0
     }
 
+    /// Does the input say anything about the loop with this header?
+    #[inline]
+    pub fn has_loop_hints(&self, header: Node) -> bool {
+        self.word_holding(header, Holds::Hints) != 0
+    }
+
     /// What the input says about the loop with this header.
     pub fn loop_hints(&self, header: Node) -> LoopHints {
         *self.cx.loop_hints.get(self.word_holding(header, Holds::Hints))

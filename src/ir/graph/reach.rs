@@ -1,5 +1,7 @@
 //! Finding the nodes that End does not reach.
 
+use smallvec::SmallVec;
+
 use super::{Graph, Node, NodeSet};
 use crate::ir::Op;
 
@@ -58,17 +60,23 @@ impl Graph {
     }
 
     /// The nodes that `phi` leads to, with itself, if a short search along users shows that they only serve each other.
-    pub(in crate::ir) fn dead_cycle_at(&self, phi: Node) -> Option<Vec<Node>> {
+    ///
+    /// `kept` has nodes at which earlier searches have found no such cycle. That spares the many Phis of one large web a
+    /// search each.
+    pub(in crate::ir) fn dead_cycle_at(&self, phi: Node, kept: &mut NodeSet) -> Option<Vec<Node>> {
         if self.soon_reaches_effect(phi) {
             return None;
         }
-        let mut seen = Vec::with_capacity(MOST_SEEN);
+        let mut seen = SmallVec::<[Node; MOST_SEEN]>::new();
         seen.push(phi);
         let mut next = 0;
         let mut uses_left = 4 * MOST_SEEN;
         while let Some(&n) = seen.get(next) {
             for user in self.users(n) {
-                if uses_left == 0 || seen.len() == MOST_SEEN || self.is_effect_or_control(user) {
+                let gives_up = uses_left == 0 || seen.len() == MOST_SEEN;
+                if gives_up || self.is_effect_or_control(user) || kept.contains(user) {
+                    kept.insert(n);
+                    kept.insert(phi);
                     return None;
                 }
                 uses_left -= 1;
@@ -78,7 +86,7 @@ impl Graph {
             }
             next += 1;
         }
-        Some(seen)
+        Some(seen.into_vec())
     }
 
     /// Follows one user after another, and a Phi only if there is no other. That settles most cases without a search.

@@ -216,9 +216,15 @@ impl Graph {
         })
     }
 
+    /// May it have a node of this op? The answer takes no search, and is true also for one that was deleted lately.
+    #[inline]
+    pub fn may_have(&self, op: Op) -> bool {
+        self.runs.ops_made.contains(op)
+    }
+
     /// The nodes of one op, by index. They are collected, so the graph may be edited on the way.
     pub fn nodes_of(&self, op: Op) -> Vec<Node> {
-        if !self.runs.ops_made.contains(op) {
+        if !self.may_have(op) {
             return Vec::new();
         }
         let mut found = self.pick(|run| run.codes.map(|other| u8::from(other == code(op))));

@@ -182,7 +182,8 @@ impl Graph {
         let arity = inputs.len() as u32;
         let block = if op == Op::Block { n } else { block };
         let (previous, next) = if op == Op::Block { (n, n) } else { open_ring(&mut self.nodes, n, op, block, before) };
-        let data = NodeData { attr, op, mode, block, first_input, arity, first_use: NO_USE, previous, next, promised: 0 };
+        let data =
+            NodeData { attr, op, mode, block, first_input, arity, first_use: NO_USE, previous, next, promised: 0 };
         push(&mut self.nodes, data);
         self.runs.push(index, op);
         if position != 0 {

@@ -2,7 +2,7 @@
 //!
 //! [`Edit`](crate::ir::Edit) checks them as nodes are made, which also type-checks the input of every reader.
 
-use crate::ir::ops::{self, Binary, Division, MemberOf, Shift};
+use crate::ir::ops::{self, Attribute, Binary, Division, MemberOf, Shift};
 use crate::ir::{Access, Builtin, Effect, Graph, Mode, Node, Op, OpFlags, Param, Type, proj};
 
 /// The rule that is broken, if any.
@@ -35,10 +35,10 @@ impl Graph {
             require(self.mode(inputs[0]) == Mode::M, MEMORY_FIRST)?;
         }
         match op {
-            Op::Proj => self.check_proj(n),
+            Op::Proj => self.check_proj(inputs[0], self.proj_number(n).unwrap_or_default(), mode),
             Op::Load => self.check_load(n),
             Op::Store => self.check_store(n),
-            Op::Add | Op::Sub => self.check_sum(n),
+            Op::Add | Op::Sub => self.check_sum(op, mode, self.mode(inputs[0]), self.mode(inputs[1])),
             Op::Mul | Op::Minus => self.check_uniform(n, mode.is_int() || mode.is_float()),
             Op::Mulh | Op::And | Op::Or | Op::Eor | Op::Not => self.check_uniform(n, mode.is_int()),
             Op::Phi | Op::Pin => self.check_uniform(n, mode.is_data() || mode == Mode::M),
@@ -168,13 +168,13 @@ impl Graph {
         require(mode_fits, FITS)
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_load(&self, n: Node) -> Checked {
         let ops::Load { pointer, access, .. } = self.unpack(n);
         self.check_access(n, pointer, access)
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_store(&self, n: Node) -> Checked {
         let ops::Store { pointer, value, access, .. } = self.unpack(n);
         self.check_access(n, pointer, access)?;
@@ -187,19 +187,18 @@ impl Graph {
         require(self.mode(n) == Mode::T && access.mode.is_data(), FITS)
     }
 
-    fn check_sum(&self, n: Node) -> Checked {
-        let Binary { left, right } = self.unpack(n);
-        let mode = self.mode(n);
-        let (left, right) = (self.mode(left), self.mode(right));
-        if self.op(n) == Op::Add && mode.is_pointer() {
+    #[inline(always)]
+    fn check_sum(&self, op: Op, mode: Mode, left: Mode, right: Mode) -> Checked {
+        if op == Op::Add && mode.is_pointer() {
             let moves_pointer = left == mode && right.is_int() || right == mode && left.is_int();
             return require(moves_pointer, "an Add of pointer mode has one pointer and one integer");
         }
-        if self.op(n) == Op::Sub && left.is_pointer() {
+        if op == Op::Sub && left.is_pointer() {
             let fits = mode == left && right.is_int() || mode.is_int() && right == left;
             return require(fits, "a pointer less an integer is a pointer, and less a pointer an integer");
         }
-        self.check_uniform(n, mode.is_int() || mode.is_float())
+        require(left == mode && right == mode, SAME)?;
+        require(mode.is_int() || mode.is_float(), FITS)
     }
 
     fn check_conv(&self, n: Node) -> Checked {
@@ -248,20 +247,19 @@ impl Graph {
         }
     }
 
-    #[inline]
-    fn check_proj(&self, n: Node) -> Checked {
-        let ops::Proj { tuple, number } = self.unpack(n);
+    #[inline(always)]
+    fn check_proj(&self, tuple: Node, number: u32, mode: Mode) -> Checked {
         require(self.mode(tuple) == Mode::T, "a Proj reads a tuple")?;
-        let fits = self.has_element(tuple, number, self.mode(n));
-        require(fits, "a Proj has the number and mode of an element of its tuple")
+        require(self.has_element(tuple, number, mode), "a Proj has the number and mode of an element of its tuple")
     }
 
     /// Has the tuple an element of this number and mode?
-    #[inline]
+    #[inline(always)]
     fn has_element(&self, tuple: Node, number: u32, mode: Mode) -> bool {
         match (self.op(tuple), number) {
             (Op::Load | Op::Store | Op::Call, proj::MEMORY) => mode == Mode::M,
-            (Op::Load, proj::RESULT) => self.unpack::<ops::Load>(tuple).access.mode == mode,
+            (Op::Load, proj::RESULT) => Access::of(self, tuple).is_some_and(|access| access.mode == mode),
+            (Op::Cond, proj::FALSE | proj::TRUE) => mode == Mode::X,
             _ => self.has_rarer_element(tuple, number, mode),
         }
     }
@@ -269,7 +267,7 @@ impl Graph {
     #[inline(never)]
     fn has_rarer_element(&self, tuple: Node, number: u32, mode: Mode) -> bool {
         match (self.op(tuple), number) {
-            (Op::Switch, _) | (Op::Cond, proj::FALSE | proj::TRUE) => mode == Mode::X,
+            (Op::Switch, _) => mode == Mode::X,
             (Op::Cond, _) => false,
             (Op::Tuple, _) => self.inputs(tuple).get(number as usize).is_some_and(|&it| self.mode(it) == mode),
             (Op::Proj, _) => self.has_inner_element(tuple, number, mode),

@@ -7,7 +7,11 @@ use crate::ir::{Graph, Node, Op, OpaqueFlags, Unmodelled, View, ops};
 impl Graph {
     /// Why the body is only carried, if it is. The graph is then a chain of opaque nodes that take the arguments and the
     /// addresses that the text names, and no pass may change it.
+    #[inline]
     pub fn unmodelled(&self) -> Option<Unmodelled> {
+        if !self.may_have(Op::Opaque) {
+            return None;
+        }
         let &[exit] = self.inputs(self.end_block()) else { return None };
         let ops::Return { memory, .. } = self.parts(exit)?;
         let ops::Opaque { opaque, .. } = self.parts(self.producer(memory))?;

@@ -172,6 +172,10 @@ impl Context {
         AccessWord(self.access_promises.intern(promises))
     }
 
+    pub(crate) fn access_promises(&self, word: AccessWord) -> &AccessPromises {
+        self.access_promises.get(word.0)
+    }
+
     /// Interns a type; `None` past [`Type::SIZE_LIMIT`].
     pub fn intern_type(&self, kind: TypeKind) -> Option<Type> {
         let layout = kind.layout(&self.target, |ty| self.layout(ty))?;

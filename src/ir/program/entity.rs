@@ -297,7 +297,7 @@ impl Global {
         while let Some(init) = inits.pop() {
             match init {
                 Init::Address(entity, _) => found.push(*entity),
-                Init::Elements(elements) => inits.extend(elements),
+                Init::Elements(elements) => inits.extend(elements.iter().filter(|it| !matches!(it, Init::Scalar(_)))),
                 Init::Foreign(snippet) => found.extend(&snippet.entities),
                 Init::Zero | Init::Scalar(_) | Init::Bytes(_) => {}
             }

@@ -3,7 +3,7 @@
 //! A summary is an upper bound, so [`Summary::UNKNOWN`] is true of every call. It divides memory into four parts: what
 //! the pointer arguments point into, `errno`, state that no pointer of the program reaches, and everything else.
 
-use super::signature::CallFlags;
+use super::signature::{CallFlags, Signature};
 use crate::ir::{Node, View};
 
 bitflags::bitflags! {
@@ -221,9 +221,11 @@ impl Summary {
 impl View<'_> {
     /// What a Call may do. It needs no other graph, so a self-contained pass can ask.
     pub fn summary(self, call: Node) -> Summary {
-        let stored = self.callee(call).and_then(|callee| self.program().stored_summary(callee));
-        let summary = stored.filter(|_| self.is_summarised_call(call)).unwrap_or(Summary::UNKNOWN);
-        summary.given(self.call_flags(call))
+        let Some(passed) = self.call_signature(call) else { return Summary::UNKNOWN };
+        let callee = self.callee(call).and_then(|callee| Some((callee, self.program().signature(callee)?)));
+        let Some((callee, declared)) = callee else { return Summary::UNKNOWN.given(passed.flags) };
+        let stored = self.program().stored_summary(callee).filter(|_| is_summarised(passed, declared));
+        stored.unwrap_or(Summary::UNKNOWN).given(passed.flags | declared.flags)
     }
 
     /// Is this a Call that does no more than its callee does? It names that, and passes just what it takes.
@@ -232,6 +234,10 @@ impl View<'_> {
         let Some(declared) = self.callee(call).and_then(|callee| self.program().signature(callee)) else {
             return false;
         };
-        !(passed.flags | declared.flags).intersects(Summary::UNSEEN_EFFECTS) && declared.accepts(passed)
+        is_summarised(passed, declared)
     }
+}
+
+fn is_summarised(passed: &Signature, declared: &Signature) -> bool {
+    !(passed.flags | declared.flags).intersects(Summary::UNSEEN_EFFECTS) && declared.accepts(passed)
 }

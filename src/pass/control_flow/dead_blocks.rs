@@ -10,6 +10,9 @@ use crate::transform::{cut_unreachable, successors};
 pub fn remove(g: &mut Edit<'_>, cfg: &Cfg, focus: &mut Focus) {
     let has_bad_edge = |&block: &Node| focus.contains(block) && g.inputs(block).iter().any(|&it| g.op(it) == Op::Bad);
     let first_dead = cfg.unreachable().first().copied();
+    if first_dead.is_none() && !g.may_have(Op::Bad) {
+        return;
+    }
     let Some(subject) = first_dead.or_else(|| cfg.body().chain([g.end_block()]).find(has_bad_edge)) else { return };
     let after_dead: Vec<Node> =
         cfg.unreachable().iter().flat_map(|&dead| successors(g, dead)).map(|edge| edge.block).collect();

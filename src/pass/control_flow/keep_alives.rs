@@ -1,5 +1,7 @@
 //! A cycle needs one of its blocks, and its memory, kept alive. Other such edges of End only get in the way.
 
+use smallvec::SmallVec;
+
 use super::rewrites::RELEASE;
 use crate::analysis::Cfg;
 use crate::ir::{Edit, Graph, Mode, Node, NodeSet, Op};
@@ -7,6 +9,11 @@ use crate::ir::{Edit, Graph, Mode, Node, NodeSet, Op};
 /// Removes the operands of End that are repeated, or that cannot belong to a cycle.
 pub fn release_idle(g: &mut Edit<'_>, cfg: &Cfg) {
     if g.kept_alive().iter().all(|&kept| g.op(kept) == Op::Unreachable) {
+        return;
+    }
+    // Nearly always End keeps just the entries of loops, and Phis in those.
+    let is_for_loop = |&kept: &Node| g.op(kept) == Op::Unreachable || cfg.is_loop_entry(g.block(kept));
+    if g.kept_alive().iter().all(is_for_loop) && !has_repeats(g.kept_alive()) {
         return;
     }
     let idle = idle_operands(g, cfg);
@@ -19,6 +26,12 @@ pub fn release_idle(g: &mut Edit<'_>, cfg: &Cfg) {
             g.swap_remove_input(end, index);
         }
     });
+}
+
+fn has_repeats(nodes: &[Node]) -> bool {
+    let mut sorted = SmallVec::<[Node; 32]>::from_slice(nodes);
+    sorted.sort_unstable();
+    sorted.windows(2).any(|pair| pair[0] == pair[1])
 }
 
 /// Their places among the operands of End, in order.

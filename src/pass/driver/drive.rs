@@ -4,6 +4,7 @@
 //! the cache, and different functions go in parallel. The first stage also reads each function and takes it up. Every
 //! other pass runs on its own, between two stages.
 
+use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::alone::run_on_program;
@@ -13,9 +14,9 @@ use super::pipeline::Pipeline;
 use super::plan::{Step, plan};
 use super::run::{Run, Terms};
 use crate::Result;
-use crate::analysis::{Mentions, infer_summaries};
-use crate::format::{Bodies, READ, Source};
-use crate::ir::{Definition, Edit, Entity, Fact, Hooks, Program, Signature};
+use crate::analysis::{Cfg, Mentions, infer_summaries, may_have_dead_nodes};
+use crate::format::{Bodies, READ, Source, llvm};
+use crate::ir::{Definition, Edit, Entity, Fact, Hooks, Order, Program, Signature};
 
 /// The number of the first step. Reading has 0.
 const FIRST_STEP: u32 = 1;
@@ -43,6 +44,28 @@ impl Pipeline {
         let outcome = drive(self, &mut program, Beginning::Text(bodies), &mut hooks)?;
         Ok((program, outcome))
     }
+
+    /// Does what [`read_and_run`](Self::read_and_run) and [`llvm::write`] do without an observer.
+    ///
+    /// If each function goes through the pipeline on its own, it is printed and freed before the next is read. That takes
+    /// a fraction of the memory. Nothing is written unless all functions could be read.
+    pub fn read_run_and_write(&self, source: Source<'_>, out: impl Write) -> Result<Outcome> {
+        let Source { mut program, bodies } = source;
+        let mut nobody = ();
+        let mut driver = Driver::new(self, &mut program, Beginning::Text(bodies), &mut nobody);
+        let outcome = driver.prepare()?;
+        let steps = plan(self, &self.passes);
+        // A broken promise in one function would take back those in the signatures of all.
+        if steps.iter().all(|step| driver.fits_stage(step) && step.keeps_promises()) {
+            let writer = llvm::Writer::new(driver.program);
+            driver.run_stage(&steps, FIRST_STEP, |g| finish_and_hand_over(g, &writer))?;
+            writer.write(&program, out)?;
+        } else {
+            driver.run_steps(&steps)?;
+            llvm::write(&program, out)?;
+        }
+        Ok(outcome)
+    }
 }
 
 /// What the first stage starts from.
@@ -67,16 +90,29 @@ fn drive(
     beginning: Beginning<'_>,
     hooks: &mut dyn Hooks,
 ) -> Result<Outcome> {
-    let mut driver = Driver { pipeline, program, hooks, beginning: Some(beginning), rewrites: 0 };
-    let unmarked = if pipeline.passes.is_empty() { 0 } else { unmark(driver.program, &driver.functions())? };
-    driver.program.settle_promises()?;
-    let steps = plan(pipeline, &pipeline.passes);
-    let last_stage = driver.run_up_to_last_stage(&steps, FIRST_STEP)?;
-    driver.run_stage(last_stage, FIRST_STEP, finish)?;
-    Ok(Outcome { unmarked })
+    let mut driver = Driver::new(pipeline, program, beginning, hooks);
+    let outcome = driver.prepare()?;
+    driver.run_steps(&plan(pipeline, &pipeline.passes))?;
+    Ok(outcome)
 }
 
-impl Driver<'_, '_> {
+impl<'d, 't> Driver<'d, 't> {
+    fn new(pipeline: &'d Pipeline, program: &'d mut Program, from: Beginning<'t>, hooks: &'d mut dyn Hooks) -> Self {
+        Driver { pipeline, program, hooks, beginning: Some(from), rewrites: 0 }
+    }
+
+    fn prepare(&mut self) -> Result<Outcome> {
+        let functions = self.functions();
+        let unmarked = if self.pipeline.passes.is_empty() { 0 } else { unmark(self.program, &functions)? };
+        self.program.settle_promises()?;
+        Ok(Outcome { unmarked })
+    }
+
+    fn run_steps(&mut self, steps: &[Step<'_>]) -> Result<()> {
+        let last_stage = self.run_up_to_last_stage(steps, FIRST_STEP)?;
+        self.run_stage(last_stage, FIRST_STEP, finish)
+    }
+
     fn functions(&self) -> Vec<Entity> {
         match &self.beginning {
             Some(Beginning::Text(bodies)) => bodies.functions().to_vec(),
@@ -88,7 +124,8 @@ impl Driver<'_, '_> {
     fn run_up_to_last_stage<'s, 'p>(&mut self, mut steps: &'s [Step<'p>], base: u32) -> Result<&'s [Step<'p>]> {
         while let Some(place) = steps.iter().position(|step| !self.fits_stage(step)) {
             if place > 0 || self.beginning.is_some() {
-                self.run_stage(&steps[..place], base, prepare_for_program_pass)?;
+                let is_last_stage = !steps[place..].iter().any(Step::is_local);
+                self.run_stage(&steps[..place], base, |g| prepare_for_program_pass(g, is_last_stage))?;
             }
             let step = &steps[place];
             self.run_alone(step, base.wrapping_add(step.offset))?;
@@ -103,7 +140,12 @@ impl Driver<'_, '_> {
     }
 
     /// Takes each function through local steps, and then through `at_end`.
-    fn run_stage(&mut self, steps: &[Step<'_>], base: u32, at_end: fn(&mut Edit<'_>)) -> Result<()> {
+    fn run_stage(
+        &mut self,
+        steps: &[Step<'_>],
+        base: u32,
+        at_end: impl Fn(&mut Edit<'_>) -> Result<()> + Sync,
+    ) -> Result<()> {
         let functions = self.functions();
         // The text is freed when this stage ends.
         let beginning = self.beginning.take();
@@ -121,8 +163,7 @@ impl Driver<'_, '_> {
                 if !pipeline.passes.is_empty() {
                     g.vouch();
                 }
-                at_end(g);
-                Ok(())
+                at_end(g)
             })
         })?;
         self.rewrites += rewrites.into_inner();
@@ -150,7 +191,7 @@ impl Driver<'_, '_> {
         for base in step.rounds(number) {
             let before = self.rewrites;
             let last_stage = self.run_up_to_last_stage(&step.group, base)?;
-            self.run_stage(last_stage, base, |_| {})?;
+            self.run_stage(last_stage, base, |_| Ok(()))?;
             if self.rewrites == before {
                 return Ok(());
             }
@@ -219,13 +260,30 @@ fn repeat_locally<'p>(pipeline: &'p Pipeline, step: &Step<'_>, number: u32, g: &
 }
 
 /// Nearly every pass over the whole program asks what each function names. The graph is still in the cache now.
-fn prepare_for_program_pass(g: &mut Edit<'_>) {
+fn prepare_for_program_pass(g: &mut Edit<'_>, is_last_stage: bool) -> Result<()> {
+    if is_last_stage {
+        // The next function can then have their memory. Writers still need the order of the blocks.
+        g.forget_analyses_but::<Cfg>();
+    }
     g.analysis::<Mentions>();
+    Ok(())
 }
 
-fn finish(g: &mut Edit<'_>) {
-    g.drop_unreachable();
+fn finish(g: &mut Edit<'_>) -> Result<()> {
+    if !g.is_vouched_for() || may_have_dead_nodes(g) {
+        g.drop_unreachable();
+    }
+    debug_assert!(g.depth_first(Order::Pre).len() == g.node_count(), "a finished function has no dead nodes");
     g.announce(Fact::FunctionFinished);
+    Ok(())
+}
+
+fn finish_and_hand_over(g: &mut Edit<'_>, writer: &llvm::Writer) -> Result<()> {
+    finish(g)?;
+    if writer.take(g.view())? {
+        g.free_when_done();
+    }
+    Ok(())
 }
 
 /// Removes the marks that clang puts on every function at `-O0`, and says from how many.

@@ -64,6 +64,13 @@ impl Step<'_> {
         }
     }
 
+    pub fn keeps_promises(&self) -> bool {
+        match self.pass.work {
+            Work::Repeat(_) => self.group.iter().all(Step::keeps_promises),
+            _ => self.pass.keeps_promises,
+        }
+    }
+
     /// For a repeated group that has the number `own`, the first number of each round.
     pub fn rounds(&self, own: u32) -> impl Iterator<Item = u32> {
         (0..Pass::MOST_ROUNDS).map(move |round| own.wrapping_add(1).wrapping_add(round.wrapping_mul(self.round_length)))

@@ -6,7 +6,7 @@ use super::builtins::no_wrap;
 use crate::analysis::Analyses;
 use crate::analysis::dataflow::{Oracle, Site, ValueRange};
 use crate::ir::{Attr, Comparison, Edit, Graph, Make, Mode, Node, Op, Promises, ops};
-use crate::pass::Pass;
+use crate::pass::{Pass, Settings};
 use crate::rewrites;
 
 rewrites! { ALL:
@@ -20,15 +20,26 @@ rewrites! { ALL:
 }
 
 pub(super) fn pass() -> Pass {
-    Pass::new("narrow", run).making(ALL, "Removes masks, extensions and signs that values do not need.")
+    Pass::with_settings("narrow", run)
+        .making(ALL, "Removes masks, extensions and signs that values do not need.")
+        .option("quick", false, "Look only at loops, and prove no promises.")
 }
 
-fn run(g: &mut Edit<'_>) {
+fn run(g: &mut Edit<'_>, settings: &Settings) {
+    let is_quick: bool = settings.option("quick");
+    if is_quick && !g.has_loops() {
+        return;
+    }
     let dom = g.dominators();
+    let mut blocks = dom.preorder().to_vec();
+    if is_quick {
+        let loops = g.loops();
+        blocks.retain(|&block| loops.depth(block) > 0);
+    }
     let oracle = Oracle::new(dom.clone());
-    let is_wanted =
-        |op: Op| op.is_division() || matches!(op, Op::And | Op::Or | Op::Conv | Op::Shrs | Op::Add | Op::Sub | Op::Mul);
-    for n in g.walk_members(dom.preorder(), is_wanted) {
+    let may_wrap = |op: Op| matches!(op, Op::Add | Op::Sub | Op::Mul);
+    let may_narrow = |op: Op| op.is_division() | matches!(op, Op::And | Op::Or | Op::Conv | Op::Shrs);
+    for n in g.walk_members(&blocks, |op| may_narrow(op) | may_wrap(op) & !is_quick) {
         let at = At { oracle: &oracle, site: Site::In(g.block(n)) };
         match g.op(n) {
             op if op.is_division() => simplify_division(g, at, n),

@@ -8,16 +8,22 @@ use super::{builtins, equalities};
 use crate::analysis::dataflow::{Domain, Oracle, Site, ValueRange};
 use crate::analysis::{Analyses, Dominators};
 use crate::ir::{Edit, Graph, Make, Mode, Node, NodeSet, Op, OpFlags, Rewrite, Set, Value, ops, proj};
-use crate::pass::Pass;
+use crate::pass::{Pass, Settings};
 
 /// The most uses of a Mux that are asked about one by one.
 const MOST_USES: usize = 16;
 
 pub(super) fn pass() -> Pass {
-    Pass::new("propagate", run).making(ALL, "Decides tests and branches by ranges, bits and the branches before them.")
+    Pass::with_settings("propagate", run)
+        .making(ALL, "Decides tests and branches by ranges, bits and the branches before them.")
+        .option("quick", false, "Look only at functions with loops, and not for constants that go round those.")
 }
 
-fn run(g: &mut Edit<'_>) {
+fn run(g: &mut Edit<'_>, settings: &Settings) {
+    let is_quick: bool = settings.option("quick");
+    if is_quick && !g.has_loops() {
+        return;
+    }
     let changed = g.changed_since("propagate");
     if changed.as_ref().is_some_and(Vec::is_empty) {
         return;
@@ -36,8 +42,8 @@ fn run(g: &mut Edit<'_>) {
             Op::Cmp => decide_test(g, &oracle, n),
             Op::Builtin => builtins::simplify(g, &oracle, n),
             Op::Mux => choices.push(n),
-            Op::Phi if g.is_loop_header(g.block(n)) => decide_phi(g, &oracle, n),
-            Op::Phi => equalities::merge_phi(g, &dom, &oracle, n),
+            Op::Phi if !g.is_loop_header(g.block(n)) => equalities::merge_phi(g, &dom, &oracle, n),
+            Op::Phi if !is_quick => decide_phi(g, &oracle, n),
             Op::Cond => {
                 decide_cond(g, &oracle, n);
                 equalities::use_constants(g, &dom, n);

@@ -18,15 +18,17 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(g: &mut Edit<'_>) {
-    if g.loop_headers().next().is_none() || g.view().calls_returns_twice() {
+    if !g.has_loops() || g.view().calls_returns_twice() {
         return;
     }
     let dom = g.dominators();
     let loops = g.loops();
-    let mut blocks = dom.cfg().blocks().to_vec();
-    blocks.retain(|&block| loops.depth(block) > 0);
     // Operands nearly always come first, so a whole expression moves in one sweep.
-    for n in g.walk_class_in(&blocks, OpFlags::MAY_FLOAT) {
+    for n in g.walk_class_in(&loops.blocks_in_loops(), OpFlags::MAY_FLOAT) {
+        // Most nodes have an operand in their own block.
+        if g.inputs(n).iter().any(|&input| g.block(input) == g.block(n)) {
+            continue;
+        }
         if let Some(block) = block_outside(g, &dom, &loops, n)
             && g.floats(n)
             && !is_part_of_its_users(g, n)

@@ -36,15 +36,21 @@ const LARGEST_TO_FOLD: usize = 400;
 /// The unit of sizes, as users read it.
 const OPERATIONS: &str = "operations";
 
-/// All copies of a callee together may be so many times [`Budgets::callee`]. Each sign of a hot call quadruples that.
-const ALL_COPIES: usize = 8;
+/// All copies of a callee together may be so many times [`Budgets::callee`]. Each sign of a hot call multiplies that.
+const ALL_COPIES: usize = 4;
+
+/// A copy that saves nothing but the call gets only this fraction of [`Budgets::caller`].
+const PLAIN_COPIES: usize = 8;
+
+/// A call outside of loops is probably cold if it is no more likely than this: three branches lie before it.
+const UNLIKELY: f32 = 1.0 / 8.0;
 
 /// The only use of a function is worth so many times [`Budgets::callee`] outside of loops. A larger body gains little
 /// from losing one call. It is worth six times that if a local of the caller may then stay out of memory.
 const ONLY_USE: usize = 4;
 
 /// How much of [`Budgets::callee`] an ordinary call is worth, in percent.
-fn ordinary_percent(it: &Candidate<'_>) -> usize {
+fn ordinary_percent(it: &Candidate<'_>, is_small: bool) -> usize {
     let flags = it.flags();
     if it.callee_calls_itself && !it.is_recursive {
         return 0;
@@ -53,14 +59,22 @@ fn ordinary_percent(it: &Candidate<'_>) -> usize {
         // A destructor on the way out would keep its object in memory on all other paths too.
         return if it.passes_local { 50 } else { 0 };
     }
-    let signs = [it.loop_depth > 0, flags.contains(CallFlags::INLINE_HINT), it.is_leaf];
+    let is_hinted = flags.contains(CallFlags::INLINE_HINT);
+    let is_pressing = it.loop_depth > 0 || is_hinted;
+    if !is_pressing && !it.passes_local && it.likelihood <= UNLIKELY {
+        return 0;
+    }
+    let signs = [it.loop_depth > 0, is_hinted, it.is_leaf];
     let count = signs.iter().filter(|&&sign| sign).count();
     let mut shares = 1 + count + usize::from(it.passes_local);
     if it.loop_depth > 0 && it.callee_uses <= 2 && it.is_discardable {
         shares += 3;
     }
     let mut for_all_copies = ALL_COPIES * 4usize.pow(count as u32);
-    if it.is_leaf {
+    if is_pressing {
+        for_all_copies *= 2;
+    }
+    if it.is_leaf && is_small {
         // Its callers may then need no frame, and keep their values in any register.
         for_all_copies *= 2;
     }
@@ -77,7 +91,7 @@ impl Budgets {
 
     fn percent(&self, it: &Candidate<'_>) -> usize {
         if !self.absorbs(it) {
-            ordinary_percent(it)
+            ordinary_percent(it, it.callee_size <= self.callee)
         } else if it.passes_local {
             600 * ONLY_USE
         } else {
@@ -102,7 +116,14 @@ impl Budgets {
 
     /// How much the caller may still grow.
     fn room(&self, it: &Candidate<'_>) -> usize {
-        self.caller.saturating_add(it.caller_size / 2).saturating_sub(it.caller_growth)
+        let allowance = self.caller / self.thrift(it);
+        allowance.saturating_add(it.caller_size / 2).saturating_sub(it.caller_growth)
+    }
+
+    /// By what [`Budgets::caller`] is divided for this call.
+    fn thrift(&self, it: &Candidate<'_>) -> usize {
+        let is_plain_copy = !self.absorbs(it) && !it.passes_local && !it.flags().contains(CallFlags::INLINE_HINT);
+        if is_plain_copy { PLAIN_COPIES } else { 1 }
     }
 
     /// The largest callee that is worth inlining, and that the caller can still afford.
@@ -119,7 +140,8 @@ impl Budgets {
         // A budget below the caller's room is what the call is worth, unless that of a tiny callee is more.
         let worth = if self.tiny < budget && budget < self.room(it) { budget } else { self.worth(it) };
         if size <= worth {
-            reason.admitted_by("inline.caller", (it.caller_growth + size).saturating_sub(it.caller_size / 2))
+            let allowance = (it.caller_growth + size).saturating_sub(it.caller_size / 2);
+            reason.admitted_by("inline.caller", allowance * self.thrift(it))
         } else if percent > 0 && size <= self.room(it) {
             let savings = worth - self.share(it);
             reason.admitted_by("inline.callee", (100 * (size - savings)).div_ceil(percent))

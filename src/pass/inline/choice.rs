@@ -174,6 +174,7 @@ impl Inliner<'_> {
             is_revealed: round.is_revealed,
             loop_depth: open.heat.loop_depth,
             is_rare: open.heat.is_rare,
+            likelihood: open.heat.likelihood,
         })
     }
 

@@ -2,22 +2,28 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{Analyses, Cfg, Loops};
+use crate::analysis::{Analyses, Cfg, Loops, Successor};
 use crate::ir::{Graph, Node, NodeSet, Op};
 
 /// Where a call stands.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Heat {
     /// The number of loops around it.
     pub loop_depth: u32,
     /// It runs only on the way to a failure.
     pub is_rare: bool,
+    /// See [`Candidate::likelihood`](super::Candidate::likelihood).
+    pub likelihood: f32,
 }
 
 impl Heat {
     /// The heat of something that has the heat `inner` in a body, when that body is inlined here.
     pub fn around(self, inner: Heat) -> Heat {
-        Heat { loop_depth: self.loop_depth + inner.loop_depth, is_rare: self.is_rare || inner.is_rare }
+        Heat {
+            loop_depth: self.loop_depth + inner.loop_depth,
+            is_rare: self.is_rare || inner.is_rare,
+            likelihood: self.likelihood * inner.likelihood,
+        }
     }
 }
 
@@ -25,20 +31,25 @@ impl Heat {
 pub(super) struct HeatMap {
     loops: Option<Arc<Loops>>,
     rare: NodeSet,
+    cfg: Arc<Cfg>,
+    /// By the numbers of the blocks.
+    likelihoods: Vec<f32>,
 }
 
 impl HeatMap {
     pub fn of(g: &Graph) -> HeatMap {
-        let has_loops = g.loop_headers().next().is_some();
+        let has_loops = g.has_loops();
         let mut ends = g.kept_alive().iter().chain(g.inputs(g.end_block()));
         let may_fail = ends.any(|&end| is_failure(g, end));
-        let rare = if may_fail { rare_blocks(g, &g.cfg()) } else { NodeSet::default() };
-        HeatMap { loops: has_loops.then(|| g.loops()), rare }
+        let cfg = g.cfg();
+        let rare = if may_fail { rare_blocks(g, &cfg) } else { NodeSet::default() };
+        HeatMap { loops: has_loops.then(|| g.loops()), likelihoods: likelihoods(g, &cfg, &rare), rare, cfg }
     }
 
     pub fn at(&self, block: Node) -> Heat {
         let loop_depth = self.loops.as_ref().map_or(0, |loops| loops.depth(block));
-        Heat { loop_depth, is_rare: self.rare.contains(block) }
+        let likelihood = self.cfg.number(block).map_or(0.0, |number| self.likelihoods[number as usize]);
+        Heat { loop_depth, is_rare: self.rare.contains(block), likelihood }
     }
 }
 
@@ -57,4 +68,23 @@ fn rare_blocks(g: &Graph, cfg: &Cfg) -> NodeSet {
         }
     }
     rare
+}
+
+/// For each block, the share of runs that enter it, if each branch takes its usual ways equally often.
+fn likelihoods(g: &Graph, cfg: &Cfg, rare: &NodeSet) -> Vec<f32> {
+    let mut shares = vec![0f32; cfg.blocks().len()];
+    shares[0] = 1.0;
+    for (number, &block) in cfg.blocks().iter().enumerate() {
+        let usual_target = |way: &Successor| {
+            let target = cfg.number(way.block)? as usize;
+            (target > number && !rare.contains(way.block) && !g.is_unlikely(way.edge)).then_some(target)
+        };
+        let targets = cfg.successors(block).iter().filter_map(usual_target);
+        // A loop is taken to be both entered and left.
+        let ways = if g.is_loop_header(block) { 1 } else { targets.clone().count() };
+        for target in targets {
+            shares[target] = (shares[target] + shares[number] / ways as f32).min(1.0);
+        }
+    }
+    shares
 }

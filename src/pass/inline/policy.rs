@@ -50,6 +50,8 @@ pub struct Candidate<'a> {
     pub loop_depth: u32,
     /// Every path from the call ends in unwinding, or in a call that does not return.
     pub is_rare: bool,
+    /// A guess at the share of the caller's runs that come to the call, from 0 to 1. Each branch before it divides that.
+    pub likelihood: f32,
 }
 
 impl Candidate<'_> {

@@ -24,6 +24,6 @@ pub(super) fn use_promises(g: &mut Edit<'_>, inliner: &Inliner<'_>) {
 fn has_restricted_loop(g: &Graph) -> bool {
     let params = &g.signature().params;
     params.iter().any(|param| param.facts.has(ValueFlags::NO_ALIAS))
-        && g.loop_headers().next().is_some()
+        && g.has_loops()
         && !g.nodes_of(Op::Store).is_empty()
 }

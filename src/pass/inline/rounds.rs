@@ -21,7 +21,7 @@ rewrites! { pub(super) ALL:
 
 /// A caller is optimised at once so that its own callers see its true size. With more nodes that rarely decides
 /// anything, and the clean-up is left to the passes after the inliner.
-const WORTH_MEASURING: usize = 600;
+const WORTH_MEASURING: usize = 300;
 
 /// A call that came with a body is not looked at again if its callee is larger.
 const WORTH_A_SECOND_LOOK: usize = 200;
@@ -55,8 +55,8 @@ pub(super) fn inline_into(g: &mut Edit<'_>, inliner: &Inliner<'_>) {
         caller.round(g, Round { calls: &of_itself, is_revealed: false, original: Some(&original) });
     }
     inliner.functions[g.entity()].nesting.get_or_init(|| caller.account.nesting);
-    if g.epoch() != at_start && g.node_count() < g.id_bound() / 3 * 2 {
-        g.run_inner_pass("dead-nodes", dead_nodes::run);
+    if g.epoch() != at_start && dead_nodes::has_many_gaps(g) {
+        g.run_inner_pass("dead-nodes", dead_nodes::run_quickly);
     }
 }
 
@@ -110,9 +110,8 @@ impl<'c> Caller<'c> {
         if chosen.is_empty() {
             return again;
         }
-        // Each splice adds a few nodes of its own, and so do the later passes.
-        let growth: usize = chosen.iter().map(|it| it.callee.node_count() + 4).sum();
-        g.reserve(growth + (g.node_count() + growth) / 32);
+        // A callee's anchors and parameters get no copies.
+        g.reserve(chosen.iter().map(|it| it.callee.node_count().saturating_sub(4)).sum());
         for it in chosen {
             let is_made = g.rewrite(INLINE, it.site.call, |g| {
                 g.announce(Fact::CallInlined(it.site));
@@ -191,7 +190,9 @@ impl<'c> Caller<'c> {
             g.run_inner_pass("simplify", |g| simplify::run(g, &self.inliner.settings.rules));
             g.run_inner_pass("calls", across::calls::run);
             g.run_inner_pass("control-flow", control_flow::run);
-            g.run_inner_pass("forward", memory::forward_changes);
+            if memory::is_worth_forwarding_early(g) || !self.indirect.is_empty() {
+                g.run_inner_pass("forward", memory::forward_changes);
+            }
             g.run_inner_pass("simplify", |g| simplify::run(g, &self.inliner.settings.rules));
         }
     }

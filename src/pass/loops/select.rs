@@ -14,7 +14,7 @@ const MOST_LOOPS: usize = 1000;
 
 /// The loops of a function. Most functions have none, which is seen without an analysis.
 pub fn loops_if_any(g: &Graph) -> Option<Arc<Loops>> {
-    g.loop_headers().next().map(|_| g.loops())
+    g.has_loops().then(|| g.loops())
 }
 
 /// Like [`loops_if_any`], for a pass that copies whole loops.

@@ -21,7 +21,8 @@ fn earlier_equal_call(g: View<'_>, facts: &Facts<'_>, call: Node) -> Option<Node
     let ops::Call { memory, callee, arguments, .. } = g.unpack(call);
     // An equal call uses the same operands, so most calls are ruled out without a search.
     let operand = arguments.iter().copied().find(|&argument| !g.is_leaf(argument)).unwrap_or(callee);
-    let has_twin = g.users(operand).take(MOST_USERS).any(|user| is_twin(&g, user, call));
+    let is_called_again = g.only_user(callee).is_none();
+    let has_twin = is_called_again && g.users(operand).take(MOST_USERS).any(|user| is_twin(&g, user, call));
     if !has_twin || !g.summary(call).is_repeatable() || g.has_control_projs(call) {
         return None;
     }

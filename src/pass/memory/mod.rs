@@ -30,7 +30,7 @@ use self::search::Search;
 use self::touched::Touched;
 use self::work::Work;
 use crate::analysis::{Analyses, Effects, Object, Range, frees};
-use crate::ir::{Builtin, Edit, Node, Op, View};
+use crate::ir::{Builtin, CallFlags, Edit, Graph, Node, Op, View};
 use crate::pass::{Pass, Settings, scalars};
 
 pub(super) fn passes() -> Vec<Pass> {
@@ -38,7 +38,20 @@ pub(super) fn passes() -> Vec<Pass> {
 }
 
 fn local_pass() -> Pass {
-    Pass::new("forward", forward).making(ALL, "Removes needless loads and stores where no paths join between them.")
+    let run_as_set = |g: &mut Edit<'_>, settings: &Settings| {
+        if is_worth_forwarding_early(g) || !settings.option::<bool>("quick") {
+            forward(g);
+        }
+    };
+    Pass::with_settings("forward", run_as_set)
+        .making(ALL, "Removes needless loads and stores where no paths join between them.")
+        .option("quick", false, "Look only at functions that ask to be inlined. `load-store` sees to the others.")
+}
+
+/// Does the function ask to be inlined? Layers of such wrappers pass their values through memory, and each copy would
+/// repeat that.
+pub(super) fn is_worth_forwarding_early(g: &Graph) -> bool {
+    g.signature().flags.intersects(CallFlags::INLINE_HINT | CallFlags::ALWAYS_INLINE)
 }
 
 fn global_pass() -> Pass {
@@ -46,6 +59,7 @@ fn global_pass() -> Pass {
         .making(ALL, "Removes needless loads and stores, across joins and loops.")
         .option("edges", 2usize, "The most edges into a block from which a partly redundant load is moved.")
         .option("only-changes", false, "Look only at the accesses that have changed since the pass last ran.")
+        .option("quick", false, "Do not look for Stores of what a place holds already.")
 }
 
 /// How one run works.
@@ -54,23 +68,27 @@ struct Choices {
     reach: Reach,
     most_edges: usize,
     only_changes: bool,
+    /// It looks for Stores of what a place holds already.
+    tries_stores: bool,
 }
 
 pub(super) fn forward(g: &mut Edit<'_>) {
-    run(g, Choices { reach: Reach::UpToJoins, most_edges: 0, only_changes: false });
+    run(g, Choices { reach: Reach::UpToJoins, most_edges: 0, only_changes: false, tries_stores: true });
 }
 
 /// Like [`forward`], for just the accesses that have changed since that last ran.
 pub(super) fn forward_changes(g: &mut Edit<'_>) {
-    run(g, Choices { reach: Reach::UpToJoins, most_edges: 0, only_changes: true });
+    run(g, Choices { reach: Reach::UpToJoins, most_edges: 0, only_changes: true, tries_stores: true });
 }
 
 fn load_store(g: &mut Edit<'_>, settings: &Settings) {
     let most_edges = settings.option("edges");
-    run(g, Choices { reach: Reach::AcrossJoins, most_edges, only_changes: settings.option("only-changes") });
+    let only_changes = settings.option("only-changes");
+    let tries_stores = !settings.option::<bool>("quick");
+    run(g, Choices { reach: Reach::AcrossJoins, most_edges, only_changes, tries_stores });
 }
 
-fn run(g: &mut Edit<'_>, Choices { reach, most_edges, only_changes }: Choices) {
+fn run(g: &mut Edit<'_>, Choices { reach, most_edges, only_changes, tries_stores }: Choices) {
     let key = ("memory", reach);
     let changed = if only_changes { g.changed_since(key) } else { None };
     if changed.as_ref().is_some_and(Vec::is_empty) {
@@ -91,7 +109,7 @@ fn run(g: &mut Edit<'_>, Choices { reach, most_edges, only_changes }: Choices) {
     };
 
     // Readers go first: one that is gone no longer keeps a store alive.
-    let writers = use_known_contents(g, &facts, &mut places, &work);
+    let writers = use_known_contents(g, &facts, &mut places, &work, tries_stores);
     for &call in &work.calls {
         calls::merge_if_repeated(g, &facts, call);
     }
@@ -118,7 +136,13 @@ fn place_of(g: View<'_>, places: &mut Places, n: Node) -> Option<Range> {
 }
 
 /// Removes the Loads and Stores whose place is known to hold their value. Gives the Stores, copies and fills.
-fn use_known_contents(g: &mut Edit<'_>, facts: &Facts<'_>, places: &mut Places, work: &Work) -> Vec<Node> {
+fn use_known_contents(
+    g: &mut Edit<'_>,
+    facts: &Facts<'_>,
+    places: &mut Places,
+    work: &Work,
+    tries_stores: bool,
+) -> Vec<Node> {
     let mut search = Search::new(facts, places);
     let mut touched = Touched::default();
     let mut writers = Vec::with_capacity(work.accesses.len());
@@ -135,7 +159,7 @@ fn use_known_contents(g: &mut Edit<'_>, facts: &Facts<'_>, places: &mut Places, 
             continue;
         }
         writers.push(n);
-        if g.op(n) == Op::Store && may_be_repeated {
+        if tries_stores && g.op(n) == Op::Store && may_be_repeated {
             loads::remove_store_if_unchanged(g, &mut search, n, place);
         }
     }

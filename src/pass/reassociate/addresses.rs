@@ -119,7 +119,7 @@ impl Address {
 
 /// Are all `operands` computed outside of the innermost loop around `n`?
 fn is_invariant_at(g: &Graph, n: Node, operands: &[Node]) -> bool {
-    if operands.iter().any(|&operand| g.block(operand) == g.block(n)) || g.loop_headers().next().is_none() {
+    if operands.iter().any(|&operand| g.block(operand) == g.block(n)) || !g.has_loops() {
         return false;
     }
     let loops = g.loops();
@@ -129,7 +129,7 @@ fn is_invariant_at(g: &Graph, n: Node, operands: &[Node]) -> bool {
 /// Does the address move by the same amount in each round? A back end gives such addresses pointers of their own,
 /// whatever their grouping, and a vectoriser needs the promises that regrouping would lose.
 fn follows_counter(g: &Graph, n: Node) -> bool {
-    if g.loop_headers().next().is_none() {
+    if !g.has_loops() {
         return false;
     }
     let Some(around) = g.loops().of(g.block(n)).filter(|around| around.is_innermost()) else { return false };

@@ -79,9 +79,7 @@ impl Tree {
         let block = g.block(self.root);
         // A constant of an integer is better left for the last operation.
         let comes_from_outside = |n: Node| g.block(n) != block && !(g.is_const(n) && g.mode(n).is_int());
-        if self.leaves.iter().filter(|leaf| comes_from_outside(leaf.node)).count() < 2
-            || g.loop_headers().next().is_none()
-        {
+        if self.leaves.iter().filter(|leaf| comes_from_outside(leaf.node)).count() < 2 || !g.has_loops() {
             return false;
         }
         let loops = g.loops();

@@ -46,7 +46,7 @@ struct Sweep {
 
 #[derive(Default)]
 pub(super) struct Census {
-    pub alive: ByOpcode<i64>,
+    pub alive: ByOpcode<u32>,
     pub calls: CallProfile,
     edges: usize,
     address_nodes: usize,

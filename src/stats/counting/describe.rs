@@ -158,18 +158,18 @@ impl<'d> Describer<'d> {
             book.replaced = events.replaced.into();
             book.removed = events.removed();
         });
-        books.add_with(&row.freed, |book, freed| book.removed += freed);
+        books.add_with(&row.freed, |book, freed| book.removed += i64::from(freed));
         let no_nodes = ByOpcode::default();
         let alive = row.census.as_ref().map_or(&no_nodes, |census| &census.alive);
         if report.deleted {
             // The total counts the nodes of the last graph as removed, and the row still shows them as alive.
             sum.books.add(&books);
             books.add_with(alive, |book, alive| {
-                book.alive = alive;
-                book.removed -= alive;
+                book.alive = alive.into();
+                book.removed -= book.alive;
             });
         } else {
-            books.add_with(alive, |book, alive| book.alive = alive);
+            books.add_with(alive, |book, alive| book.alive = alive.into());
             sum.books.add(&books);
         }
         self.enter_books(&books, &mut report.numbers);

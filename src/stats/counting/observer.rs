@@ -359,11 +359,11 @@ impl Hooks for Stats {
         let row = self.row_of(g.entity());
         let freed = row.free(&g, !without_pseudo);
         if per_pass {
-            row.flow_of(pass).add_with(&freed, |flow, freed| flow.dropped += freed as u32);
+            row.flow_of(pass).add_with(&freed, |flow, freed| flow.dropped += freed);
         }
         let place = self.place_of_pass(pass);
-        self.passes[place].flow.add_with(&freed, |flow, freed| flow.dropped += freed as u32);
-        self.kind_row(Kind::Dead).removed.add(&freed);
+        self.passes[place].flow.add_with(&freed, |flow, freed| flow.dropped += freed);
+        self.kind_row(Kind::Dead).removed.add_with(&freed, |removed, freed| *removed += i64::from(freed));
     }
 
     fn graph_compacted(&mut self, g: View<'_>, new: &NodeMap<Option<Node>>, _: Cause) {
@@ -460,7 +460,7 @@ impl Hooks for Stats {
     }
 
     fn call_refused_because(&mut self, g: View<'_>, site: &CallSite, reason: &Reason, _: Cause) {
-        self.row_of(g.entity()).decisions.push(Decision { site: *site, refusal: Some(*reason) });
+        self.row_of(g.entity()).decisions.push(Decision { site: *site, refusal: Some(Box::new(*reason)) });
         if let Some(ledger) = &mut self.options.ledger {
             ledger.refused(g, site, reason);
         }

@@ -74,7 +74,7 @@ impl AddAssign for Occurrences {
 pub(super) struct Decision {
     pub site: CallSite,
     /// `None` if it was inlined.
-    pub refusal: Option<Reason>,
+    pub refusal: Option<Box<Reason>>,
 }
 
 /// What a pass said about a node.
@@ -96,7 +96,7 @@ pub(super) struct FunctionRow {
     census_epoch: Option<u64>,
     pub nodes: ByOpcode<NodeEvents>,
     /// The nodes that went with a graph of this function. A function can get another graph after that.
-    pub freed: ByOpcode<i64>,
+    pub freed: ByOpcode<u32>,
     pub occurrences: Occurrences,
     pub skipped: Option<&'static str>,
     pub counters: Tally,
@@ -120,7 +120,7 @@ impl FunctionRow {
     }
 
     /// Takes the last census of a graph, and gives the nodes that go with it.
-    pub fn free(&mut self, g: &Graph, with_pseudo: bool) -> ByOpcode<i64> {
+    pub fn free(&mut self, g: &Graph, with_pseudo: bool) -> ByOpcode<u32> {
         let alive = self.census_of(g, with_pseudo).alive.clone();
         self.census_epoch = None;
         self.freed.add(&alive);

@@ -70,12 +70,12 @@ impl<'t> Teller<'t> {
         Remark {
             node: site.call.index() as u32,
             callee: self.name_of_callee(site.callee),
-            outcome: refusal.map_or(Remark::INLINED, |reason| reason.name).into(),
+            outcome: refusal.as_ref().map_or(Remark::INLINED, |reason| reason.name).into(),
             caller_size: site.caller_size as u64,
             callee_size: site.callee_size as u64,
             budget: site.budget as u64,
             frame_bytes: site.frame_bytes,
-            grounds: refusal.map(|reason| Grounds::of(&reason, None)).unwrap_or_default(),
+            grounds: refusal.as_ref().map(|reason| Grounds::of(reason, None)).unwrap_or_default(),
             position: self.place(site.position),
             chain: self.chain(caller, site.position),
         }

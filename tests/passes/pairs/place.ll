@@ -57,8 +57,8 @@ no:
   ret i32 0
 }
 
-; case: sink with only-loops, unless the value lies before the loop
-; passes: place(only-loops=true)
+; case: sink with quick, unless the value lies before the loop
+; passes: place(quick=true)
 define i32 @f(i32 %n) {
 entry:
   %early = mul i32 %n, %n

@@ -39,11 +39,6 @@ struct Call {
 impl BodyParser<'_, '_, '_> {
     /// Parses what follows the first word of a call.
     pub(super) fn call(&mut self, word: &[u8]) -> Parsed<Outcome> {
-        if word == b"call"
-            && let Some(builtin) = self.usual_marker()
-        {
-            return self.lifetime_marker(builtin);
-        }
         let ends_block = matches!(word, b"invoke" | b"callbr");
         let mut call = self.call_head(word)?;
         if !ends_block && call.ty == Type::VOID {
@@ -86,22 +81,6 @@ impl BodyParser<'_, '_, '_> {
             }
             _ => self.opaque_call(&call, ends_block),
         }
-    }
-
-    /// Half of a front end's calls mark lifetimes. This takes the callee of one without looking up its name.
-    fn usual_marker(&mut self) -> Option<Builtin> {
-        const START: &[u8] = b"void @llvm.lifetime.start.p0(";
-        const END: &[u8] = b"void @llvm.lifetime.end.p0(";
-        let rest = self.p.s.rest();
-        let (spelling, builtin) = if rest.starts_with(START) {
-            (START, Builtin::LifetimeStart)
-        } else if rest.starts_with(END) {
-            (END, Builtin::LifetimeEnd)
-        } else {
-            return None;
-        };
-        self.p.s.at += spelling.len() - 1;
-        Some(builtin)
     }
 
     /// Parses all up to the arguments.

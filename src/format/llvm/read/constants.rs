@@ -41,12 +41,16 @@ pub(super) struct IndexStep {
     pub distance: Option<i64>,
 }
 
+/// The most elements for which room is made on the word of a type alone.
+const MOST_RESERVED: usize = 4096;
+
 fn misfit(at: usize) -> Fault {
     Fault::new(at, "mismatched types: this constant does not fit its type")
 }
 
 impl Parser<'_, '_> {
     /// Parses an integer, a truth value or `null`, if one of them comes and fits the mode.
+    #[inline]
     pub(super) fn plain_scalar(&mut self, mode: Mode) -> Option<Value> {
         if mode.is_int()
             && let Some(number) = self.s.small_number()
@@ -110,10 +114,17 @@ impl Parser<'_, '_> {
         } else {
             b'>'
         };
-        let mut elements = Vec::new();
+        let length = if let TypeKind::Array(_, length) = self.cx[ty] { length as usize } else { 8 };
+        let mut elements = Vec::with_capacity(length.min(MOST_RESERVED));
         let mut is_first = true;
         while self.s.next_item(close, &mut is_first)? {
-            elements.push(self.typed_constant(arena)?);
+            let ty = self.ty()?;
+            let start = self.s.at;
+            // Large tables are of plain numbers.
+            match ty.scalar().and_then(|mode| self.plain_scalar(mode)) {
+                Some(value) => elements.push(Constant { ty, shape: Shape::Scalar(value), span: start..self.s.at }),
+                None => elements.push(self.constant(ty, arena)?),
+            }
         }
         if is_angled && close != b'>' {
             self.s.expect(b'>')?;
@@ -274,7 +285,11 @@ impl Parser<'_, '_> {
             Shape::Address(entity, offset) => Init::Address(*entity, *offset),
             Shape::Bytes(bytes) => Init::Bytes(bytes.clone()),
             Shape::Elements(elements) => {
-                Init::Elements(elements.iter().map(|element| self.initializer(element)).collect::<Parsed<_>>()?)
+                let mut parts = Vec::with_capacity(elements.len());
+                for element in *elements {
+                    parts.push(self.initializer(element)?);
+                }
+                Init::Elements(parts.into())
             }
             Shape::Operation(..) | Shape::Foreign => Init::Foreign(self.snippet(constant.span.clone())?),
         })

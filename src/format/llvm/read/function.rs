@@ -7,13 +7,14 @@ use super::hints::Attached;
 use super::module::FunctionText;
 use super::names::Ident;
 use super::parser::Parser;
+use super::patterns::{Line, Patterns};
 use super::positions::Positions;
 use crate::format::llvm::attachments::{Hint, InstructionFate, on_instruction};
 use crate::format::llvm::holes::{HOLE, LABEL_HOLE};
 use crate::format::scan::{Fault, Parsed};
 use crate::ir::{
-    AccessWord, Attr, CallFlags, Context, Effect, LoopHints, Opaque, OpaqueFlags, Position, Promises, Type, TypeKind,
-    Unmodelled,
+    AccessWord, Attr, CallFlags, Context, Effect, LoopHints, Mode, Opaque, OpaqueFlags, Position, Promises, Type,
+    TypeKind, Unmodelled,
 };
 
 /// A constant with more parts than this stays text.
@@ -34,14 +35,20 @@ impl Action {
 pub(super) struct BodyParser<'t, 'm, 'a> {
     pub p: Parser<'t, 'm>,
     pub body: Body<'a>,
-    locals: Locals<'t>,
+    pub locals: Locals<'t>,
     constants: Constants<'a>,
     positions: Positions<'t, 'm>,
+    pub patterns: Patterns,
+    /// The current instruction, if `has_pattern`.
+    pub line: Line,
+    pub has_pattern: bool,
+    /// The function has source positions.
+    pub has_positions: bool,
     /// Where the text of the current instruction starts, after its name.
     pub start: usize,
     /// Where its attachments start, if they have been parsed.
-    attachments: Option<usize>,
-    position: Option<Position>,
+    pub attachments: Option<usize>,
+    pub position: Option<Position>,
     /// What its flags promise.
     pub promises: Promises,
     /// Its operands are `noundef`.
@@ -68,19 +75,31 @@ pub(super) struct BodyParser<'t, 'm, 'a> {
 }
 
 impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
-    pub fn new(p: Parser<'t, 'm>, text: &FunctionText<'t>, constants: Constants<'a>) -> BodyParser<'t, 'm, 'a> {
+    pub fn new(
+        p: Parser<'t, 'm>,
+        text: &FunctionText<'t>,
+        constants: Constants<'a>,
+        patterns: Patterns,
+    ) -> BodyParser<'t, 'm, 'a> {
         // Front ends write some 45 bytes for each instruction.
         let expected = text.body.len() / 36 + 4;
-        let body = Body {
+        let mut body = Body {
             instructions: Vec::with_capacity(expected),
             operands: Vec::with_capacity(expected * 2),
-            attrs: vec![Attr::None],
+            blocks: Vec::with_capacity(expected / 6),
+            targets: Vec::with_capacity(expected / 3),
+            attrs: Vec::with_capacity(expected / 4),
             ..Body::default()
         };
+        body.attrs.push(Attr::None);
         let flags = p.program.signature(text.function).map(|signature| signature.flags).unwrap_or_default();
         BodyParser {
             is_always_inlined: flags.contains(CallFlags::ALWAYS_INLINE),
             positions: Positions::new(p.module, p.cx),
+            has_positions: p.program[text.function].spelling.source.is_some(),
+            patterns,
+            has_pattern: false,
+            line: Line::default(),
             p,
             body,
             locals: Locals::with_capacity(expected * 2 + text.params.len()),
@@ -145,10 +164,10 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
 
     /// Parses `name:`, if it comes.
     fn block_label(&mut self) -> Option<Ident<'t>> {
-        let mut ahead = self.p.s;
-        if ahead.peek() == b'%' {
+        if self.p.s.peek() == b'%' {
             return None;
         }
+        let mut ahead = self.p.s;
         let name = Ident::bare(&mut ahead).ok()?;
         if !ahead.eat(b':') {
             return None;
@@ -167,7 +186,7 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
             if self.p.s.eat(b'#') {
                 self.p.s.known_word("a debug record", |word| word.strip_prefix(b"dbg_"))?;
                 self.p.s.skip()?;
-            } else {
+            } else if !self.repeat()? {
                 self.instruction()?;
             }
         }
@@ -180,6 +199,8 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
         Ok(())
     }
 
+    /// Parses an instruction token by token.
+    #[inline(never)]
     fn instruction(&mut self) -> Parsed<()> {
         let at = self.p.s.at;
         let mut name = None;
@@ -188,39 +209,67 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
             self.p.s.expect(b'=')?;
         }
         let start = self.p.s.at;
-        self.position = None;
+        self.begin_instruction();
         self.promises = Promises::empty();
         self.rejects_poison = false;
-        self.first_operand = self.body.operands.len();
-        self.first_target = self.body.targets.len();
         let mut outcome = self.operation_and_attachments()?;
-        if !self.carried.is_empty() {
+        let is_plain = self.carried.is_empty();
+        if !is_plain {
             outcome = self.respect_attachments(outcome, start)?;
         }
         let Outcome { action, ty } = outcome;
         let result = self.define_result(name, action, ty, at)?;
+        let access = self.use_attached(action);
+        if is_plain {
+            self.remember(action, result, access);
+        }
         match action {
             Action::Nothing => {
                 self.body.operands.truncate(self.first_operand);
                 return Ok(());
             }
-            Action::Lifetime { .. } => self.body.markers.push(self.body.instructions.len()),
             Action::Unreachable => self.dead_end = self.dead_end.or(Some(self.body.instructions.len())),
             Action::Expect(_) => self.body.expectations.push(self.body.instructions.len()),
             _ => {}
         }
+        self.end_instruction(action, result, access, at);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn begin_instruction(&mut self) {
+        self.position = None;
+        self.first_operand = self.body.operands.len();
+        self.first_target = self.body.targets.len();
+    }
+
+    #[inline(always)]
+    pub fn end_instruction(&mut self, action: Action, result: Option<Defined>, access: AccessWord, at: usize) {
+        if matches!(action, Action::Lifetime { .. }) {
+            self.body.markers.push(self.body.instructions.len());
+        }
         let operands = self.first_operand as u32..self.body.operands.len() as u32;
         let targets = self.first_target as u32..self.body.targets.len() as u32;
-        let access = if self.attached.is_empty() { AccessWord::default() } else { self.use_attached(action) };
         let BodyParser { position, promises, rejects_poison, .. } = *self;
         let instruction =
             Instruction { action, result, operands, targets, position, promises, access, rejects_poison, at };
         self.body.instructions.push(instruction);
-        Ok(())
+    }
+
+    /// Parses the attachments after a known instruction, and gives what they promise. `None` if one is carried.
+    pub fn plain_attachments(&mut self, action: Action) -> Parsed<Option<AccessWord>> {
+        self.attached.clear();
+        self.end_of_attachments()?;
+        let is_plain = self.carried.is_empty();
+        self.carried.clear();
+        Ok(is_plain.then(|| self.use_attached(action)))
     }
 
     /// Notes what the attachments say about a loop, and gives what they promise about an access.
     fn use_attached(&mut self, action: Action) -> AccessWord {
+        if self.attached.is_empty() {
+            return AccessWord::default();
+        }
         if matches!(action, Action::Load(_) | Action::Store(_) | Action::Copy(_)) {
             return self.p.access_word(&self.attached, action);
         }
@@ -310,27 +359,39 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
 
     fn after_comma(&mut self) -> Parsed<bool> {
         let comma = self.p.s.at;
-        while self.p.s.eat(b',') {
-            if self.p.s.peek() != b'!' {
+        loop {
+            if self.usual_tag() {
+                self.attachments.get_or_insert(comma);
+            } else if !self.p.s.eat(b',') {
+                return Ok(false);
+            } else if self.p.s.peek() == b'!' {
+                self.attachments.get_or_insert(comma);
+                self.attachment()?;
+            } else {
                 return Ok(true);
             }
-            self.attachments.get_or_insert(comma);
-            self.attachment()?;
         }
-        Ok(false)
+    }
+
+    /// Takes `, !tbaa !12`, if it comes.
+    #[inline(always)]
+    fn usual_tag(&mut self) -> bool {
+        const USUAL: &str = ", !tbaa !";
+        let start = self.p.s.at;
+        if self.p.s.eat_up_to_digit(USUAL)
+            && let Some(number) = self.p.s.small_number()
+        {
+            self.attached.push(Attached { hint: Hint::AliasTag, at: start + USUAL.len() - 1, number: Some(number) });
+            return true;
+        }
+        self.p.s.at = start;
+        false
     }
 
     /// Parses `!kind !12`.
+    #[inline(never)]
     fn attachment(&mut self) -> Parsed<()> {
         let at = self.p.s.at;
-        let mut ahead = self.p.s;
-        if ahead.eat_up_to_digit("!tbaa !")
-            && let Some(number) = ahead.small_number()
-        {
-            self.attached.push(Attached { hint: Hint::AliasTag, at: at + "!tbaa ".len(), number: Some(number) });
-            self.p.s = ahead;
-            return Ok(());
-        }
         self.p.s.advance(1);
         match on_instruction(self.p.s.metadata_name()) {
             InstructionFate::Position => self.position = self.positions.read(self.p.s),
@@ -352,11 +413,17 @@ impl<'t, 'm, 'a> BodyParser<'t, 'm, 'a> {
         if let Some(mode) = ty.scalar()
             && let Some(number) = self.local_number()
         {
-            let source = Source::Local(self.locals.mention(Ident::Number(number), at));
-            self.body.operands.push(Operand { source, mode, at, end: self.p.s.at });
+            self.add_local(number, mode, at);
             return Ok(());
         }
         self.any_value(ty)
+    }
+
+    /// Adds the operand that has just been parsed.
+    #[inline(always)]
+    fn add_local(&mut self, number: u32, mode: Mode, at: usize) {
+        let source = Source::Local(self.locals.mention(Ident::Number(number), at));
+        self.body.operands.push(Operand { source, mode, at, end: self.p.s.at });
     }
 
     /// Takes a name like `%12`, as most operands are.

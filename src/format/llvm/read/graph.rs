@@ -86,7 +86,8 @@ pub(super) fn build(g: &mut Edit<'_>, body: &Body<'_>, text: &FunctionText<'_>) 
         }
         blocks[target.block as usize].expected += 1;
     }
-    g.reserve(body.instructions.len() * 7 / 2 + 16);
+    // Front ends write a little more than two nodes for each instruction.
+    g.reserve(body.instructions.len() * 5 / 2 + 16);
     let mut values = vec![None; body.locals];
     let memory = g.initial_memory();
     let arguments = g.project(g.start(), proj::ARGUMENTS, Mode::T);

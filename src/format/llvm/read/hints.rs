@@ -30,6 +30,9 @@ impl<'t> Module<'t> {
 
     /// Takes a node and the comma after it from a list, and gives a scanner at its definition.
     pub(super) fn node_in_list(&self, s: &mut Scanner<'t>) -> Option<Scanner<'t>> {
+        if s.peek() == b'}' {
+            return None;
+        }
         let node = self.follow(*s)?;
         s.skip_metadata().ok()?;
         s.eat(b',');
@@ -93,7 +96,10 @@ impl<'t> Parser<'t, '_> {
         while let Some(node) = self.module.node_in_list(&mut list) {
             // The first node is the loop's own, and source positions may follow.
             let Some(mut s) = self.module.list_at(node) else { continue };
-            let Some(name) = s.expect(b'!').and_then(|()| s.raw_string()).ok() else { continue };
+            if !s.eat(b'!') || s.peek() != b'"' {
+                continue;
+            }
+            let Ok(name) = s.raw_string() else { continue };
             s.eat(b',');
             match name {
                 b"llvm.loop.mustprogress" => hints.must_progress = true,

@@ -12,14 +12,23 @@ use crate::ir::{
 
 const TRUTH: Type = Type::of(Mode::B);
 
-impl<'t> BodyParser<'t, '_, '_> {
+impl BodyParser<'_, '_, '_> {
+    #[inline(always)]
     pub(super) fn operation(&mut self) -> Parsed<Outcome> {
-        let before = self.p.s;
+        // These four are most of a program.
+        match self.p.s.peek() {
+            b'l' if self.p.s.eat_word("load") => self.access(Op::Load),
+            b's' if self.p.s.eat_word("store") => self.access(Op::Store),
+            b'b' if self.p.s.eat_word("br") => self.branch(),
+            b'g' if self.p.s.eat_word("getelementptr") => self.address(),
+            _ => self.other_operation(),
+        }
+    }
+
+    #[inline(never)]
+    fn other_operation(&mut self) -> Parsed<Outcome> {
+        let start = self.p.s.at;
         match self.p.s.word() {
-            b"load" => self.access(Op::Load),
-            b"store" => self.access(Op::Store),
-            b"br" => self.branch(),
-            b"getelementptr" => self.address(),
             word @ (b"call" | b"invoke" | b"callbr" | b"tail" | b"notail" | b"musttail") => self.call(word),
             word @ (b"icmp" | b"fcmp") => self.compare(word == b"fcmp"),
             b"alloca" => self.alloca(),
@@ -29,12 +38,12 @@ impl<'t> BodyParser<'t, '_, '_> {
             word => match arithmetic(word) {
                 Some(Arithmetic::Binary { op, attr, is_float }) => self.binary(op, attr, is_float),
                 Some(cast) => self.cast(cast),
-                None => self.rare_operation(word, before),
+                None => self.rare_operation(word, start),
             },
         }
     }
 
-    fn rare_operation(&mut self, word: &[u8], before: Scanner<'t>) -> Parsed<Outcome> {
+    fn rare_operation(&mut self, word: &[u8], start: usize) -> Parsed<Outcome> {
         self.promises = self.p.flags();
         match word {
             b"unreachable" => Ok(self.end_block(Action::Unreachable)),
@@ -60,7 +69,7 @@ impl<'t> BodyParser<'t, '_, '_> {
             b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad" | b"cleanupret" => {
                 Err(self.p.give_up(Unmodelled::WindowsExceptions))
             }
-            _ => Err(before.expected("an instruction")),
+            _ => Err(Scanner::within(self.p.s.text, start).expected("an instruction")),
         }
     }
 
@@ -193,7 +202,7 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     /// Parses `, align N`; without it, the type is aligned as usual.
-    #[inline]
+    #[inline(always)]
     fn alignment(&mut self, ty: Type) -> Parsed<u32> {
         if self.p.s.eat_up_to_digit(", align ") {
             return self.p.s.alignment();
@@ -206,10 +215,11 @@ impl<'t> BodyParser<'t, '_, '_> {
     }
 
     /// Parses a load or a store.
+    #[inline(always)]
     fn access(&mut self, op: Op) -> Parsed<Outcome> {
         let is_load = op == Op::Load;
-        let is_atomic = self.p.s.eat_word("atomic");
-        let volatile = self.p.s.eat_word("volatile");
+        let is_atomic = self.p.s.peek() == b'a' && self.p.s.eat_word("atomic");
+        let volatile = self.p.s.peek() == b'v' && self.p.s.eat_word("volatile");
         let ty = if is_load { self.p.ty()? } else { self.typed()? };
         let pointer = self.next_typed()?;
         if is_atomic {

@@ -1,7 +1,8 @@
 //! The reader.
 //!
 //! `items` finds where each top-level item stands, and `outline` parses all but function bodies. A body is parsed by
-//! `function`, `instructions` and `calls` into a list, from which `graph` builds nodes. In between,
+//! `function`, `instructions` and `calls` into a list, from which `graph` builds nodes; `repeats` spares most of that
+//! parsing. In between,
 //! `lifetimes`, `poison` and `expectations` decide what of the list is kept. A body that the graph cannot
 //! express is carried as text by `whole`.
 
@@ -26,11 +27,15 @@ mod names;
 mod operands;
 mod outline;
 mod parser;
+mod patterns;
 mod poison;
 mod positions;
+mod repeats;
 mod signatures;
 mod types;
 mod whole;
+
+use std::sync::PoisonError;
 
 use typed_arena::Arena;
 
@@ -64,8 +69,11 @@ fn build_body<'t>(g: &mut Edit<'_>, module: &Module<'t>, text: &FunctionText<'t>
         return whole::build(g, module, text, reason);
     }
     let constants = Arena::with_capacity(1);
-    let mut parser = BodyParser::new(Parser::new(module, g.program(), text.body.start), text, &constants);
+    let spare_patterns = || module.spare_patterns.lock().unwrap_or_else(PoisonError::into_inner);
+    let patterns = spare_patterns().pop().unwrap_or_default();
+    let mut parser = BodyParser::new(Parser::new(module, g.program(), text.body.start), text, &constants, patterns);
     let parsed = parser.parse(text);
+    spare_patterns().push(parser.patterns);
     // What follows something unmodelled may well fail to parse, so that counts first.
     if let Some(reason) = parser.p.unmodelled {
         return whole::build(g, module, text, reason);

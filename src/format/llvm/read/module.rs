@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock};
 
 use super::names::Ident;
+use super::patterns::Patterns;
 use crate::format::llvm::target::AddressSpaces;
 use crate::format::scan::Scanner;
 use crate::ir::{AccessWord, AliasType, CallFlags, Entity, Map, Program, Set, Text, Type, Unmodelled};
@@ -34,6 +35,8 @@ pub(super) struct Module<'t> {
     pub keeps_access_types: bool,
     /// A type like `i8*` has been parsed.
     pub has_typed_pointers: AtomicBool,
+    /// Those that no thread is using just now.
+    pub spare_patterns: Mutex<Vec<Patterns>>,
 }
 
 impl<'t> Module<'t> {

@@ -10,26 +10,31 @@ use crate::ir::{Attr, Effect, Make, Mode, Node, Op, Opaque, Snippet, Value};
 
 impl Builder<'_, '_, '_> {
     /// The node of an operand that is needed in `block`.
+    #[inline(always)]
     pub(super) fn operand_in(&mut self, operand: &Operand<'_>, block: Node) -> Parsed<Node> {
+        let Source::Local(id) = operand.source else { return Ok(self.constant_in(operand, block)) };
+        let undefined = || Fault::new(operand.at, "this is no value that is defined before its use");
+        let n = self.values[id as usize].ok_or_else(undefined)?;
+        if self.g.mode(n) != operand.mode {
+            return Err(Fault::new(operand.at, "mismatched types: this value was defined with another type"));
+        }
+        let home = self.g.block(n);
+        if home != block && home != self.g.start_block() {
+            self.far_uses.push(FarUse { defined_in: home, used_in: block, at: operand.at });
+        }
+        Ok(n)
+    }
+
+    #[inline(never)]
+    fn constant_in(&mut self, operand: &Operand<'_>, block: Node) -> Node {
         match operand.source {
-            Source::Local(id) => {
-                let undefined = || Fault::new(operand.at, "this is no value that is defined before its use");
-                let n = self.values[id as usize].ok_or_else(undefined)?;
-                if self.g.mode(n) != operand.mode {
-                    return Err(Fault::new(operand.at, "mismatched types: this value was defined with another type"));
-                }
-                let home = self.g.block(n);
-                if home != block && home != self.g.start_block() {
-                    self.far_uses.push(FarUse { defined_in: home, used_in: block, at: operand.at });
-                }
-                Ok(n)
-            }
-            Source::Bits(bits) => Ok(self.number(operand.mode, bits)),
-            Source::Global(entity) => Ok(self.g.address(entity)),
-            Source::Constant(constant) => Ok(self.make_for(block, |builder| builder.constant(constant))),
+            Source::Local(_) => unreachable!("a local is no constant"),
+            Source::Bits(bits) => self.number(operand.mode, bits),
+            Source::Global(entity) => self.g.address(entity),
+            Source::Constant(constant) => self.make_for(block, |builder| builder.constant(constant)),
             Source::Text(index) => {
                 let snippet = &self.body.snippets[index as usize];
-                Ok(self.make_for(block, |builder| builder.constant_text(snippet, operand.mode)))
+                self.make_for(block, |builder| builder.constant_text(snippet, operand.mode))
             }
         }
     }
@@ -48,18 +53,24 @@ impl Builder<'_, '_, '_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn operand(&mut self, operand: &Operand<'_>) -> Parsed<Node> {
         self.operand_in(operand, self.g.current_block())
     }
 
     /// The nodes of the two operands of an instruction.
+    #[inline(always)]
     pub(super) fn both(&mut self, operands: &[Operand<'_>]) -> Parsed<[Node; 2]> {
         Ok([self.operand(&operands[0])?, self.operand(&operands[1])?])
     }
 
     /// The nodes of `leading`, and then those of the operands.
+    #[inline(always)]
     pub(super) fn inputs(&mut self, leading: &[Node], operands: &[Operand<'_>]) -> Parsed<Nodes> {
-        let mut inputs = SmallVec::from_slice(leading);
+        let mut inputs = SmallVec::new();
+        for &n in leading {
+            inputs.push(n);
+        }
         for operand in operands {
             inputs.push(self.operand(operand)?);
         }

@@ -34,23 +34,28 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// Nearly all types are one of five words, with a comma or a value after it. This takes those without a loop.
+    /// Nearly all types are one of six words, with a comma or a value after it. This takes those without a loop.
     #[inline(always)]
     fn common_type(&mut self) -> Option<Mode> {
         let &[a, b, c, after, next] = self.s.rest().first_chunk()?;
-        if [a, b, c] == *b"i8 " && matches!(after, b'%' | b'0'..=b'9') || [a, b, c] == *b"i1 " && after == b'%' {
+        if [a, b, c] == *b"i8 " && matches!(after, b'%' | b'0'..=b'9' | b'-') || [a, b, c] == *b"i1 " && after == b'%' {
             self.s.at += 3;
             return Some(if b == b'8' { Mode::I8 } else { Mode::B });
         }
+        if [a, b, c] == *b"i8," {
+            self.s.at += 2;
+            return Some(Mode::I8);
+        }
         let length = match (after, next) {
             (b',', _) => 3,
-            (b' ', b'%' | b'0'..=b'9' | b'n' | b'@') => 4,
+            (b' ', b'%' | b'0'..=b'9' | b'n' | b'@' | b'-') => 4,
             _ => return None,
         };
         let mode = match &[a, b, c] {
             b"ptr" => self.cx.target().pointer,
             b"i32" => Mode::I32,
             b"i64" => Mode::I64,
+            b"i16" => Mode::I16,
             _ => return None,
         };
         self.s.at += length;

@@ -28,7 +28,7 @@ impl FunctionWriter<'_, '_> {
         put!(self.p, "  call ", &callee, "(ptr align ", copy.align, " ", Use(g, destination));
         put!(self.p, ", ptr align ", copy.align, " ", Use(g, source));
         put!(self.p, ", ", length, " ", copy.size, ", i1 ", Value::from(copy.volatile), ")");
-        self.promises.attach_to_access(self.p, self.view, n);
+        self.attach_tag(n);
         put!(self.p, End);
     }
 

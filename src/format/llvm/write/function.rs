@@ -1,10 +1,9 @@
 //! Writing one function: its frame and its blocks. The other files add the instructions for each op.
 
-use super::lines::FunctionLines;
+use super::drafts::{Filling, Location};
 use super::module::{function_head, open_body, require_known_abi};
 use super::operands::{BlockName, Typed, Use, has_own_block, own};
 use super::printer::{Bytes, LabelName, Print, Printer, Storage, put};
-use super::promises::PromiseTables;
 use crate::analysis::{Analyses, Cfg};
 use crate::format::llvm::effects::with_inferred_effects;
 use crate::ir::{Entity, Graph, Mode, Node, NodeSet, Op, Promises, Set, Slot, View, ops, proj};
@@ -24,8 +23,6 @@ pub(super) struct FunctionWriter<'w, 'p> {
     pub p: &'w mut Printer<'p>,
     pub g: &'p Graph,
     pub view: View<'p>,
-    lines: Option<&'w FunctionLines>,
-    pub promises: &'w PromiseTables,
     pub cfg: &'w Cfg,
     pub has_loop_hints: bool,
     /// Further allocas for the entry block.
@@ -38,13 +35,7 @@ pub(super) struct FunctionWriter<'w, 'p> {
     pub has_sound_markers: Option<bool>,
 }
 
-pub(super) fn write<'p>(
-    p: &mut Printer<'p>,
-    view: View<'p>,
-    labels: &[Entity],
-    lines: Option<&FunctionLines>,
-    promises: &PromiseTables,
-) -> Result<()> {
+pub(super) fn write<'p>(p: &mut Printer<'p>, view: View<'p>, labels: &[Entity]) -> Result<()> {
     view.prefetch();
     let g = view.graph();
     require_known_abi(view.name(), g.signature())?;
@@ -54,7 +45,7 @@ pub(super) fn write<'p>(
         put!(p, " %a", index, if travels_in_registers { ".value" } else { "" });
     });
     let head_end = p.out.len();
-    open_body(p, g.entity(), lines);
+    open_body(p, g.entity());
     put!(p, "\nn", g.start_block().index(), ":\n");
     let entry = p.out.len();
 
@@ -63,10 +54,8 @@ pub(super) fn write<'p>(
         p,
         g,
         view,
-        lines,
-        promises,
         cfg: &cfg,
-        has_loop_hints: promises.has_loops_of(g.entity()),
+        has_loop_hints: cfg.blocks().iter().any(|&block| g.has_loop_hints(block)),
         temporaries: String::new(),
         personality: None,
         has_frame: None,
@@ -78,11 +67,11 @@ pub(super) fn write<'p>(
     let FunctionWriter { p, temporaries, personality, .. } = writer;
     put!(p, "}\n");
     if !temporaries.is_empty() {
-        p.out.splice(entry..entry, temporaries.bytes());
+        p.insert(entry, &temporaries);
     }
     if let Some(personality) = personality {
         let text = format!(" personality {}", p.spell(Typed(g, personality)));
-        p.out.splice(head_end..head_end, text.bytes());
+        p.insert(head_end, &text);
     }
     Ok(())
 }
@@ -119,10 +108,16 @@ impl FunctionWriter<'_, '_> {
 
     /// Prints the hints on the loop that an edge between these blocks closes, if it does and there are any.
     pub fn attach_loop_hints(&mut self, from: Node, to: Node) {
-        if self.leads_back(from, to)
-            && let Some(number) = self.promises.of_loop(self.g.entity(), to)
-        {
-            put!(self.p, ", !llvm.loop !", number);
+        if self.g.has_loop_hints(to) && self.leads_back(from, to) {
+            self.p.leave_gap(Filling::Loop(to, self.g.loop_hints(to)));
+        }
+    }
+
+    /// Prints the type through which an access reaches memory, if it has one.
+    pub fn attach_tag(&mut self, access: Node) {
+        let word = self.g.access_word(access);
+        if word.index() != 0 {
+            self.p.leave_gap(Filling::Tag(word));
         }
     }
 
@@ -244,10 +239,10 @@ impl FunctionWriter<'_, '_> {
     /// Lets the next instructions have the position of `n`.
     #[inline]
     fn locate(&mut self, n: Node) {
-        if let Some(lines) = self.lines {
+        if self.p.has_lines {
             // LLVM wants a location on each call that it might inline.
-            let fallback = matches!(self.g.op(n), Op::Call | Op::Opaque).then_some(lines.nowhere);
-            self.p.location = lines.location(self.g.position(n)).or(fallback);
+            let is_needed = matches!(self.g.op(n), Op::Call | Op::Opaque);
+            self.p.location = Some(Location { position: self.g.position(n), is_needed });
         }
     }
 

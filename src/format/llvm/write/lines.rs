@@ -1,73 +1,38 @@
 //! Line tables: the debug information that leads from an instruction to its line, through the calls that were inlined.
-//!
-//! The nodes get their numbers here, before any function is written, so that the functions can be written in parallel.
+
+use std::cell::Cell;
 
 use memchr::memmem;
-use rayon::prelude::*;
+use smallvec::SmallVec;
 
+use super::drafts::Location;
 use super::printer::{Printer, Quoted, put};
 use crate::format::llvm::attachments::LINE_COVERAGE;
-use crate::ir::{Entity, Map, Position, Program, Set, SourceFile, SourceFunction, SourceUnit, Text, View};
+use crate::ir::{Entity, Map, Position, Program, Set, SourceFile, SourceFunction, SourceUnit, Text};
 
-#[derive(Default)]
-pub(super) struct LineTables {
-    /// The definitions of the nodes.
-    pub text: Vec<u8>,
-    functions: Map<Entity, FunctionLines>,
-    /// One more than the highest of their numbers.
-    bound: u32,
+/// Does the program get line tables?
+pub(super) fn are_wanted(program: &Program) -> bool {
+    let counts_lines = memmem::find(&program.context()[program.preamble.metadata], LINE_COVERAGE).is_some();
+    program.preamble.line_tables || counts_lines
 }
 
 /// The numbers of one function's nodes.
-pub(super) struct FunctionLines {
-    pub subprogram: u32,
+struct FunctionLines {
+    source: SourceFunction,
+    subprogram: u32,
     /// The location for an instruction that needs one and has none.
-    pub nowhere: u32,
-    locations: Map<Position, u32>,
+    nowhere: u32,
+    /// `None` for a position that cannot have one.
+    locations: Map<Position, Option<u32>>,
 }
 
-impl FunctionLines {
-    pub fn location(&self, position: Option<Position>) -> Option<u32> {
-        self.locations.get(&position?).copied()
-    }
-}
-
-impl LineTables {
-    pub fn of(program: &Program, graphs: &[View<'_>]) -> LineTables {
-        let counts_lines = memmem::find(&program.context()[program.preamble.metadata], LINE_COVERAGE).is_some();
-        if !program.preamble.line_tables && !counts_lines {
-            return LineTables::default();
-        }
-        let positions: Vec<Vec<Position>> = graphs.par_iter().map(|&g| positions_in(g)).collect();
-        let mut numbering = Numbering::new(program);
-        let mut functions = Map::default();
-        for (g, positions) in graphs.iter().zip(positions) {
-            if let Some(source) = program[g.entity()].spelling.source {
-                functions.insert(g.entity(), numbering.function(source, &positions));
-            }
-        }
-        LineTables { bound: numbering.next, text: numbering.finish(), functions }
-    }
-
-    /// The first number for further metadata. Carried text may name the first unit, even where there is none.
-    pub fn next_number(&self, program: &Program) -> u32 {
-        self.bound.max(program.preamble.metadata_bound + 1)
-    }
-
-    pub fn of_function(&self, function: Entity) -> Option<&FunctionLines> {
-        self.functions.get(&function)
-    }
-}
-
-/// The different positions in a graph, in the order of its nodes.
-fn positions_in(g: View<'_>) -> Vec<Position> {
-    let mut seen = Set::default();
-    g.nodes().filter_map(|n| g.position(n)).filter(|&position| seen.insert(position)).collect()
-}
-
-struct Numbering<'p> {
+/// Numbers and defines the nodes of the line tables, each when it is first attached.
+pub(super) struct LineNumbers<'p> {
+    /// The definitions.
     p: Printer<'p>,
-    next: u32,
+    next: &'p Cell<u32>,
+    /// Those of the current function, if it has a source.
+    current: Option<FunctionLines>,
     files: Map<SourceFile, u32>,
     units: Map<SourceUnit, u32>,
     subprograms: Map<SourceFunction, u32>,
@@ -77,11 +42,12 @@ struct Numbering<'p> {
     elsewhere: Map<(u32, SourceFile), u32>,
 }
 
-impl<'p> Numbering<'p> {
-    fn new(program: &'p Program) -> Numbering<'p> {
-        Numbering {
+impl<'p> LineNumbers<'p> {
+    pub fn new(program: &'p Program, next: &'p Cell<u32>) -> LineNumbers<'p> {
+        LineNumbers {
             p: Printer::new(program),
-            next: program.preamble.metadata_bound,
+            next,
+            current: None,
             files: Map::default(),
             units: Map::default(),
             subprograms: Map::default(),
@@ -91,11 +57,27 @@ impl<'p> Numbering<'p> {
     }
 
     fn take_number(&mut self) -> u32 {
-        self.next += 1;
-        self.next - 1
+        self.next.replace(self.next.get() + 1)
     }
 
-    fn finish(mut self) -> Vec<u8> {
+    pub fn attach_to_function(&mut self, p: &mut Printer<'_>, function: Entity) {
+        let source = p.program[function].spelling.source.filter(|_| p.has_lines);
+        self.current = source.map(|source| self.function(source));
+        if let Some(lines) = &self.current {
+            put!(p, " !dbg !", lines.subprogram);
+        }
+    }
+
+    pub fn attach_to_instruction(&mut self, p: &mut Printer<'_>, location: Location) {
+        let Some(mut lines) = self.current.take() else { return };
+        let number = location.position.and_then(|position| self.chain(position, &mut lines));
+        if let Some(number) = number.or(location.is_needed.then_some(lines.nowhere)) {
+            put!(p, ", !dbg !", number);
+        }
+        self.current = Some(lines);
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
         let mut units: Vec<u32> = self.units.values().copied().collect();
         units.sort_unstable();
         if !units.is_empty() {
@@ -106,37 +88,33 @@ impl<'p> Numbering<'p> {
         self.p.out
     }
 
-    fn function(&mut self, source: SourceFunction, positions: &[Position]) -> FunctionLines {
+    fn function(&mut self, source: SourceFunction) -> FunctionLines {
         let mut subprogram = self.shared_subprogram(source);
         if !self.claimed.insert(subprogram) {
             subprogram = self.subprogram(source);
         }
         let nowhere = self.take_number();
         put!(&mut self.p, "!", nowhere, " = !DILocation(line: 0, scope: !", subprogram, ")\n");
-        let mut lines = FunctionLines { subprogram, nowhere, locations: Map::default() };
-        for &position in positions {
-            self.chain(position, source, &mut lines);
-        }
-        lines
+        FunctionLines { source, subprogram, nowhere, locations: Map::default() }
     }
 
-    /// Defines the location of a position, after those of its inlined calls.
-    fn chain(&mut self, position: Position, source: SourceFunction, lines: &mut FunctionLines) {
+    /// The location of a position. A new one is defined after those of its inlined calls.
+    fn chain(&mut self, position: Position, lines: &mut FunctionLines) -> Option<u32> {
+        if let Some(&known) = lines.locations.get(&position) {
+            return known;
+        }
         let cx = self.p.cx;
-        let chain: Vec<Position> = position.chain(cx).collect();
+        let chain: SmallVec<[Position; 8]> = position.chain(cx).collect();
         // LLVM refuses a location that does not lead to the function that has it.
-        if chain.last().and_then(|outermost| outermost.function(cx)) != Some(&source) {
-            return;
+        if chain.last().and_then(|outermost| outermost.function(cx)) != Some(&lines.source) {
+            lines.locations.insert(position, None);
+            return None;
         }
         let mut outer = None;
         for &link in chain.iter().rev() {
-            let number = match lines.locations.get(&link) {
-                Some(&number) => number,
-                None => self.location(link, outer, lines.subprogram),
-            };
-            lines.locations.insert(link, number);
-            outer = Some(number);
+            outer = *lines.locations.entry(link).or_insert_with(|| Some(self.location(link, outer, lines.subprogram)));
         }
+        outer
     }
 
     /// `own` is the subprogram of the function that has the location.
@@ -205,7 +183,7 @@ impl<'p> Numbering<'p> {
             return number;
         }
         // The first unit gets the very first number, by which carried metadata names it.
-        let number = self.take_number();
+        let number = if self.units.is_empty() { self.p.program.preamble.metadata_bound } else { self.take_number() };
         let file = self.file(unit.file);
         let p = &mut self.p;
         put!(p, "!", number, " = distinct !DICompileUnit(language: ");

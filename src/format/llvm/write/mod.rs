@@ -4,6 +4,7 @@ mod addresses;
 mod builtins;
 mod calls;
 mod control;
+mod drafts;
 mod function;
 mod lines;
 mod module;
@@ -14,55 +15,117 @@ mod printer;
 mod promises;
 mod whole;
 
+use std::cell::Cell;
 use std::io::Write;
+use std::sync::{Mutex, PoisonError};
 
-use self::lines::LineTables;
-use self::printer::{Mentioned, Printer};
-use self::promises::PromiseTables;
+use self::drafts::{Draft, Filler};
+use self::printer::Printer;
 use super::origin::has_newer_flags;
 use crate::Result;
-use crate::ir::{Definition, Entity, Map, Program, View};
+use crate::ir::{Definition, Entity, Map, Op, Program, View};
 use crate::parallel::map_in_order;
 
 /// The nodes of the functions that are printed together, on one thread.
 const BATCH: usize = 4_000;
 
+/// The bytes that are gathered before they are written.
+const PIECE: usize = 1 << 16;
+
 /// Writes a program as LLVM assembly with opaque pointers. The text does not depend on the number of threads.
 ///
 /// Source positions become line tables if [`Preamble::line_tables`](crate::ir::Preamble::line_tables) says so.
-pub fn write(program: &Program, mut out: impl Write) -> Result<()> {
-    let graphs: Vec<View<'_>> = program.graphs().collect();
-    let labels = labels_by_function(program);
-    let lines = LineTables::of(program, &graphs);
-    let promises = PromiseTables::of(program, &graphs, lines.next_number(program));
-    let has_newer_flags = has_newer_flags(program);
-    let print = |batch: &[View<'_>]| {
-        let mut p = Printer { has_newer_flags, ..Printer::new(program) };
-        p.out.reserve(batch.iter().map(|g| g.node_count() * 32).sum());
-        for &g in batch {
-            let lines = lines.of_function(g.entity());
+pub fn write(program: &Program, out: impl Write) -> Result<()> {
+    Writer::new(program).write(program, out)
+}
+
+/// Does what [`write()`] does, but can take functions ahead of the rest. Their graphs can then be freed.
+pub struct Writer {
+    has_newer_flags: bool,
+    has_lines: bool,
+    labels: Map<Entity, Vec<Entity>>,
+    taken: Mutex<Map<Entity, Draft>>,
+}
+
+/// Functions that follow each other in the module.
+enum Batch<'p> {
+    Taken(Draft),
+    Graphs(Vec<View<'p>>),
+}
+
+impl Writer {
+    /// A writer for a program whose entities will stay as they are.
+    pub fn new(program: &Program) -> Writer {
+        Writer {
+            has_newer_flags: has_newer_flags(program),
+            has_lines: lines::are_wanted(program),
+            labels: labels_by_function(program),
+            taken: Mutex::default(),
+        }
+    }
+
+    /// Takes a function that will not change any more, on any thread. It says whether it did; if not, the graph must
+    /// still be in the program when that is written.
+    pub fn take(&self, g: View<'_>) -> Result<bool> {
+        // The name of a label depends on whether its function is carried, which only the graph tells.
+        let is_label = |n| g.addressed(n).is_some_and(|it| matches!(g.program()[it].definition, Definition::Label(_)));
+        if g.unmodelled().is_some() || !self.labels.is_empty() && g.nodes_of(Op::Address).into_iter().any(is_label) {
+            return Ok(false);
+        }
+        let draft = self.draft(g.program(), &[g])?.shrunk();
+        self.taken.lock().unwrap_or_else(PoisonError::into_inner).insert(g.entity(), draft);
+        Ok(true)
+    }
+
+    /// Writes the program, with the functions that it has taken.
+    pub fn write(mut self, program: &Program, mut out: impl Write) -> Result<()> {
+        let taken = std::mem::take(self.taken.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let is_bodiless = |&entity: &Entity| !program.is_defined(entity) && !taken.contains_key(&entity);
+        let bodiless: Vec<Entity> = program.globals().map(|(entity, _)| entity).filter(is_bodiless).collect();
+        // Carried text may name the first unit, even where there is none.
+        let next_number = Cell::new(program.preamble.metadata_bound + 1);
+        let mut filler = Filler::new(program, &next_number);
+
+        let mut p = self.printer(program);
+        module::head(&mut p);
+        let draft = |batch: Batch<'_>| match batch {
+            Batch::Taken(draft) => Ok(draft),
+            Batch::Graphs(graphs) => self.draft(program, &graphs),
+        };
+        map_in_order(batches(program, taken), draft, |draft| {
+            filler.fill(draft?, &mut p);
+            if p.out.len() >= PIECE {
+                out.write_all(&p.out)?;
+                p.out.clear();
+            }
+            Ok(())
+        })?;
+        module::tail(&mut p, &bodiless);
+        out.write_all(&p.out)?;
+        for text in filler.definitions() {
+            out.write_all(&text)?;
+        }
+        Ok(out.flush()?)
+    }
+
+    fn printer<'p>(&self, program: &'p Program) -> Printer<'p> {
+        Printer { has_newer_flags: self.has_newer_flags, has_lines: self.has_lines, ..Printer::new(program) }
+    }
+
+    fn draft(&self, program: &Program, graphs: &[View<'_>]) -> Result<Draft> {
+        let nodes: usize = graphs.iter().map(|g| g.node_count()).sum();
+        let mut p = self.printer(program);
+        p.out.reserve(nodes * 32);
+        p.gaps.reserve(nodes / 4);
+        for &g in graphs {
             if g.unmodelled().is_some() {
-                whole::write(&mut p, g, lines);
+                whole::write(&mut p, g);
             } else {
-                function::write(&mut p, g, labels.get(&g.entity()).map_or(&[], Vec::as_slice), lines, &promises)?;
+                function::write(&mut p, g, self.labels.get(&g.entity()).map_or(&[], Vec::as_slice))?;
             }
         }
-        Ok((p.out, p.mentioned))
-    };
-
-    let mut p = Printer { has_newer_flags, ..Printer::new(program) };
-    module::head(&mut p);
-    out.write_all(&std::mem::take(&mut p.out))?;
-    map_in_order(batches(&graphs), print, |batch: Result<(Vec<u8>, Mentioned)>| {
-        let (text, mentioned) = batch?;
-        p.mentioned.add(mentioned);
-        Ok(out.write_all(&text)?)
-    })?;
-    module::tail(&mut p);
-    out.write_all(&p.out)?;
-    out.write_all(&lines.text)?;
-    out.write_all(&promises.text)?;
-    Ok(out.flush()?)
+        Ok(Draft::of(p))
+    }
 }
 
 fn labels_by_function(program: &Program) -> Map<Entity, Vec<Entity>> {
@@ -75,16 +138,21 @@ fn labels_by_function(program: &Program) -> Map<Entity, Vec<Entity>> {
     labels
 }
 
-fn batches<'a, 'p>(graphs: &'a [View<'p>]) -> Vec<&'a [View<'p>]> {
+fn batches(program: &Program, mut taken: Map<Entity, Draft>) -> Vec<Batch<'_>> {
     let mut batches = Vec::new();
-    let mut first = 0;
     let mut size = 0;
-    for (index, g) in graphs.iter().enumerate() {
-        size += g.node_count();
-        if size >= BATCH || index + 1 == graphs.len() {
-            batches.push(&graphs[first..=index]);
-            first = index + 1;
-            size = 0;
+    for (entity, _) in program.globals() {
+        if let Some(draft) = taken.remove(&entity) {
+            batches.push(Batch::Taken(draft));
+        } else if let Some(g) = program.graph(entity) {
+            match batches.last_mut() {
+                Some(Batch::Graphs(graphs)) if size < BATCH => graphs.push(g),
+                _ => {
+                    batches.push(Batch::Graphs(vec![g]));
+                    size = 0;
+                }
+            }
+            size += g.node_count();
         }
     }
     batches

@@ -1,6 +1,6 @@
 //! Writing everything but function bodies.
 
-use super::lines::FunctionLines;
+use super::drafts::Filling;
 use super::printer::{Bytes, Content, Print, Printer, Storage, put};
 use crate::format::llvm::facts::has_word;
 use crate::format::scan::{Scanner, write_name};
@@ -30,14 +30,13 @@ pub(super) fn head(p: &mut Printer<'_>) {
     emitted_list(p);
 }
 
-/// What comes after them.
-pub(super) fn tail(p: &mut Printer<'_>) {
+/// What comes after them. `bodiless` are the entities that are no defined functions.
+pub(super) fn tail(p: &mut Printer<'_>, bodiless: &[Entity]) {
     let program = p.program;
     put!(p, "\n");
-    for (entity, global) in program.globals() {
-        if let Some(signature) = global.signature()
-            && program.graph(entity).is_none()
-        {
+    for &entity in bodiless {
+        let global = &program[entity];
+        if let Some(signature) = global.signature() {
             put!(p, "declare", &global.spelling.metadata);
             function_head(p, entity, &program.context()[signature], |_, _| {});
             put!(p, "\n");
@@ -241,11 +240,9 @@ pub(super) fn function_head(
 }
 
 /// What follows the personality of a `define`, with the opening brace.
-pub(super) fn open_body(p: &mut Printer<'_>, function: Entity, lines: Option<&FunctionLines>) {
+pub(super) fn open_body(p: &mut Printer<'_>, function: Entity) {
     let program = p.program;
     put!(p, &program[function].spelling.metadata);
-    if let Some(lines) = lines {
-        put!(p, " !dbg !", lines.subprogram);
-    }
+    p.leave_gap(Filling::Function(function));
     put!(p, " {");
 }

@@ -79,23 +79,23 @@ impl Print for Use<'_> {
 
 #[inline(never)]
 fn print_other_use(p: &mut Printer<'_>, g: &Graph, n: Node) {
-        match g.op(n) {
-            Op::Proj => projection(p, g, n),
-            Op::Const if let Some(value) = g.value(n) => put!(p, value),
-            Op::Unknown | Op::Bad | Op::Offset | Op::Size | Op::Align => {
-                put!(p, g.evaluate(n, &[]).unwrap_or(Value::zero(g.mode(n))));
-            }
-            Op::Address if let Some(entity) = g.addressed(n) => put!(p, entity),
-            Op::Member if let Some(slot) = g.slot(n) => put!(p, "%s", slot.index()),
-            Op::Add | Op::Member | Op::Sel if let Some(address) = constant_address(g, n) => put!(p, address),
-            Op::Opaque
-                if let Some(ops::Opaque { operands, opaque }) = g.parts(n)
-                    && opaque.effect == Effect::Constant =>
-            {
-                fill(p, g, &g.context()[opaque.text], operands, None);
-            }
-            _ => put!(p, own(n)),
+    match g.op(n) {
+        Op::Proj => projection(p, g, n),
+        Op::Const if let Some(value) = g.value(n) => put!(p, value),
+        Op::Unknown | Op::Bad | Op::Offset | Op::Size | Op::Align => {
+            put!(p, g.evaluate(n, &[]).unwrap_or(Value::zero(g.mode(n))));
         }
+        Op::Address if let Some(entity) = g.addressed(n) => put!(p, entity),
+        Op::Member if let Some(slot) = g.slot(n) => put!(p, "%s", slot.index()),
+        Op::Add | Op::Member | Op::Sel if let Some(address) = constant_address(g, n) => put!(p, address),
+        Op::Opaque
+            if let Some(ops::Opaque { operands, opaque }) = g.parts(n)
+                && opaque.effect == Effect::Constant =>
+        {
+            fill(p, g, &g.context()[opaque.text], operands, None);
+        }
+        _ => put!(p, own(n)),
+    }
 }
 
 /// Most Projs go by the name of the node whose result they are.

@@ -143,7 +143,7 @@ impl FunctionWriter<'_, '_> {
         let ops::Load { pointer, access, .. } = self.g.unpack(n);
         put!(self.p, "  ", own(n), " = load ", volatile(access), access.mode, ", ptr ", Use(self.g, pointer));
         put!(self.p, ", align ", access.align);
-        self.promises.attach_to_access(self.p, self.view, n);
+        self.attach_tag(n);
         put!(self.p, Loaded(self.g.access_promises(n).loaded, access.mode), End);
     }
 
@@ -152,7 +152,7 @@ impl FunctionWriter<'_, '_> {
         let ops::Store { pointer, value, access, .. } = g.unpack(n);
         put!(self.p, "  store ", volatile(access), Typed(g, value), ", ptr ", Use(g, pointer));
         put!(self.p, ", align ", access.align);
-        self.promises.attach_to_access(self.p, self.view, n);
+        self.attach_tag(n);
         put!(self.p, End);
     }
 

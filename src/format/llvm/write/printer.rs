@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::drafts::{Filling, Gap, Location};
 use crate::digits;
 use crate::format::llvm::attributes::FLAGS;
 use crate::format::llvm::holes::{DEFINITION, HOLE, LABEL_HOLE};
@@ -40,8 +41,11 @@ pub(super) struct Printer<'p> {
     pub cx: &'p Context,
     pub mentioned: Mentioned,
     pub unstable: UnstableTypes,
-    /// The number of the `DILocation` for the instructions that are being written.
-    pub location: Option<u32>,
+    pub gaps: Vec<Gap>,
+    /// Source positions are written.
+    pub has_lines: bool,
+    /// That of the instructions that are being written.
+    pub location: Option<Location>,
     /// The flags that came with LLVM 18 and 19 may be written.
     pub has_newer_flags: bool,
 }
@@ -61,8 +65,23 @@ impl<'p> Printer<'p> {
             cx: program.context(),
             mentioned: Mentioned::default(),
             unstable: UnstableTypes::default(),
+            gaps: Vec::new(),
+            has_lines: false,
             location: None,
             has_newer_flags: false,
+        }
+    }
+
+    #[inline]
+    pub fn leave_gap(&mut self, filling: Filling) {
+        self.gaps.push(Gap { at: self.out.len(), filling });
+    }
+
+    /// Puts text before some that is printed already, and before any gap there.
+    pub fn insert(&mut self, at: usize, text: &str) {
+        self.out.splice(at..at, text.bytes());
+        for gap in self.gaps.iter_mut().rev().take_while(|gap| gap.at >= at) {
+            gap.at += text.len();
         }
     }
 
@@ -185,15 +204,10 @@ impl Print for End {
     #[inline(always)]
     fn print(self, p: &mut Printer<'_>) {
         if let Some(location) = p.location {
-            attach_location(p, location);
+            p.leave_gap(Filling::Location(location));
         }
         p.out.push(b'\n');
     }
-}
-
-#[inline(never)]
-fn attach_location(p: &mut Printer<'_>, location: u32) {
-    put!(p, ", !dbg !", location);
 }
 
 impl Print for Text {

@@ -1,77 +1,67 @@
 //! Giving promises back: flags, attributes and metadata.
-//!
-//! Metadata that needs a number gets it here, before any function is written, so that those can be written in parallel.
+
+use std::cell::Cell;
 
 use super::printer::{Print, Printer, Quoted, print_range, put};
 use crate::format::llvm::flags::{FLOAT_FLAGS, INTEGER_FLAGS};
 use crate::ir::{
-    AliasTag, AliasType, Entity, LoopHints, Map, Mode, Node, Op, Program, Promises, Unroll, ValueFacts, ValueFlags,
-    View,
+    AccessWord, AliasTag, AliasType, LoopHints, Map, Mode, Node, Program, Promises, Unroll, ValueFacts, ValueFlags,
 };
 
-/// The numbered metadata of promises.
-#[derive(Default)]
-pub(super) struct PromiseTables {
-    /// The definitions of the nodes.
-    pub text: Vec<u8>,
+/// Numbers and defines the metadata of promises, each when it is first attached.
+pub(super) struct PromiseNumbers<'p> {
+    /// The definitions.
+    p: Printer<'p>,
+    next: &'p Cell<u32>,
+    types: Map<AliasType, u32>,
     /// By the index of an access's word, the number of its tag.
     tags: Vec<Option<u32>>,
-    /// By function and header.
-    loops: Map<Entity, Map<Node, u32>>,
+    /// By the headers of the current function.
+    loops: Map<Node, u32>,
 }
 
-impl PromiseTables {
-    /// The tables for these graphs, numbered from `first` on.
-    pub fn of(program: &Program, graphs: &[View<'_>], first: u32) -> PromiseTables {
-        let mut numbering = Numbering { p: Printer::new(program), next: first, types: Map::default() };
-        let mut tables = PromiseTables::default();
-        for g in graphs {
-            for n in g.nodes_with_promises() {
-                if g.op(n) == Op::Block {
-                    tables.loops.entry(g.entity()).or_default().insert(n, numbering.hints(g.loop_hints(n)));
-                    continue;
-                }
-                let index = g.access_word(n).index();
-                if index >= tables.tags.len() {
-                    tables.tags.resize(index + 1, None);
-                }
-                if index != 0 && tables.tags[index].is_none() {
-                    tables.tags[index] = g.alias_tag(n).map(|tag| numbering.tag(tag));
-                }
-            }
+impl<'p> PromiseNumbers<'p> {
+    pub fn new(program: &'p Program, next: &'p Cell<u32>) -> PromiseNumbers<'p> {
+        PromiseNumbers {
+            p: Printer::new(program),
+            next,
+            types: Map::default(),
+            tags: Vec::new(),
+            loops: Map::default(),
         }
-        PromiseTables { text: numbering.p.out, ..tables }
     }
 
-    /// Prints the attachments of an access.
-    pub fn attach_to_access(&self, p: &mut Printer<'_>, g: View<'_>, n: Node) {
-        if let Some(&Some(number)) = self.tags.get(g.access_word(n).index()) {
+    pub fn finish(self) -> Vec<u8> {
+        self.p.out
+    }
+
+    pub fn begin_function(&mut self) {
+        self.loops = Map::default();
+    }
+
+    pub fn attach_to_access(&mut self, p: &mut Printer<'_>, word: AccessWord) {
+        if word.index() >= self.tags.len() {
+            self.tags.resize(word.index() + 1, None);
+        }
+        if self.tags[word.index()].is_none() {
+            self.tags[word.index()] = self.p.cx.access_promises(word).tag.map(|tag| self.tag(tag));
+        }
+        if let Some(number) = self.tags[word.index()] {
             put!(p, ", !tbaa !", number);
         }
     }
 
-    /// The number of the hints on the loop with this header.
-    pub fn of_loop(&self, function: Entity, header: Node) -> Option<u32> {
-        self.loops.get(&function)?.get(&header).copied()
+    pub fn attach_to_jump(&mut self, p: &mut Printer<'_>, header: Node, hints: LoopHints) {
+        let number = self.loops.get(&header).copied().unwrap_or_else(|| self.hints(hints));
+        self.loops.insert(header, number);
+        put!(p, ", !llvm.loop !", number);
     }
 
-    pub fn has_loops_of(&self, function: Entity) -> bool {
-        self.loops.contains_key(&function)
-    }
-}
-
-struct Numbering<'p> {
-    p: Printer<'p>,
-    next: u32,
-    types: Map<AliasType, u32>,
-}
-
-impl Numbering<'_> {
     /// Starts the definition of a new node.
     fn begin(&mut self) -> u32 {
-        put!(&mut self.p, "!", self.next, " = ");
-        self.next += 1;
-        self.next - 1
+        let number = self.next.replace(self.next.get() + 1);
+        put!(&mut self.p, "!", number, " = ");
+        number
     }
 
     fn hints(&mut self, hints: LoopHints) -> u32 {

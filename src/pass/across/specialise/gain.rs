@@ -51,7 +51,7 @@ impl<'p> Arrival<'p> {
 
     fn repeats(&self, user: Node) -> bool {
         let g = self.g;
-        self.is_repeated || g.loop_headers().next().is_some() && g.loops().depth(g.block(user)) > 0
+        self.is_repeated || g.has_loops() && g.loops().depth(g.block(user)) > 0
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(g: &mut Edit<'_>, settings: &Settings) {
-    if g.loop_headers().next().is_none() {
+    if !g.has_loops() {
         return;
     }
     // The memory chain does not show the way from `longjmp` back to `setjmp`.
