@@ -103,7 +103,7 @@ start:
   n12 = Proj X 0 (n11) ! "sample.c" 27 5 in 2
   n13 = Proj X 1 (n11) ! "sample.c" 27 5 in 2
 n14: (n13) ! "sample.c" 29 5 in 2
-  n15 = Conv i64 (n4) ! "sample.c" 27 23 in 2
+  n15 = Conv i64 signed (n4) ! "sample.c" 27 23 in 2
   n16 = Jmp X ! "sample.c" 29 5 in 2
 n17: (n35, n16) must_progress unroll disable ! "sample.c" 29 5 in 2
   n18 = Phi i64 (n29, n5) ! "sample.c" 29 12 in 2
@@ -167,7 +167,7 @@ n15: (n14) ! "sample.c" 37 5 in 3
   n16 = Conv i32 (n5) ! "sample.c" 10 78 in 4
   n17 = Shr i64 (n5, n9) ! "sample.c" 10 98 in 4
   n18 = Conv i32 (n17) ! "sample.c" 10 98 in 4
-  n19 = Conv i64 (n4) ! "sample.c" 34 23 in 3
+  n19 = Conv i64 signed (n4) ! "sample.c" 34 23 in 3
   n20 = Jmp X ! "sample.c" 37 5 in 3
 n21: (n59, n20) must_progress unroll disable ! "sample.c" 37 5 in 3
   n22 = Phi i32 (n54, n6) ! "sample.c" 37 12 in 3

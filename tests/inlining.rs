@@ -369,6 +369,28 @@ fn a_call_on_the_way_to_a_failure_gets_no_budget() {
 }
 
 #[test]
+fn a_call_behind_three_branches_gets_no_budget() {
+    for (branches, outcome) in [(2, "inlined"), (3, "node-budget")] {
+        let test = |i| format!("%c{i} = icmp eq i32 %n, {i}  br i1 %c{i}, label %done, label %b{i}\nb{i}:\n");
+        let tests: String = (0..branches).map(test).collect();
+        let caller = format!("define void @f(i1 %x, i32 %n) {{ {tests} call void @g(i1 %x) ret void done: ret void }}");
+        assert_eq!(outcomes_of_calls(&(of_calls("g", 5) + &caller)), [outcome], "{branches}");
+    }
+}
+
+#[test]
+fn plain_copies_get_a_part_of_what_the_caller_may_grow() {
+    let inlined = |hint: &str| {
+        let callees: String = (0..30).map(|i| of_calls(&format!("g{i}"), 5)).collect();
+        let calls: String = (0..30).map(|i| format!("call void @g{i}(i1 %x) {hint}\n")).collect();
+        let text = format!("{callees} define void @f(i1 %x) {{ {calls} ret void }}");
+        outcomes_of_calls(&text).iter().filter(|&outcome| outcome == "inlined").count()
+    };
+    assert_eq!(inlined("inlinehint"), 30);
+    assert!((5..25).contains(&inlined("")));
+}
+
+#[test]
 fn a_call_that_inlining_brings_into_a_loop_is_considered_again() {
     let text = of_calls("g", 12)
         + "define void @wrapper(i1 %x) { call void @g(i1 %x) ret void }

@@ -130,7 +130,7 @@ impl Program {
     /// Like [`try_edit`](Self::try_edit) for each of several different functions, on the threads of the current rayon
     /// pool if the observer can [fork](Hooks::fork). `work` gets the function's index in `functions`, and `shared`.
     ///
-    /// None of these functions has a graph in the program while this shares, so the outcome does not depend on the
+    /// None of these functions has a graph in the program while this runs, so the outcome does not depend on the
     /// number of threads. The error is that of the first function that fails.
     pub fn edit_each<S: Sync + ?Sized>(
         &mut self,

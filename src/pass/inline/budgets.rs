@@ -7,7 +7,7 @@ use crate::ir::{CallFlags, Reason};
 /// The default [`Policy`]. Sizes are in [operations](crate::analysis::operations_in).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budgets {
-    /// How much one caller may grow, beyond half of its own size.
+    /// How much one caller may grow, beyond half of its own size. Copies that save nothing but their calls get an eighth.
     pub caller: usize,
     /// The largest callee. A call in a loop gets as much again, and so do an `inline` hint and a leaf. What the
     /// arguments fold away does not count. The only use of a local function gets more, and one of very many less.

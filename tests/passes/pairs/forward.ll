@@ -204,3 +204,11 @@ define i32 @f(i32 %n) {
   call void @llvm.lifetime.end.p0(ptr %s)
   ret i32 %n
 }
+
+; case: read-after-write in a quick run, unless the function does not ask to be inlined
+; passes: forward(quick=true)
+define i32 @f(i32 %n) <<inlinehint|>> {
+  store i32 %n, ptr @g
+  %v = load i32, ptr @g
+  ret i32 %v
+}

@@ -22,3 +22,17 @@ two:
   %b = mul i32 <<%n|%r>>, %n
   ret i32 %b
 }
+
+; case: hoist-equal in a quick run, unless a factor is constant
+; passes: gvn(quick=true)
+define i32 @f(i32 %n) {
+  switch i32 %n, label %other [i32 1, label %one  i32 6, label %six]
+one:
+  %a = mul i32 <<%n|60>>, %n
+  ret i32 %a
+six:
+  %b = mul i32 <<%n|60>>, %n
+  ret i32 %b
+other:
+  ret i32 0
+}

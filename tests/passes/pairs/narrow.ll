@@ -55,3 +55,21 @@ define i32 @f(i32 %n) {
   %w = zext i8 %v to i32
   ret i32 %w
 }
+
+; case: needless-mask in a quick run, unless it lies in no loop
+; passes: narrow(quick=true)
+@rounds = global i32 0
+define i32 @f(i32 %n) {
+entry:
+  br label %body
+body:
+  %r = urem i32 %n, 16
+  %v = and i32 %r, 15
+  %old = load i32, ptr @rounds
+  %next = add i32 %old, 1
+  store i32 %next, ptr @rounds
+  %more = icmp slt i32 %next, 3
+  br i1 %more, label <<%body|%done>>, label %done
+done:
+  ret i32 %v
+}

@@ -160,3 +160,22 @@ define i32 @f(i32 %n) {
   %v = call i32 @llvm.umin.i32(i32 %r, i32 <<7|6>>)
   ret i32 %v
 }
+
+; case: known-test in a quick run, unless the function has no loop
+; passes: propagate(quick=true)
+@rounds = global i32 0
+define i32 @f(i32 %n) {
+entry:
+  br label %body
+body:
+  %r = urem i32 %n, 10
+  %c = icmp ule i32 %r, 10
+  %v = zext i1 %c to i32
+  %old = load i32, ptr @rounds
+  %next = add i32 %old, 1
+  store i32 %next, ptr @rounds
+  %more = icmp slt i32 %next, 3
+  br i1 %more, label <<%body|%done>>, label %done
+done:
+  ret i32 %v
+}

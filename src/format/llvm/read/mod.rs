@@ -1,10 +1,9 @@
 //! The reader.
 //!
 //! `items` finds where each top-level item stands, and `outline` parses all but function bodies. A body is parsed by
-//! `function`, `instructions` and `calls` into a list, from which `graph` builds nodes; `repeats` spares most of that
-//! parsing. In between,
-//! `lifetimes`, `poison` and `expectations` decide what of the list is kept. A body that the graph cannot
-//! express is carried as text by `whole`.
+//! `function`, `instructions` and `calls` into a list, from which `graph` builds nodes. Most lines repeat one of a few
+//! `patterns`, which `repeats` parses only once. `lifetimes`, `poison` and `expectations` decide what of the list is
+//! kept. A body that the graph cannot express is carried as text by `whole`.
 
 mod alias_tags;
 mod body;
