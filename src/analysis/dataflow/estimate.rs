@@ -17,7 +17,7 @@ use crate::analysis::Dominators;
 use crate::ir::{Graph, Map, Node, Op, ops, proj};
 
 /// The longest chain of operands that is followed.
-const MOST_DEPTH: u32 = 5;
+const MOST_DEPTH: u32 = 4;
 const SHALLOW_DEPTH: u32 = 2;
 /// The most nodes that are looked at for one question, and for each guess about a loop's Phi.
 const MOST_STEPS: usize = 32;

@@ -7,7 +7,7 @@ use crate::analysis::Dominators;
 use crate::ir::{Comparison, Graph, Mode, Node, Op, SwitchTable, Value, ops, proj};
 
 /// The most users of a value that are searched for tests.
-const MOST_USERS: usize = 32;
+const MOST_USERS: usize = 16;
 /// The most Nots, Ands and Ors between a test and its branch.
 const MOST_CONNECTIVES: u32 = 2;
 /// A way into a block with more edges tells nothing.

@@ -13,7 +13,7 @@ use crate::analysis::dominators::Dominators;
 use crate::ir::{Comparison, Graph, Node, ops};
 
 /// The most numbers whose bounds one proof looks up. This also bounds the depth of its recursion.
-const MOST_STEPS: u32 = 32;
+const MOST_STEPS: u32 = 12;
 
 /// Decides comparisons of integers by the tests that control has passed, the ranges of counters, and promises.
 ///

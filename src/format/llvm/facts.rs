@@ -44,7 +44,7 @@ pub(in crate::format) fn derive(program: &mut Program, defined: &[Entity]) -> Re
     let defined: Set<Entity> = defined.iter().copied().collect();
     let allows_interposition = allows_interposition(&cx[program.preamble.metadata]);
     let mut known: Map<FunctionTexts, FunctionFacts> = Map::default();
-    let mut changes = Vec::new();
+    let mut changes = Vec::with_capacity(defined.len());
     for (entity, global) in program.globals() {
         let is_defined = is_definition(global, defined.contains(&entity));
         let mut flags = global.flags | implied_flags(&cx, global, defined.contains(&entity));

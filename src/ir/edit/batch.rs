@@ -2,17 +2,20 @@
 
 use super::Edit;
 use crate::Result;
-use crate::ir::{Cause, Entity, Fork, Graph, Hooks, Program, Topics};
+use crate::ir::{Cause, Entity, Fork, Graph, Hooks, Program, Sig, Topics};
 use crate::parallel::map_in_order;
 
 /// Functions differ widely in size, so each thread needs many shares of them to even out.
 const SHARES_PER_THREAD: usize = 32;
 
-/// A graph on its way through an edit.
+/// A function on its way through an edit.
 struct Job {
-    graph: Box<Graph>,
-    /// No observer knows of the graph: it is new, or freed.
-    is_unknown: bool,
+    function: Entity,
+    signature: Sig,
+    /// A new graph is made only when its turn comes, in memory that the last one has left in the cache.
+    graph: Option<Box<Graph>>,
+    /// Observers have heard that the graph is freed.
+    is_freed: bool,
 }
 
 /// Neighbouring jobs, and the observer of them all.
@@ -31,9 +34,11 @@ impl Job {
         cause: Cause,
         work: impl FnOnce(&mut Edit<'a>) -> Result<T>,
     ) -> Result<T> {
-        self.graph.prefetch();
-        let mut g = Edit::new(&mut self.graph, program, hooks, cause);
-        let is_new = std::mem::take(&mut self.is_unknown);
+        let is_new = self.graph.is_none();
+        let empty = || Box::new(Graph::new(program.shared_context(), self.function, self.signature));
+        let graph = self.graph.get_or_insert_with(empty);
+        graph.prefetch();
+        let mut g = Edit::new(graph, program, hooks, cause);
         if is_new {
             g.tell_created();
         }
@@ -48,10 +53,15 @@ impl Job {
         }
         if g.is_last || is_new && result.is_err() {
             g.tell(|hooks, g, cause| hooks.graph_freed(g, cause));
-            g.graph.free_nodes();
-            self.is_unknown = true;
+            self.is_freed = true;
         }
         result
+    }
+
+    fn drop_freed_graph(&mut self) {
+        if self.is_freed {
+            self.graph = None;
+        }
     }
 }
 
@@ -86,15 +96,12 @@ impl Edit<'_> {
 impl Program {
     fn check_out(&mut self, function: Entity) -> Result<Job> {
         let signature = self.signature_handle(function)?;
-        Ok(match self.take_graph(function)? {
-            Some(graph) => Job { graph, is_unknown: false },
-            None => Job { graph: Box::new(Graph::new(self.shared_context(), function, signature)), is_unknown: true },
-        })
+        Ok(Job { function, signature, graph: self.take_graph(function)?, is_freed: false })
     }
 
-    fn check_in(&mut self, job: Job) {
-        let function = job.graph.entity();
-        self.put_graph(function, if job.is_unknown { None } else { Some(job.graph) });
+    fn check_in(&mut self, mut job: Job) {
+        job.drop_freed_graph();
+        self.put_graph(job.function, job.graph);
     }
 
     /// Edits the graph of `function`, which gets an empty one if it has none. Afterwards what became unreachable is
@@ -170,6 +177,7 @@ fn run_each(
     let run_in_turn = |jobs: &mut [Job], first: usize, hooks: &mut dyn Hooks| {
         for (offset, job) in jobs.iter_mut().enumerate() {
             work(job, first + offset, hooks)?;
+            job.drop_freed_graph();
         }
         Ok(())
     };

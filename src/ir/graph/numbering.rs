@@ -103,7 +103,7 @@ impl ValueNumbers {
 }
 
 /// The most users of one operand that [`Graph::equal_nodes`] looks at.
-const MOST_USERS: usize = 48;
+const MOST_USERS: usize = 16;
 
 impl Graph {
     /// Other nodes that compute the same as `n`, as [`ValueNumbers`] compares them. This needs no table: it looks among

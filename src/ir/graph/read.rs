@@ -102,11 +102,6 @@ impl Graph {
         g
     }
 
-    /// Frees all that it holds, and leaves an empty graph.
-    pub(in crate::ir) fn free_nodes(&mut self) {
-        *self = Graph::new(Arc::clone(&self.cx), self.entity, self.signature);
-    }
-
     #[inline]
     pub(in crate::ir) fn handle(&self, index: usize) -> Node {
         self.tag.handle(index)

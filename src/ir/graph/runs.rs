@@ -99,6 +99,10 @@ struct Run {
     periods: Bytes,
 }
 
+impl Run {
+    const EMPTY: Run = Run { codes: [ABSENT; RUN], periods: [0; RUN] };
+}
+
 #[derive(Clone, Copy)]
 struct Bookmark {
     key: u64,
@@ -123,11 +127,7 @@ impl Runs {
     /// Enters the newest node.
     #[inline(always)]
     pub fn push(&mut self, index: usize, op: Op) {
-        self.push_with_period(index, op, self.now);
-    }
-
-    #[inline(always)]
-    fn push_with_period(&mut self, index: usize, op: Op, period: u8) {
+        let period = self.now;
         self.ops_made.0 |= 1 << code(op);
         let run = match self.runs.get_mut(index / RUN) {
             Some(run) => run,
@@ -139,7 +139,7 @@ impl Runs {
 
     #[cold]
     fn begin_run(&mut self) -> &mut Run {
-        self.runs.push_mut(Run { codes: [ABSENT; RUN], periods: [0; RUN] })
+        self.runs.push_mut(Run::EMPTY)
     }
 
     #[inline(always)]
@@ -176,9 +176,15 @@ impl Runs {
     pub fn compacted(&self, kept: &[Node]) -> Runs {
         let mut runs = Runs { now: self.now, bookmarks: self.bookmarks.clone(), ..Runs::default() };
         runs.reserve(kept.len());
-        for (index, n) in kept.iter().enumerate() {
-            let (run, place) = (&self.runs[n.index() / RUN], n.index() % RUN);
-            runs.push_with_period(index, Op(run.codes[place].into()), run.periods[place]);
+        for some in kept.chunks(RUN) {
+            let mut new = Run::EMPTY;
+            for (new_place, n) in (0..RUN).zip(some) {
+                let (old, place) = (&self.runs[n.index() / RUN], n.index() % RUN);
+                new.codes[new_place] = old.codes[place];
+                new.periods[new_place] = old.periods[place];
+                runs.ops_made.0 |= 1 << old.codes[place];
+            }
+            runs.runs.push(new);
         }
         runs
     }

@@ -103,6 +103,12 @@ impl Program {
         self.epoch
     }
 
+    /// Makes room for so many more entities.
+    pub fn reserve(&mut self, entities: usize) {
+        self.globals.reserve(entities);
+        self.names.reserve(entities);
+    }
+
     /// Adds an entity. It fails if the name is taken.
     pub fn add(&mut self, global: Global) -> Result<Entity> {
         let Entry::Vacant(entry) = self.names.entry(global.name.clone()) else { return Err(taken(&global.name)) };

@@ -37,7 +37,7 @@ const LARGEST_TO_FOLD: usize = 400;
 const OPERATIONS: &str = "operations";
 
 /// All copies of a callee together may be so many times [`Budgets::callee`]. Each sign of a hot call multiplies that.
-const ALL_COPIES: usize = 4;
+const ALL_COPIES: usize = 3;
 
 /// A copy that saves nothing but the call gets only this fraction of [`Budgets::caller`].
 const PLAIN_COPIES: usize = 8;

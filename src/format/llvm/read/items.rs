@@ -68,7 +68,8 @@ pub(in crate::format) fn split(text: &[u8]) -> Parsed<Vec<Item<'_>>> {
     if text.starts_with(b"BC\xC0\xDE") {
         return Err(s.fault("this is bitcode, not LLVM assembly"));
     }
-    let mut items: Vec<Item<'_>> = Vec::new();
+    // Room that stays unused costs nothing, and growing would touch twice the memory.
+    let mut items: Vec<Item<'_>> = Vec::with_capacity(text.len() / 512);
     while !s.is_done() {
         if let Some(item) = head(&mut s) {
             if let Some(last) = items.last_mut() {

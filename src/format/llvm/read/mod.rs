@@ -44,6 +44,7 @@ use self::module::{FunctionText, Module};
 pub(in crate::format) use self::names::Ident;
 use self::outline::Outline;
 use self::parser::Parser;
+use self::patterns::Patterns;
 use self::poison::Author;
 use crate::format::scan::Parsed;
 use crate::format::source::Opened;
@@ -69,7 +70,7 @@ fn build_body<'t>(g: &mut Edit<'_>, module: &Module<'t>, text: &FunctionText<'t>
     }
     let constants = Arena::with_capacity(1);
     let spare_patterns = || module.spare_patterns.lock().unwrap_or_else(PoisonError::into_inner);
-    let patterns = spare_patterns().pop().unwrap_or_default();
+    let patterns = spare_patterns().pop().unwrap_or_else(|| Patterns::for_module(module.text.len()));
     let mut parser = BodyParser::new(Parser::new(module, g.program(), text.body.start), text, &constants, patterns);
     let parsed = parser.parse(text);
     spare_patterns().push(parser.patterns);

@@ -86,7 +86,10 @@ impl<'t> Outline<'t> {
                 taken.insert(&**name);
             }
         }
-        let mut declared = Vec::new();
+        let count = items.iter().filter(is_global).count();
+        // Labels and the passes add a few.
+        self.program.reserve(count + count / 8);
+        let mut declared = Vec::with_capacity(count);
         for item in items.iter().filter(is_global) {
             let ident = item.name.as_ref().ok_or_else(|| Fault::new(item.start, "this function has no name"))?;
             let name = match ident {

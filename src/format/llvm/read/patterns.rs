@@ -155,7 +155,6 @@ struct Pattern {
 }
 
 /// The patterns that one thread has met in one module.
-#[derive(Default)]
 pub(super) struct Patterns {
     /// Indices in `all`.
     table: HashTable<u32>,
@@ -168,11 +167,28 @@ fn part<'i, T>(items: &'i [T], range: &Range<u32>) -> &'i [T] {
     &items[range.start as usize..range.end as usize]
 }
 
+/// `==` would call `memcmp`, which takes longer than these few words do.
+#[inline(always)]
+fn are_equal(a: &[u64], b: &[u64]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
+}
+
 impl Patterns {
+    /// An empty table for a module of so many bytes.
+    pub fn for_module(bytes: usize) -> Patterns {
+        let count = (bytes / 512).min(MOST_PATTERNS);
+        Patterns {
+            table: HashTable::with_capacity(count),
+            all: Vec::with_capacity(count),
+            words: Vec::with_capacity(count * 12),
+            operands: Vec::with_capacity(count * 4),
+        }
+    }
+
     /// What the pattern of a line means, if it has come before.
     #[inline(always)]
     pub fn find(&self, line: &Line) -> Option<(&Known, &[KnownOperand])> {
-        let is_it = |&index: &u32| part(&self.words, &self.all[index as usize].words) == line.words();
+        let is_it = |&index: &u32| are_equal(part(&self.words, &self.all[index as usize].words), line.words());
         let pattern = &self.all[*self.table.find(line.hash, is_it)? as usize];
         Some((&pattern.known, part(&self.operands, &pattern.operands)))
     }

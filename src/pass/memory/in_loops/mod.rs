@@ -17,7 +17,7 @@ use crate::pass::{Pass, Settings};
 use crate::transform::LoopBody;
 
 const BLOCKS: usize = 200;
-const ACCESSES: usize = 250;
+const ACCESSES: usize = 80;
 
 pub(super) fn pass() -> Pass {
     Pass::with_settings("loop-memory", run)
