@@ -39,27 +39,23 @@ const UNREACHABLE: u32 = u32::MAX;
 struct Edges {
     sources: Lists<u32>,
     successors: Lists<Successor>,
-    /// The blocks that those enter.
-    targets: Lists<u32>,
 }
 
 impl Edges {
     fn between(g: &Graph, blocks: &[Node], places: &NodeMap<u32>) -> Edges {
         let mut sources = Lists::with_capacity(blocks.len(), blocks.len() * 2);
         let mut unsorted = Vec::with_capacity(blocks.len() * 2);
-        for (&block, target) in blocks.iter().zip(0..) {
+        for &block in blocks {
             for (&edge, index) in g.inputs(block).iter().zip(0..) {
                 if g.op(edge) != Op::Bad {
                     sources.push_item(places[g.block(edge)]);
-                    unsorted.push((target, Successor { block, index, edge }));
+                    unsorted.push(Successor { block, index, edge });
                 }
             }
             sources.end_list();
         }
-        let numbered = sources.items().iter().copied().zip(unsorted.iter().map(|&(_, successor)| successor));
-        let successors = Lists::group(blocks.len(), numbered);
-        let targets = successors.map(|successor| places[successor.block]);
-        Edges { sources, successors, targets }
+        let successors = Lists::group(blocks.len(), sources.items().iter().copied().zip(unsorted.iter().copied()));
+        Edges { sources, successors }
     }
 }
 
@@ -73,9 +69,10 @@ impl Analysis for Cfg {
         for (&block, place) in all.iter().zip(0..) {
             numbers[block] = place;
         }
-        let Edges { sources, successors, targets } = Edges::between(g, &all, &numbers);
+        let Edges { sources, successors } = Edges::between(g, &all, &numbers);
         // Trying the newest successor first puts the oldest first in reverse postorder.
-        let mut search = Search::from(0, all.len(), |place| targets[place].iter().rev().copied());
+        let targets = |place: u32| successors[place].iter().rev().map(|successor| numbers[successor.block]);
+        let mut search = Search::from(0, all.len(), targets);
 
         let places: Vec<u32> = search.left.iter().rev().copied().collect();
         let mut number_at = vec![UNREACHABLE; all.len()];
@@ -91,7 +88,7 @@ impl Analysis for Cfg {
         }
         search.renumber(&number_at);
 
-        let mut predecessors = Lists::with_capacity(places.len(), targets.items().len());
+        let mut predecessors = Lists::with_capacity(places.len(), sources.items().len());
         for &place in &places {
             for &source in &sources[place] {
                 if number_at[source as usize] != UNREACHABLE {

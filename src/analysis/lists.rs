@@ -68,11 +68,6 @@ impl<T> Lists<T> {
         self.starts.push(self.items.len() as u32);
     }
 
-    /// The same lists, of other items.
-    pub(super) fn map<U>(&self, convert: impl Fn(&T) -> U) -> Lists<U> {
-        Lists { starts: self.starts.clone(), items: self.items.iter().map(convert).collect() }
-    }
-
     /// The items of all lists, one list after the other.
     pub fn items(&self) -> &[T] {
         &self.items

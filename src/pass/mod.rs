@@ -29,7 +29,7 @@ pub use driver::*;
 /// The named pipelines.
 const PIPELINES: [(&str, &str); 3] = [
     ("none", ""),
-    ("light", "scalars,forward,simplify,control-flow,dead-nodes(quick=true)"),
+    ("light", "scalars,forward,simplify,control-flow(implied=false),dead-nodes(quick=true)"),
     ("default", DEFAULT),
 ];
 

@@ -35,7 +35,7 @@ impl Line {
         if !g.mode(n).is_int() || g.mode(n).bits() > 64 {
             return None;
         }
-        let number = |value: Value| if signed { value.signed() } else { value.bits() as i128 };
+        let number = |value: Value| value.number(signed);
         if let Some(ops::Minus { value }) = g.parts(n) {
             return Some(Line { variable: value, factor: -1, offset: 0 });
         }

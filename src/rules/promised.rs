@@ -105,15 +105,10 @@ pub(super) fn simplify_comparison(g: &mut Edit<'_>, n: Node) -> bool {
     })
 }
 
-/// The number that a value of up to 64 bits stands for.
-fn number(value: Value, signed: bool) -> i128 {
-    if signed { value.signed() } else { value.bits() as i128 }
-}
-
 /// The value for this number in the mode of `like`, if there is one.
 fn fitting(wanted: i128, like: Value, signed: bool) -> Option<Value> {
     let value = Value::int(like.mode(), wanted);
-    (number(value, signed) == wanted).then_some(value)
+    (value.number(signed) == wanted).then_some(value)
 }
 
 /// A sum that has other users stays in the test, since its operand would have to live longer.
@@ -124,7 +119,7 @@ fn bound_for_term(g: &Graph, sum: Node, comparison: Comparison, bound: Value) ->
     if !g.promises(sum).contains(needed) || g.only_user(sum).is_none() {
         return None;
     }
-    let moved = number(bound, signed) - number(g.value(right)?, signed);
+    let moved = bound.number(signed) - g.value(right)?.number(signed);
     Some((left, fitting(moved, bound, signed)?))
 }
 
@@ -134,6 +129,6 @@ fn bound_for_dividend(g: &Graph, n: Node, comparison: Comparison, bound: Value) 
     if !comparison.is_equality() && comparison.is_signed() != signed {
         return None;
     }
-    let scaled = number(bound, signed).checked_mul(by.signed())?;
+    let scaled = bound.number(signed).checked_mul(by.signed())?;
     Some((value, fitting(scaled, bound, signed)?))
 }

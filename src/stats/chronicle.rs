@@ -1,6 +1,8 @@
 //! The life of every node of one function: what made it, what changed it, and what became of it.
 
+use super::names::is_surely_same;
 use super::report::{EntityChange, FindingKind, Grounds, Remark};
+use super::shown::Shown;
 use crate::analysis::{AddressMarks, Mark};
 use crate::ir::{Analysis, Cause, Entity, Mode, Name, Node, Op, Position, Set, View};
 
@@ -181,23 +183,6 @@ pub struct Life {
     pub copies: Vec<Copied>,
     /// Those of its copies, and of theirs, that are left.
     pub survivors: Vec<Survivor>,
-    /// How the last frame showed it.
-    shape: Option<Shape>,
-    mark: Option<Mark>,
-    /// The label that the last frame showed, if that is no longer `label`.
-    new_label: Option<String>,
-}
-
-impl Life {
-    /// Describes the node anew, and gives the label if it differs from the last.
-    fn relabel(&mut self, g: View<'_>, n: Node) -> Option<String> {
-        let label = g.describe(n);
-        if &label == self.new_label.as_ref().unwrap_or(&self.label) {
-            return None;
-        }
-        self.new_label = Some(label.clone());
-        Some(label)
-    }
 }
 
 /// Where a node lies, and what it uses.
@@ -249,6 +234,7 @@ pub struct Chronicle {
     pub is_deleted: bool,
     /// By node index.
     current: Vec<Option<LifeId>>,
+    shown: Shown,
 }
 
 impl Chronicle {
@@ -285,7 +271,8 @@ impl Chronicle {
     /// The step of an event. Outside of rewrites, each cause in a row is one step.
     fn step_for(&mut self, cause: Cause) -> u32 {
         let is_framed = self.frames.last().is_some_and(|frame| frame.steps as usize == self.steps.len());
-        if is_framed || self.steps.last().is_none_or(|last| last.cause != cause) {
+        let goes_on = self.steps.last().is_some_and(|last| is_surely_same(last.cause, cause) || last.cause == cause);
+        if is_framed || !goes_on {
             self.steps.push(Step { cause, is_rewrite: false, subject: None });
         }
         self.steps.len() as u32 - 1
@@ -325,9 +312,6 @@ impl Chronicle {
             replaces: Vec::new(),
             copies: Vec::new(),
             survivors: Vec::new(),
-            shape: None,
-            mark: None,
-            new_label: None,
         });
     }
 
@@ -381,6 +365,7 @@ impl Chronicle {
         let steps_before = self.frames.last().map_or(0, |frame| frame.steps);
         let mut frame = Frame { pass, steps, nodes: Vec::new(), marks: Vec::new(), labels: Vec::new() };
         let marks = AddressMarks::compute(&g);
+        self.shown.make_room(self.nodes.len());
         let mut operands = Vec::new();
         for n in g.nodes() {
             let Some(id) = self.life_of(n.index()) else { continue };
@@ -388,24 +373,21 @@ impl Chronicle {
             operands.clear();
             operands.extend(g.inputs(n).iter().filter_map(|operand| self.life_of(operand.index())));
 
-            let life = &mut self.nodes[id as usize];
-            let has_new_shape =
-                life.shape.as_ref().is_none_or(|shape| shape.block != block || shape.operands != operands);
+            let life = &self.nodes[id as usize];
+            let has_new_shape = self.shown.reshape(id, block, &operands);
+            if has_new_shape {
+                frame.nodes.push(Shape { life: id, block, operands: operands.clone() });
+            }
             let was_changed = life.changes.last().is_some_and(|&step| step >= steps_before);
             // The label of a Call names what its operand addresses.
-            if (was_changed || life.op == Op::Call && has_new_shape)
-                && let Some(label) = life.relabel(g, n)
-            {
-                frame.labels.push((id, label));
+            if was_changed || g.op(n) == Op::Call && has_new_shape {
+                let label = g.describe(n);
+                if self.shown.relabel(id, &life.label, &label) {
+                    frame.labels.push((id, label));
+                }
             }
-            if has_new_shape {
-                let shape = Shape { life: id, block, operands: operands.clone() };
-                life.shape = Some(shape.clone());
-                frame.nodes.push(shape);
-            }
-            if life.mark != marks.of(n) {
-                life.mark = marks.of(n);
-                frame.marks.push((id, life.mark));
+            if self.shown.mark(id, marks.of(n)) {
+                frame.marks.push((id, marks.of(n)));
             }
         }
         self.frames.push(frame);

@@ -15,6 +15,7 @@ mod opcode;
 mod profile;
 mod report;
 mod shapes;
+mod shown;
 mod sizes;
 mod spot;
 mod timeline;

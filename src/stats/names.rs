@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use cpp_demangle::{DemangleOptions, Symbol};
 
-use crate::ir::Name;
+use crate::ir::{Cause, Name};
 
 /// Chooses functions by name.
 pub type FunctionFilter = Arc<dyn Fn(&Name) -> bool + Send + Sync>;
@@ -233,6 +233,12 @@ fn closing_bracket(text: &str) -> Option<usize> {
 pub(super) fn place_among<'n>(mut names: impl Iterator<Item = &'n str> + Clone, name: &str) -> Option<usize> {
     let by_address = names.clone().position(|known| std::ptr::eq(known, name));
     by_address.or_else(|| names.position(|known| known == name))
+}
+
+/// Compares the names by address, which is much faster. Two equal causes may fail this test.
+#[inline]
+pub(super) fn is_surely_same(a: Cause, b: Cause) -> bool {
+    std::ptr::eq(a.pass, b.pass) && std::ptr::eq(a.rule, b.rule) && a.kind == b.kind
 }
 
 /// A name by the place of its text, which is hashed faster than the text. One text may have several.

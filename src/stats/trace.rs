@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::entities::{self, Change};
-use super::names::FunctionFilter;
+use super::names::{FunctionFilter, is_surely_same};
 use super::report::Remark;
 use crate::ir::{
     Attr, CallSite, Cause, Entity, Fork, Global, Hooks, Kind, Node, NodeMap, Op, OpInfo, Original, Phase, Program,
@@ -188,10 +188,9 @@ impl CauseKeys {
         }
     }
 
-    /// Names are compared by address, which is much faster. A false "no" only spells them again.
+    /// A false "no" only spells them again.
     fn are_of(&self, cause: Cause) -> bool {
-        let ours = self.cause;
-        std::ptr::eq(ours.pass, cause.pass) && std::ptr::eq(ours.rule, cause.rule) && ours.kind == cause.kind
+        is_surely_same(self.cause, cause)
     }
 }
 

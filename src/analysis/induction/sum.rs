@@ -5,7 +5,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::ir::{Graph, Make, Mode, Node, Op, Promises, Value, ops};
+use crate::ir::{Graph, Make, Mode, Node, Op, Promises, ops};
 
 /// The most nodes that one form is expanded through.
 const MOST_STEPS: usize = 24;
@@ -161,10 +161,6 @@ fn no_wrap(signed: bool) -> Promises {
     if signed { Promises::NO_SIGNED_WRAP } else { Promises::NO_UNSIGNED_WRAP }
 }
 
-fn integer(value: Value, signed: bool) -> i128 {
-    if signed { value.signed() } else { value.bits() as i128 }
-}
-
 impl From<i128> for Sum {
     fn from(constant: i128) -> Sum {
         Sum { constant, terms: SmallVec::new() }
@@ -191,7 +187,7 @@ impl Sum {
     /// The number that `n` is, exactly. A constant pointer stays a term, as the base of its address.
     pub fn reading(g: &Graph, n: Node, signed: bool) -> Sum {
         match g.value(n) {
-            Some(value) if value.mode().is_int() => Sum::from(integer(value, signed)),
+            Some(value) if value.mode().is_int() => Sum::from(value.number(signed)),
             _ => Sum::from(Number { node: n, signed }),
         }
     }

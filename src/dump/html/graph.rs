@@ -8,7 +8,7 @@ use super::facts::kind_name;
 use super::pack::{Column, Differences, NONE, Table, or_none};
 use super::places::Places;
 use crate::analysis::Mark;
-use crate::ir::{Context, Mode, Op};
+use crate::ir::{Context, Mode, Name, Op};
 use crate::stats::{self, Chronicle, Life, LifeId, short_title, title};
 
 /// So many of the copies that are left of a node are named. The others are counted.
@@ -24,12 +24,14 @@ struct Symbol {
 
 #[derive(Default, Serialize)]
 #[serde(transparent)]
-struct Symbols(Table<String, Symbol>);
+struct Symbols<'c>(Table<&'c [u8], Symbol>);
 
-impl Symbols {
-    fn number_of(&mut self, name: &str) -> i64 {
-        let describe = || Symbol { name: name.to_owned(), title: title(name), short: short_title(name) };
-        self.0.number_of(name.to_owned(), describe)
+impl<'c> Symbols<'c> {
+    fn number_of(&mut self, name: &'c [u8]) -> i64 {
+        self.0.number_of(name, || {
+            let name = Name::from(name).to_string();
+            Symbol { title: title(&name), short: short_title(&name), name }
+        })
     }
 }
 
@@ -121,7 +123,7 @@ struct Frame {
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct PackedGraph<'c> {
-    symbols: Symbols,
+    symbols: Symbols<'c>,
     labels: Table<&'c str, Label<'c>>,
     causes: Table<(&'static str, &'static str, bool), Cause>,
     pub places: Places,
@@ -165,7 +167,7 @@ impl<'c> PackedGraph<'c> {
         self.labels.number_of(label, || {
             let named = label.split_once(" @").filter(|_| matches!(life.op, Op::Call | Op::Address));
             let (words, symbol) = match named {
-                Some((words, name)) => (words, self.symbols.number_of(name)),
+                Some((words, name)) => (words, self.symbols.number_of(name.as_bytes())),
                 None => (label, NONE),
             };
             Label { op: words.split(' ').next().unwrap_or(words), words, symbol, sort: sort_of(life.mode) }
@@ -185,19 +187,19 @@ impl<'c> PackedGraph<'c> {
         self.nodes.heir.push(i64::from(heir) - i64::from(id));
     }
 
-    fn add_lineage(&mut self, chronicle: &Chronicle, id: LifeId, life: &Life) {
+    fn add_lineage(&mut self, chronicle: &Chronicle, id: LifeId, life: &'c Life) {
         let origin = life.copy_of.as_ref();
         let foreign = origin.filter(|origin| origin.function != chronicle.function);
-        self.nodes.home.push(foreign.map_or(NONE, |origin| self.symbols.number_of(&origin.name.to_string())));
+        self.nodes.home.push(foreign.map_or(NONE, |origin| self.symbols.number_of(origin.name.as_bytes())));
         self.nodes.original.push(or_none(origin.and_then(|origin| origin.life)));
         self.nodes.copies_left.push(if life.copies.is_empty() { NONE } else { life.survivors.len() as i64 });
         for survivor in life.survivors.iter().take(MOST_SURVIVORS) {
             self.survivors.node.push(id);
-            self.survivors.home.push(self.symbols.number_of(&survivor.function.to_string()));
+            self.survivors.home.push(self.symbols.number_of(survivor.function.as_bytes()));
             self.survivors.index.push(survivor.index);
         }
         for copy in life.copies.iter().filter(|copy| copy.life.is_none()) {
-            self.copied_into.insert(self.symbols.number_of(&copy.into.to_string()));
+            self.copied_into.insert(self.symbols.number_of(copy.into.as_bytes()));
         }
     }
 

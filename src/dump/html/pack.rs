@@ -14,8 +14,8 @@ use crate::ir::Map;
 /// In a column, this stands for no entry.
 pub(super) const NONE: i64 = -1;
 
-/// Higher levels take several times as long, and gain a few percent.
-const DEFLATE_LEVEL: u8 = 6;
+/// Higher levels take twice as long or more, and gain a few percent.
+const DEFLATE_LEVEL: u8 = 4;
 
 /// So many functions share a pack. Alone, a small one is too short to be deflated well.
 pub(super) const FUNCTIONS_IN_PACK: usize = 32;

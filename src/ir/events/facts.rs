@@ -33,13 +33,13 @@ pub struct CallSite {
     pub call: Node,
     /// The function called, if it is known.
     pub callee: Option<Entity>,
-    /// The caller's nodes before this call is inlined.
+    /// The caller's operations before this call is inlined.
     pub caller_size: usize,
-    /// The callee's nodes; 0 if it has no body.
+    /// The callee's operations; 0 if it has no body.
     pub callee_size: usize,
     /// The bytes that the caller's frame would have with this callee in it; 0 unless that is why it is refused.
     pub frame_bytes: u64,
-    /// The most nodes that the policy allows a callee at this call.
+    /// The most operations that the policy allows a callee at this call.
     pub budget: usize,
     /// Where the call stands in the source code.
     pub position: Option<Position>,

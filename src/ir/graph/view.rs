@@ -1,9 +1,13 @@
 //! A graph together with its program, for reading.
 
+use std::fmt::{Display, Write};
 use std::ops::Deref;
 
 use crate::Violation;
 use crate::ir::{Attr, CallFlags, Graph, Mode, Name, Node, Op, Program, Text, ValueFacts};
+
+/// Room for so many bytes is enough to describe most nodes.
+const TYPICAL_DESCRIPTION: usize = 16;
 
 /// A [`Graph`], to which it dereferences, and the program whose entities the graph names.
 #[derive(Clone, Copy)]
@@ -43,15 +47,19 @@ impl<'a> View<'a> {
 
     /// The node's op, mode and attribute in a few words, such as `Cmp b slt` or `Address P @printf`.
     pub fn describe(self, n: Node) -> String {
-        let mut words = vec![self.info(n).name.to_string()];
+        let mut words = String::with_capacity(TYPICAL_DESCRIPTION);
+        words.push_str(&self.info(n).name);
+        let mut add = |word: &dyn Display| write!(words, " {word}").expect("a String takes any text");
         if !matches!(self.op(n), Op::Block | Op::End) && self.mode(n) != Mode::T {
-            words.push(self.mode(n).to_string());
+            add(&self.mode(n));
         }
-        words.extend(self.describe_attribute(n));
+        if let Some(attribute) = self.describe_attribute(n) {
+            add(&attribute);
+        }
         if let Some(callee) = self.callee(n).and_then(|callee| self.program.get(callee)) {
-            words.push(format!("@{}", callee.name));
+            add(&format_args!("@{}", callee.name));
         }
-        words.join(" ")
+        words
     }
 
     fn describe_attribute(self, n: Node) -> Option<String> {

@@ -78,6 +78,11 @@ impl Value {
         (if self.bits > mask >> 1 { self.bits | !mask } else { self.bits }) as i128
     }
 
+    /// An integer as a signed or an unsigned number. An unsigned one of 128 bits may wrap.
+    pub fn number(self, signed: bool) -> i128 {
+        if signed { self.signed() } else { self.bits as i128 }
+    }
+
     /// The nearest `f64` to a float.
     pub fn to_f64(self) -> f64 {
         f64::from_bits(float::convert(self, Mode::F64).bits as u64)

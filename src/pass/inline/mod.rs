@@ -39,6 +39,7 @@ use self::functions::Functions;
 use self::limits::Limits;
 use super::{Catalog, Pass, Run, Settings};
 use crate::Result;
+use crate::analysis::Mentions;
 
 pub(super) fn pass() -> Pass {
     let summary = "Inlines calls, callees first, and optimises each small caller again.";
@@ -76,6 +77,8 @@ fn run(run: &mut Run<'_>) -> Result<()> {
         run.edit_each(&group, |g| {
             rounds::inline_into(g, &inliner);
             restricted::use_promises(g, &inliner);
+            // The next pass will ask this of every function, and the graph is still in the cache now.
+            g.analysis::<Mentions>();
         })?;
         limits.check(run.program(), &functions)?;
         functions.finish(&group);

@@ -100,7 +100,7 @@ fn wrapping(op: Op, left: ValueRange, right: ValueRange, promises: Promises) -> 
 /// The range of an Add, Sub or Mul of up to 64 bits that stops at the ends of the mode.
 fn saturating(op: Op, left: ValueRange, right: ValueRange, signed: bool) -> ValueRange {
     let mode = left.mode();
-    let number = |value: Value| if signed { value.signed() } else { value.bits() as i128 };
+    let number = |value: Value| value.number(signed);
     let ends = |range: ValueRange| [number(range.least(signed)), number(range.greatest(signed))];
     let mut least = i128::MAX;
     let mut greatest = i128::MIN;
