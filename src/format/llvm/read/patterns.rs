@@ -10,14 +10,14 @@ use hashbrown::HashTable;
 use super::body::{Action, Source};
 use crate::digits;
 use crate::format::scan::is_word;
-use crate::ir::{AccessWord, Attr, Mode, Promises};
+use crate::ir::{AccessWord, Attr, Mode, Promises, spread};
 
 /// A longer line hardly comes twice.
 const MOST_WORDS: usize = 24;
 const MOST_HOLES: usize = 8;
 
-/// With so many patterns, all are forgotten. The frequent ones soon come back.
-const MOST_PATTERNS: usize = 4096;
+/// With so many patterns, all are forgotten. The frequent ones soon come back. They fill a table of 4096 places.
+const MOST_PATTERNS: usize = 3584;
 
 const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
 
@@ -37,7 +37,7 @@ pub(super) struct Line {
     /// The text, eight bytes at a time. A word ends early after a `%`.
     words: [u64; MOST_WORDS],
     word_count: usize,
-    hash: u64,
+    hash: u32,
     holes: [Hole; MOST_HOLES],
     hole_count: usize,
     /// Where the next instruction begins, or else the attachments that the pattern leaves out.
@@ -102,7 +102,7 @@ impl Line {
             }
         }
         self.word_count = count;
-        self.hash = hash;
+        self.hash = hash as u32;
         // Any other word on the next line might still belong to this instruction.
         let rest = &text[at..];
         let begins_with = |start: &str| rest.starts_with(start.as_bytes());
@@ -145,22 +145,20 @@ pub(super) struct Known {
     pub rejects_poison: bool,
 }
 
+/// Where the parts of a pattern lie in [`Patterns`]. The processor can then fetch all three at once.
 struct Pattern {
-    hash: u64,
-    /// In [`Patterns::words`].
+    hash: u32,
     words: Range<u32>,
-    /// In [`Patterns::operands`].
     operands: Range<u32>,
-    known: Known,
+    meaning: u32,
 }
 
 /// The patterns that one thread has met in one module.
 pub(super) struct Patterns {
-    /// Indices in `all`.
-    table: HashTable<u32>,
-    all: Vec<Pattern>,
+    table: HashTable<Pattern>,
     words: Vec<u64>,
     operands: Vec<KnownOperand>,
+    meanings: Vec<Known>,
 }
 
 fn part<'i, T>(items: &'i [T], range: &Range<u32>) -> &'i [T] {
@@ -179,33 +177,33 @@ impl Patterns {
         let count = (bytes / 512).min(MOST_PATTERNS);
         Patterns {
             table: HashTable::with_capacity(count),
-            all: Vec::with_capacity(count),
             words: Vec::with_capacity(count * 12),
             operands: Vec::with_capacity(count * 4),
+            meanings: Vec::with_capacity(count),
         }
     }
 
     /// What the pattern of a line means, if it has come before.
     #[inline(always)]
     pub fn find(&self, line: &Line) -> Option<(&Known, &[KnownOperand])> {
-        let is_it = |&index: &u32| are_equal(part(&self.words, &self.all[index as usize].words), line.words());
-        let pattern = &self.all[*self.table.find(line.hash, is_it)? as usize];
-        Some((&pattern.known, part(&self.operands, &pattern.operands)))
+        let is_it = |pattern: &Pattern| are_equal(part(&self.words, &pattern.words), line.words());
+        let pattern = self.table.find(spread(line.hash), is_it)?;
+        Some((&self.meanings[pattern.meaning as usize], part(&self.operands, &pattern.operands)))
     }
 
     /// Remembers the meaning of a new pattern.
     pub fn add(&mut self, line: &Line, known: Known, operands: &[KnownOperand]) {
-        if self.all.len() == MOST_PATTERNS {
+        if self.table.len() == MOST_PATTERNS {
             self.table.clear();
-            self.all.clear();
             self.words.clear();
             self.operands.clear();
+            self.meanings.clear();
         }
         let words = append(&mut self.words, line.words());
         let operands = append(&mut self.operands, operands);
-        let index = self.all.len() as u32;
-        self.all.push(Pattern { hash: line.hash, words, operands, known });
-        self.table.insert_unique(line.hash, index, |&other| self.all[other as usize].hash);
+        let pattern = Pattern { hash: line.hash, words, operands, meaning: self.meanings.len() as u32 };
+        self.meanings.push(known);
+        self.table.insert_unique(spread(line.hash), pattern, |other| spread(other.hash));
     }
 }
 
