@@ -19,7 +19,7 @@ use crate::pass::scalars::can_load_on_edge;
 use crate::transform::{extract, splat};
 
 /// The most nodes of the memory chain that one search looks at. This also bounds its recursion.
-const MOST_STEPS: usize = 40;
+const MOST_STEPS: usize = 64;
 
 /// Where a value comes from.
 #[derive(Clone, Copy)]
