@@ -289,7 +289,7 @@ impl Parser<'_, '_> {
                 for element in *elements {
                     parts.push(self.initializer(element)?);
                 }
-                Init::Elements(parts.into())
+                Init::Elements(parts)
             }
             Shape::Operation(..) | Shape::Foreign => Init::Foreign(self.snippet(constant.span.clone())?),
         })
