@@ -12,6 +12,7 @@ mod divmod;
 mod driver;
 mod facts;
 mod gvn;
+mod heat;
 mod inductions;
 pub mod inline;
 mod loops;

@@ -78,3 +78,45 @@ fn other_reasons_say_what_stands_in_the_way() {
     assert_eq!(only_reason(sample("main", "999"), "rotate,unroll-partly(exits=2)").name, "runs-seldom");
     assert_eq!(rewrites_made(&mut sample("main", "999999"), "rotate,unroll-partly(exits=2)", "unroll-loop"), 1);
 }
+
+/// A loop inside another, where it lies behind so many branches.
+fn nest(branches: usize) -> Program {
+    let mut guards = String::new();
+    for number in 0..branches {
+        let next = number + 1;
+        guards += &format!(
+            "guard{number}:
+               %flag{number} = load volatile i1, ptr %p
+               br i1 %flag{number}, label %guard{next}, label %latch\n"
+        );
+    }
+    let text = format!(
+        "define void @f(i32 %n, ptr %p) {{
+         entry:
+           br label %outer
+         outer:
+           br label %guard0
+         {guards}
+         guard{branches}:
+           br label %inner
+         inner:
+           %i = phi i32 [0, %guard{branches}], [%next, %inner]
+           store volatile i32 %i, ptr %p
+           %next = add nsw i32 %i, 1
+           %goes_on = icmp slt i32 %next, %n
+           br i1 %goes_on, label %inner, label %latch
+         latch:
+           %again = load volatile i1, ptr %p
+           br i1 %again, label %outer, label %done
+         done:
+           ret void
+         }}"
+    );
+    Format::Llvm.read("nest.ll", text, ()).unwrap()
+}
+
+#[test]
+fn a_loop_that_few_rounds_of_its_outer_loop_reach_is_not_unrolled() {
+    assert_eq!(rewrites_made(&mut nest(2), "unroll-partly", "unroll-loop"), 1);
+    assert_eq!(only_reason(nest(3), "unroll-partly").name, "seldom-reached");
+}

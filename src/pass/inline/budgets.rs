@@ -3,11 +3,12 @@
 use super::legality::Refusal;
 use super::policy::{Candidate, Policy, Verdict};
 use crate::ir::{CallFlags, Reason};
+use crate::pass::heat::UNLIKELY;
 
 /// The default [`Policy`]. Sizes are in [operations](crate::analysis::operations_in).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budgets {
-    /// How much one caller may grow, beyond half of its own size. Copies that save nothing but their calls get an eighth.
+    /// How much one caller may grow, beyond half of its own size. Copies that save nothing but their calls get a 16th.
     pub caller: usize,
     /// The largest callee. A call in a loop gets as much again, and so do an `inline` hint and a leaf. What the
     /// arguments fold away does not count. The only use of a local function gets more, and one of very many less.
@@ -40,10 +41,7 @@ const OPERATIONS: &str = "operations";
 const ALL_COPIES: usize = 3;
 
 /// A copy that saves nothing but the call gets only this fraction of [`Budgets::caller`].
-const PLAIN_COPIES: usize = 8;
-
-/// A call outside of loops is probably cold if it is no more likely than this: three branches lie before it.
-const UNLIKELY: f32 = 1.0 / 8.0;
+const PLAIN_COPIES: usize = 16;
 
 /// The only use of a function is worth so many times [`Budgets::callee`] outside of loops. A larger body gains little
 /// from losing one call. It is worth six times that if a local of the caller may then stay out of memory.

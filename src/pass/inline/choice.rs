@@ -1,13 +1,13 @@
 //! Choosing among the calls of one function.
 
 use super::functions::{Functions, callee_of};
-use super::heat::Heat;
 use super::legality::{self, Refusal, Traits, obstacle};
 use super::limits::Limits;
 use super::policy::{Candidate, Policy};
 use super::savings::points_to_local;
 use crate::analysis::operations_in;
 use crate::ir::{CallSite, Edit, Entity, Fact, Graph, Node, Reason, View};
+use crate::pass::heat::Heat;
 use crate::pass::{Pass, Settings};
 
 /// A callee beyond this size counts for [`Candidate::callee_nesting`].

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 
 use slotmap::SecondaryMap;
 
-use super::heat::HeatMap;
 use super::legality::Traits;
 use crate::analysis::{CallGraph, Mentions, Usage};
 use crate::ir::{Definition, Entity, Graph, Node, Program};
+use crate::pass::heat::HeatMap;
 
 /// A cycle of calls is cut at a function of more nodes than this, so that the small ones on it are done before their callers.
 const RARELY_INLINED: usize = 150;

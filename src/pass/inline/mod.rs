@@ -19,7 +19,6 @@ mod copier;
 mod exits;
 mod frame;
 mod functions;
-mod heat;
 mod legality;
 mod limits;
 mod policy;

@@ -7,11 +7,11 @@
 use super::choice::{Account, Chosen, Inliner, Open, Round};
 use super::copier::CopiedCall;
 use super::functions::callee_of;
-use super::heat::HeatMap;
 use super::legality::Refusal;
 use super::splice::splice_with_calls;
 use crate::analysis::Analyses;
 use crate::ir::{CallFlags, Edit, Entity, Fact, Graph, Node, Op};
+use crate::pass::heat::HeatMap;
 use crate::pass::{across, control_flow, dead_nodes, memory, scalars, simplify};
 use crate::rewrites;
 

@@ -3,9 +3,9 @@
 //! They decide what is worth doing, and [`LoopTools`](crate::transform::LoopTools) does it. Each asks for the loops of a
 //! function once, and then works on one [`LoopBody`](crate::transform::LoopBody) after another.
 
+mod cold;
 mod empty;
 mod forecast;
-mod heat;
 mod main_loop;
 mod peel;
 mod periodic;

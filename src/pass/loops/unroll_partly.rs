@@ -3,14 +3,15 @@
 //! That saves two or three instructions of a round, and costs several copies of the body. So it is for small loops that
 //! count, and that seem to run often.
 
+use super::cold::unless_cold;
 use super::forecast::selector_for;
-use super::heat::unless_cold;
 use super::main_loop::{self, Plan};
 use super::periodic::known_in_copies;
 use super::select::{body_of, loops_to_copy, unless, unless_calling, unless_optimised_for_size};
 use super::size::size_of;
 use crate::analysis::{CountedExit, Evolution, Loop, Loops, Successor};
 use crate::ir::{Builtin, Edit, Graph, Mode, Node, Reason, Unroll, ops};
+use crate::pass::heat::HeatMap;
 use crate::pass::{Pass, Settings};
 use crate::rewrites;
 use crate::transform::LoopBody;
@@ -48,9 +49,10 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
         exits: settings.option("exits"),
     };
     let defers = settings.option("defer");
+    let heat = HeatMap::of(g);
     let mut plans = Vec::new();
     for around in loops.innermost() {
-        match plan(g, &loops, around, limits) {
+        match plan(g, &loops, &heat, around, limits) {
             Ok(plan) => plans.push(plan),
             Err(reason) => g.decline(around.header, reason),
         }
@@ -63,7 +65,7 @@ fn run(g: &mut Edit<'_>, settings: &Settings) {
     }
 }
 
-fn plan(g: &Edit<'_>, loops: &Loops, around: Loop, limits: Limits) -> Result<Plan, Reason> {
+fn plan(g: &Edit<'_>, loops: &Loops, heat: &HeatMap, around: Loop, limits: Limits) -> Result<Plan, Reason> {
     let hint = g.loop_hints(around.header).unroll;
     if matches!(hint, Unroll::Disable | Unroll::Count(0 | 1)) {
         return Err("disabled-by-hint".into());
@@ -88,7 +90,7 @@ fn plan(g: &Edit<'_>, loops: &Loops, around: Loop, limits: Limits) -> Result<Pla
         return Err("already-unrolled".into());
     }
     if hint == Unroll::Unspecified {
-        unless_cold(g.view(), loops, around)?;
+        unless_cold(g.view(), loops, heat, around)?;
     }
     unless(body.obstacle_to_peeling(g.view()))?;
     let factor = fitting_factor(most, exit.repeats.constant()).ok_or("too-few-rounds")?;

@@ -1,18 +1,21 @@
-//! A guess at how often a call runs, from where it stands.
+//! A guess at how often a block runs, from where it stands.
 
 use std::sync::Arc;
 
 use crate::analysis::{Analyses, Cfg, Loops, Successor};
 use crate::ir::{Graph, Node, NodeSet, Op};
 
-/// Where a call stands.
+/// Code is probably cold if it is no more likely than this: three branches lie before it.
+pub(super) const UNLIKELY: f32 = 1.0 / 8.0;
+
+/// Where a block stands.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Heat {
     /// The number of loops around it.
     pub loop_depth: u32,
     /// It runs only on the way to a failure.
     pub is_rare: bool,
-    /// See [`Candidate::likelihood`](super::Candidate::likelihood).
+    /// The share of runs that get there, if each branch takes its usual ways equally often.
     pub likelihood: f32,
 }
 
