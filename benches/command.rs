@@ -96,21 +96,23 @@ fn corpus() -> Vec<PathBuf> {
 
 fn against_opt(folder: &Path) {
     let opt = format!("opt-{}", env::var("LLVM_VERSION").unwrap_or("22".into()));
-    println!("With statistics        opt s   ours s   1 thread  2 threads   memory");
+    println!("Times as fast          opt s   ours s  1 thread  2 threads  no statistics   memory");
     for file in corpus() {
         fs::copy(&file, folder.join("in.ll")).unwrap();
         let name = file.file_stem().unwrap().to_string_lossy();
         for (pipeline, passes) in PEERS {
             let arguments = format!("-S -disable-verify {passes} in.ll -o out.ll");
             let peer = Job { program: opt.clone(), arguments };
-            let ours = |threads| Job::ours(&format!("opt in.ll -p {pipeline} -j {threads} -o out.ll --stats out.json"));
-            let [theirs, serial, parallel] = measure(folder, 3, [peer, ours(1), ours(2)]);
+            let ours = |options: &str| Job::ours(&format!("opt in.ll -p {pipeline} -o out.ll {options}"));
+            let jobs = [peer, ours("-j 1 --stats out.json"), ours("-j 2 --stats out.json"), ours("-j 1")];
+            let [theirs, serial, parallel, plain] = measure(folder, 7, jobs);
             println!(
-                "{name:<10} {pipeline:<8} {:8.3} {:8.3} {:9.1}x {:9.1}x {:8.2}",
+                "{name:<10} {pipeline:<8} {:8.3} {:8.3} {:9.1} {:10.1} {:14.1} {:8.2}",
                 theirs.seconds,
                 serial.seconds,
                 theirs.seconds / serial.seconds,
                 theirs.seconds / parallel.seconds,
+                theirs.seconds / plain.seconds,
                 serial.megabytes / theirs.megabytes
             );
         }
